@@ -1,0 +1,46 @@
+OPUNTIA := node dist/cli.js
+TSX := node --import tsx
+
+.DEFAULT_GOAL := help
+.PHONY: help build demo test lint generate serve chaos soak bench use-cakto-contract fetch-kobana
+
+help: ## List these targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "  make %-20s %s\n", $$1, $$2 }'
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+build: node_modules/.package-lock.json
+	@npm run --silent build
+
+demo: generate ## Watch a real MCP client use the Cakto server on the sandbox
+	@$(TSX) scripts/demo/main.ts
+
+test: build ## Run the tests
+	npm test
+
+lint: build ## Run the linter, the type checker and the drift check
+	npm run lint
+	npm run typecheck
+	$(OPUNTIA) generate --check
+
+generate: build ## Compile every folder under openapi/
+	@$(OPUNTIA) generate
+
+serve: build ## Serve Cakto on the sandbox, at http://127.0.0.1:3333/mcp
+	@$(OPUNTIA) serve generated/cakto --sandbox --http 3333
+
+chaos: build ## Make 10,000 writes through faults and crashes, and count duplicates (ARGS=--help)
+	@$(TSX) bench/chaos/main.ts $(ARGS)
+
+soak: build ## Keep 200 callers busy for five minutes, and watch memory (ARGS=--help)
+	@$(TSX) bench/soak/main.ts $(ARGS)
+
+bench: build ## Measure Opuntia and its rivals in one run (ARGS=--help)
+	@$(TSX) bench/main.ts $(ARGS)
+
+use-cakto-contract: build ## Swap in Cakto's official contract (FROM=file or URL)
+	@$(TSX) scripts/use-cakto-contract.ts $(FROM)
+
+fetch-kobana: build ## Fetch Kobana's public contracts into openapi/
+	@$(TSX) scripts/fetch-kobana.ts

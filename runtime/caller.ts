@@ -1,0 +1,22 @@
+/** What proves a caller to the API. It is never stored, logged or shown. */
+export interface Credential {
+  clientId?: string;
+  clientSecret?: string;
+  token?: string;
+  username?: string;
+  password?: string;
+  /** Keys for single schemes, by scheme name, where an operation needs several at once. */
+  tokens?: Record<string, string>;
+}
+
+export interface Caller {
+  /** Partitions the journal. It is stable across restarts and reveals no secret. */
+  id: string;
+  /** Names the caller to a person: on the approval page, in logs and in the audit export. */
+  label: string;
+  credential: Credential;
+  /** The scopes of the caller's OAuth token. Absent where the API alone decides what is allowed. */
+  scopes?: ReadonlySet<string>;
+  /** Throws a `Refusal` unless the caller is who `id` says. It must pass before the journal answers. */
+  prove(): Promise<void>;
+}

@@ -1,0 +1,73 @@
+import type { ApiSettings } from './api.js';
+import type { Gate, Risk } from './safety.js';
+import type { ToolDeclaration } from './tool.js';
+
+/** JSON Schema 2020-12. A `$ref` is always `#/$defs/<Name>`, and names an entry of a table of shared schemas. */
+// biome-ignore lint/suspicious/noExplicitAny: keywords are open-ended, and each reader narrows the ones that it uses.
+export type JsonSchemaObject = { [keyword: string]: any };
+export type JsonSchema = JsonSchemaObject | boolean;
+
+/** A tool as `tools/list` gives it. */
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: JsonSchemaObject & { type: 'object' };
+  annotations: { readOnlyHint: boolean; destructiveHint?: boolean; idempotentHint?: boolean };
+}
+
+export interface CatalogTool extends ListedTool {
+  operationId: string;
+  method: string;
+  path: string;
+  /** The tool's code is `tools/<group>/<name>.ts`. */
+  group: string;
+  summary: string;
+  risk: Risk;
+  gate: Gate;
+  scopes: string[];
+  /** Path parameters that the typed tool had to rename: argument name to wire name. */
+  renamed?: Record<string, string>;
+}
+
+/** `catalog.json`: all that the host reads to start, and the lock that keeps tool names stable. */
+export interface Catalog {
+  format: 1;
+  api: ApiSettings;
+  /** SHA-256 over the contract, its overlay and its guides. */
+  contractHash: string;
+  guides: { topic: string; title: string }[];
+  /** Operations that an overlay switched off, so that a caller is told so. */
+  disabled: { operationId: string; method: string; path: string }[];
+  tools: CatalogTool[];
+}
+
+export interface ToolReference {
+  /** The operation's whole description, where the catalog has only its start. */
+  description?: string;
+  /** The schema of `CallArguments`. */
+  input: JsonSchemaObject;
+  output?: JsonSchema;
+  /** Valid `CallArguments`. */
+  example: object;
+}
+
+/** `reference.json`: read when a caller first asks about an operation or a guide. */
+export interface Reference {
+  tools: Record<string, ToolReference>;
+  schemas: Record<string, JsonSchema>;
+  guides: Record<string, string>;
+}
+
+/** `search.json`: read on the first search. Each text is analysed terms, joined by spaces. */
+export interface SearchData {
+  synonyms: string[][];
+  tools: Record<string, string[]>;
+}
+
+/** A compiled API, wherever it is kept: a generated folder, a build, or memory. */
+export interface CompiledApi {
+  catalog: Catalog;
+  loadTool(name: string): Promise<ToolDeclaration>;
+  loadReference(): Promise<Reference>;
+  loadSearchData(): Promise<SearchData>;
+}

@@ -1,0 +1,53 @@
+export type ParameterLocation = 'path' | 'query' | 'headers' | 'cookies';
+
+export type Style =
+  | 'simple'
+  | 'label'
+  | 'matrix'
+  | 'form'
+  | 'spaceDelimited'
+  | 'pipeDelimited'
+  | 'tabDelimited'
+  | 'deepObject'
+  | 'cookie';
+
+/** How one value is written. What is absent takes OpenAPI's default for the value's location. */
+export interface Encoding {
+  style?: Style;
+  explode?: boolean;
+  allowReserved?: boolean;
+  /** The value is written in this media type, and `style` does not apply. */
+  mediaType?: string;
+}
+
+export interface PartEncoding extends Encoding {
+  /** The caller gives base64, or `{ base64, filename?, contentType? }`, or an array of either. */
+  file?: boolean;
+}
+
+export interface BodyMapping {
+  mediaType: string;
+  /** The caller gives a `binary` body as base64. */
+  format: 'json' | 'form' | 'multipart' | 'text' | 'binary';
+  /** The fields of a form or multipart body that differ from the default. */
+  fields?: Record<string, PartEncoding>;
+}
+
+export interface RequestMapping {
+  /** In capitals. */
+  method: string;
+  /** The contract's template. Some contracts put a fixed query or a fragment in it. */
+  path: string;
+  /** The operation's own server, variables filled in, where it differs from the API's. */
+  server?: string;
+  /** Only the parameters that differ from their location's default. */
+  encodings?: Partial<Record<ParameterLocation, Record<string, Encoding>>>;
+  body?: BodyMapping;
+  /** The `Accept` header, where the operation does not answer in JSON. */
+  accept?: string;
+  /** Where it differs from the API's. */
+  security?: Security;
+}
+
+/** Alternatives, each naming the schemes that it needs together. An empty alternative needs no credential. */
+export type Security = string[][];

@@ -1,0 +1,64 @@
+import type { FieldPath } from './tool.js';
+
+export const RISKS = ['read', 'write', 'destructive'] as const;
+export type Risk = (typeof RISKS)[number];
+
+export const GATES = ['none', 'confirm', 'approval'] as const;
+export type Gate = (typeof GATES)[number];
+
+/** A value of the call or of its reply: `path.id`, `query.ref`, `body.external_id`, `reply.id`. */
+export type ValueRef = string;
+
+export interface Idempotency {
+  header: string;
+  /** True only where the overlay says that the API honours the key. Only then may a write be sent again. */
+  honoured: boolean;
+  /** How long the API remembers a key. */
+  retentionSeconds?: number;
+}
+
+export interface Safety {
+  risk: Risk;
+  /** Why the operation has this risk, for the reviewer. */
+  reason: string;
+  gate: Gate;
+  /** Sending it twice leaves the same state as sending it once. */
+  repeatable: boolean;
+  /** All of these are needed. */
+  scopes: string[];
+  /** A sentence for the person who agrees, with `{path.id}` for a value of the call. Every write has one. */
+  effect?: string;
+  idempotency?: Idempotency;
+  /** The write runs only with the `expectedVersion` of a preview. */
+  requireVersion?: boolean;
+  /** Masked wherever shown. `request` holds value references; `reply` holds paths from the reply's root. */
+  secrets?: { request?: ValueRef[]; reply?: FieldPath[] };
+}
+
+/** A call to a read tool, with each argument taken from the write or its reply. */
+export interface Lookup {
+  tool: string;
+  path?: Record<string, ValueRef>;
+  query?: Record<string, ValueRef>;
+}
+
+/** The states of a record whose write is accepted first and carried out later. */
+export interface Outcome {
+  /** Holds the state, in the write's reply and in the record read back. A reply without it is pending. */
+  field: FieldPath;
+  pending: string[];
+  succeeded: string[];
+  failed: string[];
+  /** Holds the API's own reason for a failure. */
+  reason?: FieldPath;
+  poll?: Lookup;
+}
+
+/** What the host reads before and after a write. */
+export interface FollowUp {
+  /** The record that the write changes. It is part of a preview's `version`, less its `volatile` fields. */
+  readBack?: Lookup & { volatile?: FieldPath[] };
+  outcome?: Outcome;
+  /** Finds a write whose reply was lost: an item of this listing whose `field` equals `externalId`. */
+  reconcile?: Lookup & { externalId: ValueRef; field: FieldPath };
+}

@@ -1,0 +1,55 @@
+import type { z } from 'zod';
+import type { RequestMapping } from './request.js';
+import type { FollowUp, Safety } from './safety.js';
+
+/** Keys joined by dots, such as `fields.secret`. Arrays on the way are crossed item by item. */
+export type FieldPath = string;
+
+/** How a listing is paged. Every name of a parameter is that of a query parameter. */
+export type Paging = {
+  /** Where the items are in the reply. Absent when the reply is the array itself. */
+  items?: FieldPath;
+  total?: FieldPath;
+  /** A flag or a link that is truthy while more pages follow. */
+  more?: FieldPath;
+  sizeParameter?: string;
+} & (
+  | { style: 'page'; parameter: string; first?: number; totalPages?: FieldPath }
+  | { style: 'offset'; parameter: string }
+  | { style: 'cursor'; parameter: string; next: FieldPath }
+  /** The cursor is a field of the last item, as with `starting_after`. */
+  | { style: 'last-item'; parameter: string; field: FieldPath }
+  /** The next page's address is in the `Link` header, or at `next` in the reply. */
+  | { style: 'link'; next?: FieldPath }
+);
+
+export interface ReplyMapping {
+  paging?: Paging;
+  /** Statuses that mean "the record's state forbids this", beside those of the whole API. */
+  refusalStatuses?: number[];
+}
+
+/** What a generated tool file declares. The host enforces exactly this record. */
+export interface ToolDeclaration {
+  name: string;
+  operationId: string;
+  summary: string;
+  safety: Safety;
+  followUp?: FollowUp;
+  /** A strict object with those of `path`, `query`, `headers`, `cookies` and `body` that the operation has. */
+  input: z.ZodObject;
+  request: RequestMapping;
+  reply?: ReplyMapping;
+}
+
+/** A declaration before it has code: what the compiler decides about an operation. */
+export type ToolFacts = Omit<ToolDeclaration, 'input'>;
+
+/** A call's values under their wire names, whichever tool carried them. */
+export interface CallArguments {
+  path?: Record<string, unknown>;
+  query?: Record<string, unknown>;
+  headers?: Record<string, unknown>;
+  cookies?: Record<string, unknown>;
+  body?: unknown;
+}

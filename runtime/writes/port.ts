@@ -1,0 +1,103 @@
+import type { Caller } from '../caller.js';
+import type { ToolResult } from '../result.js';
+import type { PreparedCall, ShownRequest } from '../upstream/port.js';
+
+export type WriteState = 'awaiting_approval' | 'running' | 'succeeded' | 'failed' | 'unknown' | 'rejected' | 'expired';
+
+/** The arguments that steer a write and are no part of its request. */
+export interface Controls {
+  /** `confirm: true`, or an `expectedVersion` on a typed tool. */
+  confirmed: boolean;
+  requestId?: string;
+  expectedVersion?: string;
+  repeatOf?: string;
+  fields?: string[];
+}
+
+/** A form for the person at the client. The host hands `state` back, unread, with the answer. */
+export interface Question {
+  message: string;
+  /** Labels the one box that the person ticks. */
+  label: string;
+  state: string;
+}
+
+export interface Answer {
+  state: string | undefined;
+  /** `unanswered` when the client dismissed the form or never showed it. */
+  action: 'accept' | 'decline' | 'unanswered';
+}
+
+export interface CallContext {
+  caller: Caller;
+  signal?: AbortSignal;
+  /** The client can show a form on this connection. */
+  canElicit: boolean;
+  answer?: Answer;
+  progress?(message: string): void;
+}
+
+export interface OperationQuery {
+  operationId?: string;
+  requestId?: string;
+  waitSeconds?: number;
+}
+
+/** The one road that every write takes. Its methods may throw a `Refusal`. */
+export interface Writes {
+  preview(call: PreparedCall, context: CallContext): Promise<ToolResult>;
+  submit(call: PreparedCall, controls: Controls, context: CallContext): Promise<ToolResult | { question: Question }>;
+  operation(query: OperationQuery, context: CallContext): Promise<ToolResult>;
+  readonly desk: ApprovalDesk;
+  /** Resolves when the journal answers. */
+  ready(): Promise<void>;
+  /** Waits for the writes in flight, then closes the journal. */
+  close(): Promise<void>;
+}
+
+/** A journaled write as a person sees it. Secrets are masked. */
+export interface WriteView {
+  operationId: string;
+  callerId: string;
+  callerLabel: string;
+  tool: string;
+  state: WriteState;
+  environment: string;
+  production: boolean;
+  effect: string;
+  request: ShownRequest;
+  /** The record as it stands, where the operation has a read-back. */
+  record?: unknown;
+  /** An identical write that succeeded lately or may have. */
+  duplicateOf?: { operationId: string; state: WriteState; at: Date };
+  createdAt: Date;
+  expiresAt?: Date;
+  approvedBy?: string;
+  result?: ToolResult;
+}
+
+/** A person who has signed in. They see and decide only the writes of `caller`, which run with its credential. */
+export interface Approver {
+  name: string;
+  caller: Caller;
+}
+
+/** What the approval page can do. Each method gives `undefined` for a write that is not the approver's. */
+export interface ApprovalDesk {
+  /** The writes that are awaiting approval or unknown, newest first. */
+  list(approver: Approver): Promise<WriteView[]>;
+  view(operationId: string, approver: Approver): Promise<WriteView | undefined>;
+  /** Runs the write, if it is still awaiting approval, and gives it as it stands afterwards. */
+  approve(operationId: string, approver: Approver): Promise<WriteView | undefined>;
+  reject(operationId: string, approver: Approver): Promise<WriteView | undefined>;
+  /** Records what a person found out about an unknown write. */
+  settle(operationId: string, state: 'succeeded' | 'failed', approver: Approver): Promise<WriteView | undefined>;
+}
+
+/** How a write reaches the approval page. */
+export interface ApprovalLinks {
+  /** The page of one write. The address holds no secret and signs nobody in. */
+  urlFor(operationId: string): Promise<string>;
+  /** A write has begun to wait for a person. A local host opens the browser, signed in. */
+  announce(operationId: string): void;
+}
