@@ -1,2 +1,13 @@
 #!/usr/bin/env node
-export {};
+import manifest from '../package.json' with { type: 'json' };
+import { createProgram, examples, runProgram } from './program.js';
+
+const program = createProgram('opuntia')
+  .description(manifest.description)
+  .version(manifest.version)
+  .addHelpText(
+    'after',
+    examples('opuntia init https://example.com/openapi.yaml --name shop', 'opuntia serve generated/shop'),
+  );
+
+await runProgram(program);

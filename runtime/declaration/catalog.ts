@@ -2,6 +2,13 @@ import type { ApiSettings } from './api.js';
 import type { Gate, Risk } from './safety.js';
 import type { ToolDeclaration } from './tool.js';
 
+export const CATALOG_FILE = 'catalog.json';
+export const REFERENCE_FILE = 'reference.json';
+export const SEARCH_FILE = 'search.json';
+
+/** Where a tool's code is, within a generated folder. */
+export const toolFile = ({ group, name }: { group: string; name: string }): string => `tools/${group}/${name}.ts`;
+
 /** JSON Schema 2020-12. A `$ref` is always `#/$defs/<Name>`, and names an entry of a table of shared schemas. */
 // biome-ignore lint/suspicious/noExplicitAny: keywords are open-ended, and each reader narrows the ones that it uses.
 export type JsonSchemaObject = { [keyword: string]: any };
@@ -19,7 +26,6 @@ export interface CatalogTool extends ListedTool {
   operationId: string;
   method: string;
   path: string;
-  /** The tool's code is `tools/<group>/<name>.ts`. */
   group: string;
   summary: string;
   risk: Risk;
@@ -64,7 +70,7 @@ export interface SearchData {
   tools: Record<string, string[]>;
 }
 
-/** A compiled API, wherever it is kept: a generated folder, a build, or memory. */
+/** A compiled API, wherever it is kept: a generated folder, a build, or memory. Its loaders keep no cache. */
 export interface CompiledApi {
   catalog: Catalog;
   loadTool(name: string): Promise<ToolDeclaration>;
