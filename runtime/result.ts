@@ -1,8 +1,11 @@
+import { stringifyJson } from './json.js';
+
 export type ErrorKind =
   'validation' | 'auth' | 'scope' | 'not_found' | 'conflict' | 'rate_limit' | 'server' | 'network';
 
 export interface Success {
   ok: true;
+  [ATTACHMENT]?: Attachment;
   [field: string]: unknown;
 }
 
@@ -35,4 +38,31 @@ export class Refusal extends Error {
     const fatal = kind === 'auth' || kind === 'scope';
     this.result = { ok: false, kind, fatal, http_status: null, message, next_step: nextStep, ...details };
   }
+}
+
+/** A binary reply. It travels beside a result's JSON under this key, which survives a spread but is never serialised. */
+export const ATTACHMENT = Symbol('attachment');
+
+export interface Attachment {
+  mimeType: string;
+  base64: string;
+}
+
+export type ContentBlock =
+  | { type: 'text'; text: string }
+  | { type: 'image' | 'audio'; mimeType: string; data: string }
+  | { type: 'resource'; resource: { uri: string; mimeType: string; blob: string } };
+
+function attachedBlock({ mimeType, base64 }: Attachment): ContentBlock {
+  // Model providers refuse a whole conversation that holds an image of any other type.
+  if (/^image\/(png|jpeg|gif|webp)$/.test(mimeType)) return { type: 'image', mimeType, data: base64 };
+  if (mimeType.startsWith('audio/')) return { type: 'audio', mimeType, data: base64 };
+  return { type: 'resource', resource: { uri: 'opuntia:reply', mimeType, blob: base64 } };
+}
+
+/** A result as MCP content: its JSON, with every number digit for digit, and then its attachment. */
+export function contentOf(result: ToolResult): ContentBlock[] {
+  const text: ContentBlock = { type: 'text', text: stringifyJson(result) };
+  const attachment = result.ok ? result[ATTACHMENT] : undefined;
+  return attachment ? [text, attachedBlock(attachment)] : [text];
 }
