@@ -1,0 +1,153 @@
+// Words that mean the same in most APIs, in English and Portuguese. An API's own words go in its overlay.
+
+const ACTIONS = `
+list, all, browse, enumerate, which, listar, listagem, todos, todas, quais, relação, histórico, history
+get, show, see, view, read, fetch, retrieve, look up, check, what, detail, info, ver, mostrar, obter, consultar, exibir, visualizar, detalhe, dados, qual, conferir
+list, show, see, view, what, who, how many, ver, mostrar, consultar, quem, quantos, quantas
+search, find, look for, query, filter, buscar, procurar, pesquisar, achar, encontrar, localizar, filtrar
+create, add, new, make, set up, register, generate, criar, adicionar, novo, nova, cadastrar, incluir, gerar, registrar, fazer, montar, emitir
+create, open, start, post, write, file, abrir, iniciar, lançar
+update, edit, change, modify, set, rename, replace, adjust, fix, atualizar, editar, alterar, mudar, trocar, modificar, corrigir, ajustar, renomear, definir, configurar, configure
+delete, remove, destroy, erase, drop, get rid, wipe, clear, purge, discard, excluir, exclusão, apagar, remover, deletar, tirar, eliminar, limpar
+remove, detach, unlink, kick, unassign, revoke, take off, desvincular, revogar, retirar
+add, attach, link, assign, give, grant, vincular, anexar, associar, atribuir, conceder
+cancel, void, stop, abort, terminate, call off, end, cancelar, anular, parar, encerrar, interromper
+enable, activate, turn on, switch on, ativar, habilitar, ligar
+disable, deactivate, turn off, switch off, desativar, desabilitar, desligar, inativar
+approve, accept, authorize, aprovar, aceitar, autorizar
+reject, decline, deny, refuse, reprove, rejeitar, recusar, negar, reprovar
+send, deliver, submit, dispatch, enviar, envio, mandar, disparar
+resend, redeliver, send again, reenviar, mandar de novo, enviar novamente
+retry, rerun, re-run, restart, again, repetir, reprocessar, novamente
+run, execute, trigger, dispatch, start, launch, kick off, executar, rodar
+download, export, baixar, exportar
+upload, import, subir, importar
+verify, validate, check, verificar, validar, checar
+test, ping, try, testar, teste
+copy, duplicate, clone, copiar, duplicar, clonar
+restore, recover, undelete, undo, restaurar, recuperar, desfazer
+pause, suspend, pausar, suspender
+resume, reactivate, unpause, retomar, reativar
+block, ban, bloquear, banir
+unblock, unban, desbloquear
+lock, travar, trancar
+close, fechar
+merge, mesclar, juntar
+move, transfer, mover
+reorder, sort, position, reordenar, ordenar, posição
+invite, invitation, convidar, convite
+share, compartilhar
+follow, seguir
+publish, publicar
+archive, arquivar
+confirm, confirmar
+finalize, finish, complete, finalizar, concluir
+sync, synchronize, sincronizar
+preview, simulate, prévia, simular
+reply, answer, respond, responder, resposta
+mark, marcar
+log in, login, sign in, authenticate, entrar, autenticar`;
+
+const MONEY = `
+refund, money back, reimburse, reembolso, reembolsar, estorno, estornar, devolver, devolução, dinheiro de volta
+charge, bill, cobrança, cobrar
+payment, pay, paid, pagamento, pagar, pago
+payout, withdrawal, withdraw, cash out, saque, sacar, retirada, resgate
+transfer, transferência, transferir, repasse
+balance, funds, saldo
+money, funds, dinheiro
+invoice, bill, fatura, nota fiscal
+subscription, subscribe, recurring, assinatura, assinante, recorrência, mensalidade
+dispute, chargeback, disputa, contestação
+order, purchase, sale, pedido, compra, venda
+customer, client, buyer, payer, cliente, comprador, pagador
+product, produto
+price, cost, preço, custo
+amount, value, valor
+fee, rate, taxa, tarifa
+tax, vat, imposto, tributo
+interest, juros
+installment, instalment, parcela, parcelamento
+coupon, discount, promo, promotion, voucher, cupom, desconto, promoção
+card, cartão
+credit, crédito
+bank, banco, bancário
+boleto, billet, bank slip
+statement, extrato
+transaction, transação, movimentação
+quote, estimate, orçamento, cotação
+receipt, recibo, comprovante
+shipping, delivery, frete, entrega
+offer, oferta
+plan, plano
+capture, capturar
+currency, moeda
+due, expiry, expire, vencimento, expirar, validade
+wallet, carteira
+batch, bulk, lote`;
+
+const THINGS = `
+user, person, people, someone, somebody, usuário, pessoa, alguém
+authenticated user, current user, myself, logged in, whoami
+member, membership, teammate, membro, integrante
+account, conta
+organization, organisation, org, company, organização, empresa
+team, time, equipe
+group, grupo
+role, papel, cargo, função
+permission, access, permissão, acesso
+password, senha
+secret, segredo
+key, chave
+two factor, 2fa, mfa, totp, multi factor
+session, sessão
+device, dispositivo
+application, app, aplicativo, aplicação
+setting, configuration, config, preference, configuração, preferência
+webhook, hook, callback
+event, evento
+notification, alert, notificação, alerta, aviso
+message, mensagem
+channel, conversation, canal, conversa
+comment, note, comentário, anotação
+reaction, react, emoji, reação, reagir
+email, e-mail, mail
+phone, telefone, celular
+address, endereço
+file, document, attachment, arquivo, documento, anexo
+folder, directory, pasta, diretório
+image, picture, photo, avatar, icon, imagem, foto
+content, conteúdo
+page, página
+label, tag, etiqueta, rótulo
+report, analytics, statistics, stats, metrics, relatório, estatística, métrica
+status, state, situação, estado
+schedule, calendar, agenda, agendar, cronograma
+task, job, tarefa
+project, projeto
+template, model, modelo
+rule, policy, regra, política
+limit, quota, limite, cota
+usage, consumption, uso, consumo
+version, versão
+environment, env, ambiente
+variable, var, variável
+name, nome
+repository, repo, repositório
+pull request, pr, merge request
+issue, ticket, bug, chamado, problema
+review, revisão, revisar
+deployment, deploy, implantação
+release, lançamento
+certificate, cert, certificado
+domain, domínio
+field, campo
+latest, newest, last, recent, último, recente
+log, audit, registro, auditoria`;
+
+export const LEXICON: string[][] = [ACTIONS, MONEY, THINGS].flatMap((table) =>
+  table
+    .trim()
+    .split('\n')
+    .map((line) => line.split(', ')),
+);

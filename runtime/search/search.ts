@@ -1,0 +1,101 @@
+import type { SearchData } from '../declaration/catalog.js';
+import { stem, termsOf, wordsOf } from './analyse.js';
+import { LEXICON } from './lexicon.js';
+import { corrections } from './spelling.js';
+import { type IndexedTool, indexTerms, type Posting } from './term-index.js';
+import { createThesaurus } from './thesaurus.js';
+
+const MAX_WORDS = 32;
+const MAX_WORD_LENGTH = 40;
+const SYNONYM = 0.8;
+const CORRECTED = 0.8;
+/** How much it counts that the query accounts for a tool's whole title. It sets a tool apart from its sub-resources. */
+const TITLE_COVERAGE = 0.8;
+
+export interface Search {
+  /** Tool names, best first. */
+  search(query: string, limit: number): string[];
+}
+
+/** Terms that may stand for a word of the query. A tool must hold them all. */
+interface Reading {
+  terms: string[];
+  trust: number;
+}
+
+export function createSearch(data: SearchData): Search {
+  const index = indexTerms(data);
+  const groups = [...data.synonyms, ...LEXICON];
+  const paraphrase = createThesaurus(groups);
+  const known = new Set([...index.keys(), ...groups.flat().flatMap(termsOf)]);
+
+  function readingsOf(words: string[]): Reading[][] {
+    const terms = words.map(stem);
+    const readings = words.map((word, at): Reading[] => {
+      const term = terms[at] as string;
+      if (known.has(term)) return [{ terms: [term], trust: 1 }];
+      return corrections(word, known).flatMap((meant) => [
+        { terms: [meant], trust: CORRECTED },
+        ...(paraphrase([meant])[0]?.alternatives ?? []).map((other) => ({ terms: other, trust: CORRECTED * SYNONYM })),
+      ]);
+    });
+    const add = (start: number, length: number, reading: Reading): void => {
+      for (const list of readings.slice(start, start + length)) list.push(reading);
+    };
+    for (const { start, length, alternatives } of paraphrase(terms))
+      for (const other of alternatives) add(start, length, { terms: other, trust: SYNONYM });
+    // "web hook" for "webhook".
+    for (let at = 1; at < words.length; at++)
+      add(at - 1, 2, { terms: [stem(`${words[at - 1]}${words[at]}`)], trust: 1 });
+    return readings;
+  }
+
+  /** A word counts once for a tool, by its best reading. */
+  function scoreWord(readings: Reading[]): Map<IndexedTool, number> {
+    const best = new Map<IndexedTool, number>();
+    const rarities = readings.map(({ terms }) => Math.max(...terms.map((term) => index.get(term)?.rarity ?? 0)));
+    // A rare synonym says no more than the word that was typed.
+    const ceiling = rarities[0] || Number.POSITIVE_INFINITY;
+    readings.forEach(({ terms, trust }, at) => {
+      const postings = terms.map((term) => index.get(term));
+      if (!postings.every((posting): posting is Posting => posting !== undefined)) return;
+      const worth = trust * Math.min(rarities[at] ?? 0, ceiling);
+      for (const tool of postings[0]?.strengths.keys() ?? []) {
+        let strength = 1;
+        for (const { strengths } of postings) strength = Math.min(strength, strengths.get(tool) ?? 0);
+        if (worth * strength > (best.get(tool) ?? 0)) best.set(tool, worth * strength);
+      }
+    });
+    return best;
+  }
+
+  function coverage(title: string[], asked: ReadonlySet<string>): number {
+    let [covered, total] = [0, 0];
+    for (const term of title) {
+      const rarity = index.get(term)?.rarity ?? 0;
+      total += rarity;
+      if (asked.has(term)) covered += rarity;
+    }
+    return total && covered / total;
+  }
+
+  function search(query: string, limit: number): string[] {
+    const words = wordsOf(query).filter((word) => word.length <= MAX_WORD_LENGTH);
+    const readings = readingsOf(words.slice(0, MAX_WORDS));
+    const scores = new Map<IndexedTool, number>();
+    for (const word of readings)
+      for (const [tool, score] of scoreWord(word)) scores.set(tool, (scores.get(tool) ?? 0) + score);
+
+    const asked = new Set(readings.flat().flatMap(({ terms }) => terms));
+    return [...scores]
+      .map(([{ name, titles }, score]) => ({
+        name,
+        score: score * (1 + TITLE_COVERAGE * Math.max(...titles.map((title) => coverage(title, asked)))),
+      }))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit)
+      .map(({ name }) => name);
+  }
+
+  return { search };
+}

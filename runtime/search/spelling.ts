@@ -1,0 +1,33 @@
+import { distance } from 'fastest-levenshtein';
+import { stem } from './analyse.js';
+
+const SHORTEST_CORRECTED = 4;
+
+/** The word with each letter dropped or doubled, and each pair of neighbours swapped. */
+const slipsOf = (word: string): string[] =>
+  [...word].flatMap((letter, at) => {
+    const [before, after] = [word.slice(0, at), word.slice(at + 1)];
+    return [before + after, before + letter + letter + after, before + after.slice(0, 1) + letter + after.slice(1)];
+  });
+
+/** The known terms that an unknown word was probably meant to be. */
+export function corrections(word: string, known: ReadonlySet<string>): string[] {
+  if (word.length < SHORTEST_CORRECTED || /\d/.test(word)) return [];
+  const term = stem(word);
+  const found = new Set(
+    slipsOf(word)
+      .map(stem)
+      .filter((slip) => slip.length > 2 && known.has(slip)),
+  );
+  for (const candidate of known) {
+    if (candidate[0] !== term[0] || candidate.length < SHORTEST_CORRECTED) continue;
+    if (distance(candidate, term) <= (term.length > 8 ? 2 : 1)) found.add(candidate);
+  }
+  if (found.size > 0) return [...found];
+
+  // A slip in the ending keeps the stemmer from taking it off, and a word may be cut short.
+  const alike = (candidate: string): boolean =>
+    candidate.startsWith(term) ||
+    (candidate.length > SHORTEST_CORRECTED && distance(candidate, word.slice(0, candidate.length)) <= 1);
+  return [...known].filter((candidate) => candidate[0] === term[0] && alike(candidate));
+}

@@ -1,0 +1,52 @@
+import type { SearchData } from '../declaration/catalog.js';
+import { SEARCH_FIELDS } from './fields.js';
+
+const SATURATION = 1.5;
+
+export interface IndexedTool {
+  name: string;
+  /** The terms of the summary and of the name: what the tool is about, and nothing more. */
+  titles: string[][];
+}
+
+export interface Posting {
+  rarity: number;
+  /** How strongly each tool holds the term, from 0 to 1. */
+  strengths: Map<IndexedTool, number>;
+}
+
+/** A BM25F index, by term. */
+export function indexTerms(data: SearchData): Map<string, Posting> {
+  const tools = Object.entries(data.tools).map(([name, texts]) => ({
+    name,
+    fields: texts.map((text) => (text ? text.split(' ') : [])),
+  }));
+  const meanLengths = SEARCH_FIELDS.map(
+    (_, field) => tools.reduce((sum, { fields }) => sum + (fields[field]?.length ?? 0), 0) / tools.length,
+  );
+
+  const index = new Map<string, Posting>();
+  for (const { name, fields } of tools) {
+    const tool = { name, titles: fields.slice(0, 2) };
+    SEARCH_FIELDS.forEach(({ weight, length }, field) => {
+      const terms = fields[field] ?? [];
+      const share = weight / (1 - length + (length * terms.length) / (meanLengths[field] || 1));
+      for (const term of terms) {
+        const posting = index.get(term) ?? { rarity: 0, strengths: new Map() };
+        index.set(term, posting);
+        posting.strengths.set(tool, (posting.strengths.get(tool) ?? 0) + share);
+      }
+    });
+  }
+
+  for (const posting of index.values()) {
+    // A passing mention makes a term less common than a place in a title does.
+    let spread = 0;
+    for (const [tool, frequency] of posting.strengths) {
+      posting.strengths.set(tool, frequency / (frequency + SATURATION));
+      spread += Math.min(1, frequency);
+    }
+    posting.rarity = Math.log(1 + (tools.length + 1) / (spread + 1));
+  }
+  return index;
+}
