@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, UsageError } from './errors.js';
+
 /** Fields hold names, ids, counts and states: never a credential, an argument or a body. */
 export type LogFields = Record<string, string | number | boolean | undefined>;
 
@@ -5,4 +8,26 @@ export interface Log {
   info(fields: LogFields, message: string): void;
   warn(fields: LogFields, message: string): void;
   error(fields: LogFields, message: string): void;
+}
+
+export const LOG_LEVELS = ['info', 'warn', 'error', 'silent'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** One JSON object a line, on standard error: over stdio, standard output belongs to the protocol. */
+export function createLog(threshold: LogLevel): Log {
+  const writer = (level: LogLevel): Log['info'] =>
+    LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(threshold)
+      ? () => {}
+      : (fields, message) => console.error(JSON.stringify({ time: new Date(), level, message, ...fields }));
+  return { info: writer('info'), warn: writer('warn'), error: writer('error') };
+}
+
+/** Logs a fault of ours, and gives the id that finds it. An error's own message may quote data, so it stays out. */
+export function logFault(log: Log, error: unknown, fields: LogFields): string {
+  const eventId = randomUUID();
+  const { name, stack = '', code }: NodeJS.ErrnoException = error instanceof Error ? error : new Error();
+  const frames = stack.slice(stack.indexOf(messageOf(error)) + messageOf(error).length).match(/(?<=^ {4}at ).*/gm);
+  const reason = error instanceof UsageError ? error.message : undefined;
+  log.error({ ...fields, eventId, error: name, code, reason, stack: frames?.join(' < ') }, 'unexpected error');
+  return eventId;
 }

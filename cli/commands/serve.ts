@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import type { Catalog } from '../../runtime/declaration/catalog.js';
+import { openApi } from '../open-api.js';
+import { examples } from '../program.js';
+import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from '../serve-options.js';
+
+const startSandbox: StartSandbox = async () => (await import('../../sandbox/index.js')).startSandbox({});
+
+/** By its routes, since Cakto's contract may be compiled under any name. */
+const isCakto = ({ tools }: Catalog): boolean => tools.some(({ path }) => path.startsWith('/public_api/'));
+
+export function registerServe(program: Command): void {
+  const command = program
+    .command('serve')
+    .description('Serve an API as an MCP server, over stdio or HTTP')
+    .argument('<api>', 'a generated folder, or a contract to compile in memory')
+    .addHelpText(
+      'after',
+      examples(
+        'opuntia serve generated/cakto --sandbox',
+        'opuntia serve generated/shop --read-only --tools orders,customers',
+        'opuntia serve generated/shop --http 3333',
+      ),
+    );
+  addServeOptions(command).action(async (api: string, flags: ServeFlags) => {
+    const compiled = await openApi(api);
+    await runServer(compiled, flags, isCakto(compiled.catalog) ? startSandbox : undefined);
+  });
+}

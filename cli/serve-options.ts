@@ -1,0 +1,97 @@
+// The options of `serve`, which a built server takes too. Nothing here may import the compiler.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { CompiledApi } from '../runtime/declaration/catalog.js';
+import { UsageError } from '../runtime/errors.js';
+import { createLog, LOG_LEVELS, type LogLevel } from '../runtime/log.js';
+import type { ServerOptions } from '../runtime/server.js';
+import { addAccessOptions } from './access-options.js';
+
+export interface ServeFlags extends Omit<ServerOptions, 'sandbox'> {
+  http?: number;
+  sandbox?: boolean;
+  timeout?: number;
+  formTimeout?: number;
+  logLevel?: LogLevel;
+}
+
+export type StartSandbox = () => Promise<NonNullable<ServerOptions['sandbox']> & { close(): Promise<void> }>;
+
+const HTTP_ONLY = {
+  host: '--host',
+  publicUrl: '--public-url',
+  allowedHosts: '--allowed-hosts',
+  rateLimit: '--rate-limit',
+};
+
+const numberFrom =
+  (minimum: number, maximum: number, digits = /^\d+$/) =>
+  (text: string): number => {
+    if (digits.test(text) && Number(text) >= minimum && Number(text) <= maximum) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${minimum} to ${maximum}.`);
+  };
+
+const seconds = numberFrom(0.01, 3600, /^\d*\.?\d+$/);
+
+function names(text: string, earlier: string[] = []): string[] {
+  const given = text.split(',').map((name) => name.trim());
+  if (given.some(Boolean)) return [...earlier, ...given.filter(Boolean)];
+  throw new InvalidArgumentError('Give one name or more, separated by commas.');
+}
+
+export function addServeOptions(command: Command): Command {
+  command
+    .option('--tools <names>', 'typed tools to list: all, none, or groups and tools separated by commas', names)
+    .option('--read-only', 'list and run reads only')
+    .option('--base-url <url>', 'send every request here, the token request included')
+    .addOption(new Option('--sandbox', "use a stand-in for Cakto's API, and no real credential").conflicts('baseUrl'))
+    .option('--store <path|url>', 'the write journal: a SQLite file or postgres://... (default: in your data folder)')
+    .addOption(
+      new Option('--approvals <by>', 'who asks a person before a destructive write')
+        .choices(['server', 'client'])
+        .default('server'),
+    )
+    .option('--timeout <seconds>', 'how long the API has to answer one request', seconds)
+    .option('--form-timeout <seconds>', 'how long an older stdio client has to answer a form (default: 45)', seconds)
+    .addOption(new Option('--log-level <level>', 'default: info over HTTP, warn over stdio').choices(LOG_LEVELS))
+    .option(
+      '--http <port>',
+      'serve Streamable HTTP at /mcp, in place of stdio (0: any free port)',
+      numberFrom(0, 65535),
+    )
+    .option('--host <host>', 'the interface to listen on (default: 127.0.0.1)')
+    .option('--public-url <url>', 'the origin at which callers reach this server')
+    .option('--allowed-hosts <names>', 'other names to accept in Host and Origin, separated by commas', names)
+    .option('--rate-limit <requests>', 'a minute, for each authenticated caller (default: 60000)', numberFrom(1, 1e9));
+  addAccessOptions(command);
+  return command;
+}
+
+function refuseHttpOptions(flags: ServeFlags): void {
+  for (const [name, flag] of Object.entries(HTTP_ONLY)) {
+    if (name in flags) throw new UsageError(`${flag} needs --http <port>.`);
+  }
+}
+
+const milliseconds = (given?: number): number | undefined => given && Math.round(given * 1000);
+
+/** Serves until stdin closes or a signal comes. More signals change nothing: a write in flight must be recorded. */
+export async function runServer(compiled: CompiledApi, flags: ServeFlags, startSandbox?: StartSandbox): Promise<void> {
+  const { http, timeout, formTimeout, logLevel = http === undefined ? 'warn' : 'info' } = flags;
+  if (http === undefined) refuseHttpOptions(flags);
+  if (flags.sandbox && !startSandbox)
+    throw new UsageError(`There is no sandbox for ${compiled.catalog.api.title} here.`);
+  const signalled = new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
+  const { createServer } = await import('../runtime/server.js');
+  const log = createLog(logLevel);
+  const sandbox = flags.sandbox ? await startSandbox?.() : undefined;
+  try {
+    const timeouts = { timeoutMs: milliseconds(timeout), formTimeoutMs: milliseconds(formTimeout) };
+    const server = createServer(compiled, { ...flags, ...timeouts, sandbox, log });
+    if (http !== undefined) await server.listen(http);
+    await (http === undefined ? Promise.race([server.stdio(), signalled]) : signalled);
+    log.info({}, 'shutting down');
+    await server.close();
+  } finally {
+    await sandbox?.close();
+  }
+}

@@ -1,0 +1,21 @@
+import { within } from './lazy.js';
+
+/** The requests that have not been answered yet, so that a shutdown can wait for them. */
+export class InFlight<Key> {
+  readonly #keys = new Set<Key>();
+  #waiters: (() => void)[] = [];
+
+  add(key: Key): void {
+    this.#keys.add(key);
+  }
+
+  delete(key: Key): void {
+    this.#keys.delete(key);
+    if (this.#keys.size === 0) for (const wake of this.#waiters.splice(0)) wake();
+  }
+
+  /** Resolves when none is left, or when the time is up. */
+  async drained(milliseconds: number): Promise<void> {
+    if (this.#keys.size > 0) await within(milliseconds, new Promise<void>((wake) => this.#waiters.push(wake)));
+  }
+}

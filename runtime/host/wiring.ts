@@ -1,0 +1,118 @@
+// Joins the parts of the runtime. Nothing here opens a socket or a database until a call needs it.
+import type { Credential } from '../caller.js';
+import { type Access, type AccessSettings, createAccess } from '../callers/access.js';
+import type { Catalog, CompiledApi } from '../declaration/catalog.js';
+import type { Log } from '../log.js';
+import { Refusal } from '../result.js';
+import { readCredential } from '../upstream/credential.js';
+import { createUpstream } from '../upstream/index.js';
+import type { Target } from '../upstream/port.js';
+import { resolveTarget } from '../upstream/target.js';
+import type { WriteState, Writes } from '../writes/port.js';
+import { type CallReport, createHost, type Host } from './host.js';
+import { lazy } from './lazy.js';
+import { MESSAGES } from './messages.js';
+
+export interface WiringOptions extends AccessSettings {
+  /** `all`, `none`, or names of groups and tools: the typed tools to list. */
+  tools?: string[];
+  readOnly?: boolean;
+  /** Moves every request, the token request included. */
+  baseUrl?: string;
+  /** Where `<NAME>_TOKEN` and the like are read. By default, `process.env`. */
+  env?: NodeJS.ProcessEnv;
+  /** The operator's credential, in place of the environment's. */
+  credential?: Credential;
+  /** A stand-in for the API, with state that lasts only as long as this server. No other target or credential is read. */
+  sandbox?: { url: string; credential: Credential };
+  /** The journal: a SQLite file or a `postgres://` URL. By default, a file in the user's data folder. */
+  store?: string;
+  /** `client` leaves the approval of destructive writes to the client's own prompt. */
+  approvals?: 'server' | 'client';
+  /** How long the API has to answer one request. */
+  timeoutMs?: number;
+}
+
+export interface Observer {
+  called(report: CallReport): void;
+  settled(state: WriteState): void;
+}
+
+export interface Wiring {
+  catalog: Catalog;
+  target: Target;
+  host: Host;
+  log: Log;
+  /** Called once, by the face that serves. */
+  openAccess(http?: { exposed: boolean; publicUrl(): string }): Access;
+  observe(observer: Observer): void;
+  journalReady?(): Promise<void>;
+  /** Refuses new writes, and waits for those in flight. */
+  closeWrites(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function wire(compiled: CompiledApi, options: WiringOptions, log: Log): Wiring {
+  const { catalog } = compiled;
+  const { api } = catalog;
+  const { env = process.env, readOnly = false, approvals = 'server', tools, store, sandbox, timeoutMs } = options;
+  const messages = MESSAGES[api.language];
+  const target = sandbox
+    ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }
+    : resolveTarget(api, { baseUrl: options.baseUrl }, env);
+  const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
+  const upstream = createUpstream({ api, target, log, timeoutMs });
+
+  let access: Access | undefined;
+  let observer: Observer | undefined;
+  let opened: Writes | undefined;
+  let closing = false;
+
+  const loadWrites = lazy(() => import('../writes/index.js'));
+
+  async function writes(): Promise<Writes> {
+    const { createWrites } = await loadWrites();
+    if (closing || !access) throw new Refusal('server', ...messages.shuttingDown);
+    opened ??= createWrites({
+      compiled,
+      upstream,
+      store,
+      approvals,
+      log,
+      links: access.links,
+      epoch: sandbox && crypto.randomUUID(),
+      onSettled: ({ state }) => observer?.settled(state),
+    });
+    return opened;
+  }
+
+  /** The approval page runs writes too, and a store may hold some that another server left waiting. */
+  async function writesForApprovers(): Promise<Writes> {
+    if (readOnly) throw new Refusal('scope', ...messages.readOnly('/approvals'));
+    return writes();
+  }
+
+  const onCall = (report: CallReport): void => observer?.called(report);
+  return {
+    catalog,
+    target,
+    log,
+    host: createHost({ compiled, upstream, writes, log, readOnly, tools, onCall }),
+    openAccess(http) {
+      const parts = { compiled, upstream, log, env, credential, store };
+      access = createAccess({ ...parts, settings: options, http, writes: writesForApprovers });
+      return access;
+    },
+    observe(next) {
+      observer = next;
+    },
+    journalReady: readOnly ? undefined : async () => (await writes()).ready(),
+    async closeWrites() {
+      closing = true;
+      await opened?.close();
+    },
+    async close() {
+      await Promise.all([access?.close(), upstream.close()]);
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import type { Access } from '../callers/access.js';
+import type { Face } from '../host/face.js';
+import type { Host } from '../host/host.js';
+import { InFlight } from '../host/in-flight.js';
+import { within } from '../host/lazy.js';
+import { TOO_LARGE } from '../host/message.js';
+import { type Log, logFault } from '../log.js';
+import type { Address } from './address.js';
+import { openEndpoint } from './endpoint.js';
+import { type Exchange, type Reply, type Route, refusal, toRequest } from './exchange.js';
+import { refuseHost, refuseOrigin, refuseRemote } from './guards.js';
+import type { Metrics } from './metrics.js';
+import { createRateLimit, DEFAULT_REQUESTS_PER_MINUTE } from './rate-limit.js';
+
+export interface RouterParts {
+  host: Host;
+  access: Access;
+  address: Address;
+  metrics: Metrics;
+  log: Log;
+  rateLimit?: number;
+  origin(): string;
+  /** Resolves when the journal answers. Absent where nothing may be written. */
+  journalReady?(): Promise<void>;
+}
+
+export interface Router extends Face {
+  route: Route;
+}
+
+const JOURNAL_PROBE_MS = 800;
+
+export async function openRouter(parts: RouterParts): Promise<Router> {
+  const { host, access, address, metrics, log, origin, journalReady } = parts;
+  const { rateLimit = DEFAULT_REQUESTS_PER_MINUTE } = parts;
+  const endpoint = await openEndpoint(host, origin);
+  const secondsToWait = createRateLimit(rateLimit);
+  const inFlight = new InFlight<Exchange>();
+  let draining = false;
+
+  /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */
+  async function readiness(): Promise<Response> {
+    const probe = journalReady?.().then(
+      () => true,
+      () => false,
+    );
+    const journal = probe ? ((await within(JOURNAL_PROBE_MS, probe)) ? 'up' : 'down') : 'unused';
+    return Response.json({ status: journal === 'down' ? 'degraded' : 'ready', journal });
+  }
+
+  async function withBody(exchange: Exchange, serve: (body: string) => Promise<Reply>): Promise<Reply> {
+    const body = await exchange.readBody();
+    return body === undefined ? refusal(413, TOO_LARGE) : serve(body);
+  }
+
+  async function mcp(exchange: Exchange): Promise<Reply> {
+    const admission = await access.authenticate(exchange.headers);
+    if ('denial' in admission) return new Response(admission.denial.body, admission.denial);
+    const wait = admission.rateKey === undefined ? 0 : secondsToWait(admission.rateKey);
+    if (wait > 0) {
+      return refusal(429, `Over the limit of ${rateLimit} requests a minute.`, { 'retry-after': String(wait) });
+    }
+    return withBody(exchange, (body) => endpoint.serve(exchange, body, admission.caller));
+  }
+
+  function dispatch(exchange: Exchange, path: string): Reply | Promise<Reply> {
+    if (path === '/healthz') return '{"status":"ok"}';
+    if (draining) return refusal(503, 'The server is shutting down.', { 'retry-after': '1', connection: 'close' });
+    if (path === '/readyz') return readiness();
+    const refused = refuseRemote(exchange, address) ?? refuseHost(exchange, address, path === '/metrics');
+    if (refused) return refused;
+    if (path === '/mcp') return refuseOrigin(exchange, address) ?? mcp(exchange);
+    if (path === '/metrics') return metrics.render();
+    if (!path.startsWith('/') || exchange.method === 'TRACE') return refusal(400, 'The MCP endpoint is /mcp.');
+    return withBody(exchange, (body) => access.fetch(toRequest(exchange, origin(), body)));
+  }
+
+  function record(reply: Reply): void {
+    const status = typeof reply === 'string' ? 200 : reply.status;
+    metrics.answered(status);
+    // Clients probe for a GET stream, and a caller over its rate must not flood the log.
+    if (status >= 400 && status !== 405 && status !== 429) log.info({ status }, 'request refused');
+  }
+
+  return {
+    async route(exchange) {
+      const path = exchange.url.replace(/(?<=.)\/?(\?.*)?$/, '');
+      inFlight.add(exchange);
+      try {
+        const reply = await dispatch(exchange, path);
+        if (path === '/mcp') record(reply);
+        return reply;
+      } catch (error) {
+        return refusal(500, `Internal error: event ${logFault(log, error, {})}.`);
+      } finally {
+        inFlight.delete(exchange);
+      }
+    },
+    drain(milliseconds) {
+      draining = true;
+      return inFlight.drained(milliseconds);
+    },
+    close: () => endpoint.close(),
+  };
+}
