@@ -1,48 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import type { Catalog, CompiledApi } from './declaration/catalog.js';
-import { CATALOG_FILE, REFERENCE_FILE, SEARCH_FILE, toolFile } from './declaration/catalog.js';
-import { messageOf, UsageError } from './errors.js';
+import { type Catalog, type CompiledApi, toolFile } from './declaration/catalog.js';
+import { filesIn, type GeneratedFiles, openCompiled } from './generated-files.js';
 
-/** Generated files, on disk or in memory. */
-export interface GeneratedFiles {
-  /** Names the place in messages. */
-  root: string;
-  /** Takes a path from the root, with forward slashes. */
-  read(path: string): string;
-}
-
-export function filesIn(dir: string): GeneratedFiles {
-  const root = resolve(dir);
-  return { root, read: (path) => new TextDecoder().decode(readFileSync(join(root, path))) };
-}
-
-function readData<T>({ root, read }: GeneratedFiles, path: string): T {
-  try {
-    return JSON.parse(read(path));
-  } catch (error) {
-    throw new UsageError(`Cannot read ${join(root, path)}: ${messageOf(error)}. \`opuntia generate\` writes this file.`);
-  }
-}
-
-/** Only the catalog is read now; all else is read when it is asked for. */
-export function loadFiles(files: GeneratedFiles): CompiledApi {
-  const catalog = readData<Catalog | null>(files, CATALOG_FILE);
-  if (catalog?.format !== 1 || !Array.isArray(catalog.tools)) {
-    throw new UsageError(`${join(files.root, CATALOG_FILE)} is not a catalog that \`opuntia generate\` wrote.`);
-  }
-  return {
-    catalog,
-    async loadTool(name) {
-      const tool = catalog.tools.find((candidate) => candidate.name === name);
-      if (!tool) throw new Error(`${files.root} has no tool named ${name}.`);
-      const { loadToolCode } = await import('./tool-code.js');
-      return loadToolCode(files, toolFile(tool));
-    },
-    loadReference: async () => readData(files, REFERENCE_FILE),
-    loadSearchData: async () => readData(files, SEARCH_FILE),
-  };
-}
+export const loadFiles = (files: GeneratedFiles): CompiledApi =>
+  openCompiled(files, async (tool) => (await import('./tool-code.js')).loadToolCode(files, toolFile(tool)));
 
 /** Opens a folder that `opuntia generate` wrote. It needs no `node_modules` near it. */
 export const loadFolder = (dir: string): CompiledApi => loadFiles(filesIn(dir));

@@ -3,7 +3,7 @@ import { compileFunction } from 'node:vm';
 import { build, type Plugin } from 'esbuild';
 import { z } from 'zod';
 import type { ToolDeclaration } from './declaration/tool.js';
-import type { GeneratedFiles } from './load-folder.js';
+import type { GeneratedFiles } from './generated-files.js';
 import * as toolFace from './tool.js';
 
 /** Generated code gets the host's own modules, so that its folder needs no `node_modules`. */
