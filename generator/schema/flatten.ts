@@ -1,0 +1,1 @@
+export { flatten } from '../../runtime/schema/flatten.js';

@@ -1,0 +1,87 @@
+// Contracts often write `oneOf` for branches that overlap. Read exactly, it would refuse what they were written to allow.
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { flatten } from '../../runtime/schema/flatten.js';
+import {
+  branchesOf,
+  canonical,
+  commonTypes,
+  JSON_TYPES,
+  omit,
+  propertiesOf,
+  propertyOf,
+  type Schemas,
+  typesOf,
+  valuesOf,
+} from '../../runtime/schema/keywords.js';
+
+const RANGES = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'];
+
+/** Comparing branches takes the square of their number, and so long a list is never a rule of exclusion. */
+const MAX_EXCLUSIVE_BRANCHES = 32;
+
+const sharedTypes = (left: JsonSchemaObject, right: JsonSchemaObject): string[] =>
+  commonTypes(typesOf(left) ?? JSON_TYPES, typesOf(right) ?? JSON_TYPES);
+
+function haveNoCommonValue(left: JsonSchemaObject, right: JsonSchemaObject): boolean {
+  const [ours, theirs] = [valuesOf(left), valuesOf(right)];
+  if (!ours || !theirs) return sharedTypes(left, right).length === 0;
+  const taken = new Set(theirs.map(canonical));
+  return !ours.some((value) => taken.has(canonical(value)));
+}
+
+/** No value can fit both. */
+function areDisjoint(left: JsonSchemaObject, right: JsonSchemaObject, schemas: Schemas): boolean {
+  if (haveNoCommonValue(left, right)) return true;
+  if (sharedTypes(left, right).some((type) => type !== 'object')) return false;
+  return [...(left.required ?? []), ...(right.required ?? [])].some((name) =>
+    haveNoCommonValue(
+      flatten(propertyOf(left, name) ?? true, schemas),
+      flatten(propertyOf(right, name) ?? true, schemas),
+    ),
+  );
+}
+
+/** Whether `other` asks for something that a typical value of `branch` lacks. */
+function asksMore(other: JsonSchemaObject, branch: JsonSchemaObject): boolean {
+  if (other.not || other.patternProperties) return true;
+  if (other.required?.some((name: string) => !branch.required?.includes(name))) return true;
+  if (other.additionalProperties === false)
+    return propertiesOf(branch).some(([name]) => branch.required?.includes(name) && !propertyOf(other, name));
+  if (valuesOf(branch) || valuesOf(other)) return false;
+  if (other.type && !branch.type) return true;
+  return RANGES.some((keyword) => keyword in other && !(keyword in branch));
+}
+
+const isNullableToo = (branch: JsonSchemaObject): boolean => typesOf(branch)?.includes('null') ?? false;
+
+/** What a branch that is itself a choice may stand for. */
+const leavesOf = (branch: JsonSchemaObject, schemas: Schemas): JsonSchemaObject[] =>
+  branch.required || !branchesOf(branch) ? [branch] : (branchesOf(branch) ?? []).map((leaf) => flatten(leaf, schemas));
+
+function isExclusionMeant(branches: JsonSchema[], schemas: Schemas): boolean {
+  if (branches.some((branch) => typeof branch === 'boolean')) return true;
+  const leaves = branches.map((branch) => leavesOf(flatten(branch, schemas), schemas));
+  if (leaves.flat().length > MAX_EXCLUSIVE_BRANCHES) return false;
+  if (leaves.filter((group) => group.some(isNullableToo)).length > 1) return false;
+  const overlaps = leaves.flatMap((group, index) =>
+    group.flatMap((branch) =>
+      leaves
+        .toSpliced(index, 1)
+        .flat()
+        .filter((other) => !areDisjoint(branch, other, schemas))
+        .map((other) => asksMore(other, branch)),
+    ),
+  );
+  return overlaps.length > 0 && overlaps.every(Boolean);
+}
+
+/**
+ * `oneOf` stays where branches can overlap and each has values of its own, as in "an id or an email, not both".
+ * It becomes `anyOf` where that means the same, and where one branch would swallow another.
+ */
+export function relaxOneOf(schema: JsonSchemaObject, schemas: Schemas): JsonSchemaObject {
+  if (isExclusionMeant(schema.oneOf, schemas)) return schema;
+  const rest = omit(schema, 'oneOf');
+  const choice = { anyOf: schema.oneOf };
+  return schema.anyOf ? { ...rest, allOf: [...(schema.allOf ?? []), choice] } : { ...rest, ...choice };
+}
