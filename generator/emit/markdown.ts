@@ -1,4 +1,4 @@
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
 
 /** Contract text on one line of Markdown, where it can open no link, tag, emphasis or table cell. */
 export const markdownText = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>|~&#$]/g, '\\$&');
