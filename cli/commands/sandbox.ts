@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { examples } from '../program.js';
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+export function registerSandbox(program: Command): void {
+  program
+    .command('sandbox')
+    .description("Run a local stand-in for Cakto's API, and print its address and credentials")
+    .option('--port <port>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .addHelpText('after', examples('opuntia sandbox --port 4010'))
+    .action(async ({ port }: { port?: number }) => {
+      const { startSandbox } = await import('../../sandbox/index.js');
+      const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+      const { url, credential, close } = await startSandbox({ port });
+      const settings = {
+        BASE_URL: url,
+        ENV: 'staging',
+        CLIENT_ID: credential.clientId,
+        CLIENT_SECRET: credential.clientSecret,
+      };
+      console.error(`The sandbox is at ${url}, and forgets its data on Ctrl+C. To point a server at it, set:\n`);
+      console.log(
+        Object.entries(settings)
+          .map(([name, value]) => `CAKTO_${name}=${value}`)
+          .join('\n'),
+      );
+      await stopped;
+      await close();
+    });
+}
