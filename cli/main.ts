@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
+import { registerSandbox } from './commands/sandbox.js';
 import { createProgram, examples, runProgram } from './program.js';
 
 const program = createProgram('opuntia')
@@ -9,5 +10,7 @@ const program = createProgram('opuntia')
     'after',
     examples('opuntia init https://example.com/openapi.yaml --name shop', 'opuntia serve generated/shop'),
   );
+
+registerSandbox(program);
 
 await runProgram(program);
