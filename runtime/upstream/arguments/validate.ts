@@ -1,0 +1,63 @@
+import type { ParameterLocation } from '../../declaration/request.js';
+import type { CallArguments, ToolDeclaration } from '../../declaration/tool.js';
+import { isObject, type JsonObject, tryParseJson } from '../../json.js';
+import { problemsOf } from './describe.js';
+import { findingsOf } from './findings.js';
+import { inspect } from './inspect.js';
+import { InvalidArguments } from './problem.js';
+import { applyRepairs, repairOf } from './repair.js';
+import { declaredKeys } from './shape.js';
+
+const LOCATIONS: readonly ParameterLocation[] = ['path', 'query', 'headers', 'cookies'];
+
+/** JSON text may hold JSON text, and zod reports one layer at a time. */
+const MAX_REPAIR_ROUNDS = 4;
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || value === null || value === '' || (isObject(value) && Object.keys(value).length === 0);
+
+/** Parses a value that can only be an object, if it came as text. */
+function asObject(value: unknown): unknown {
+  const parsed = typeof value === 'string' ? tryParseJson(value) : undefined;
+  return isObject(parsed) ? parsed : value;
+}
+
+/** A second spelling of a header keeps its own name, and so is refused as undeclared. */
+function withDeclaredNames(headers: JsonObject, declared: string[]): JsonObject {
+  const free = declared.filter((name) => !Object.hasOwn(headers, name));
+  const spelled = (given: string): string => {
+    const index = free.findIndex((name) => name.toLowerCase() === given.toLowerCase());
+    return index === -1 ? given : (free.splice(index, 1)[0] as string);
+  };
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [spelled(name), value]));
+}
+
+/** Each part that the operation has is present, so that a missing parameter is named. An empty extra part goes. */
+function tidy({ input, request }: ToolDeclaration, given: CallArguments): JsonObject {
+  const { shape } = input;
+  const args: JsonObject = {};
+  for (const location of LOCATIONS) {
+    const part = asObject(given[location]);
+    if (!isEmpty(part)) args[location] = part;
+    else if (location in shape) args[location] = {};
+  }
+  if (isObject(args.headers)) args.headers = withDeclaredNames(args.headers, declaredKeys(input, ['headers']));
+
+  const format = request.body?.format;
+  const body = format === 'json' || format === 'text' ? given.body : asObject(given.body);
+  if ('body' in shape ? body !== undefined : !isEmpty(body)) args.body = body;
+  return args;
+}
+
+/** The caller's own values, once they pass the tool's schema. zod's output is never used: it may add or drop keys. */
+export function validate(tool: ToolDeclaration, given: CallArguments): CallArguments {
+  let args = tidy(tool, given);
+  for (let round = 0; ; round++) {
+    const { error } = tool.input.safeParse(inspect(args));
+    if (!error) return args;
+    const findings = findingsOf(error.issues, args);
+    const repairs = round < MAX_REPAIR_ROUNDS ? findings.flatMap(repairOf) : [];
+    if (repairs.length === 0) throw new InvalidArguments(findings.flatMap((one) => problemsOf(one, tool.input)));
+    args = applyRepairs(args, repairs);
+  }
+}

@@ -1,0 +1,50 @@
+import type { BodyMapping, Encoding } from '../../declaration/request.js';
+import { isContainer, isObject, type JsonObject, stringifyJson } from '../../json.js';
+import { reject } from '../arguments/problem.js';
+import { concreteType, OCTET_STREAM, readFile } from './files.js';
+import { multipartBody } from './multipart.js';
+import { encodingOf, isJsonType, joinPairs, type Pair, percentEncode, textOf, urlPairsOf } from './styles.js';
+
+export const FORM_TYPE = 'application/x-www-form-urlencoded';
+
+function formPairs(name: string, value: unknown, encoding: Encoding): Pair[] {
+  const { style, explode, allowReserved, mediaType } = encoding;
+  const styled = style !== undefined || explode !== undefined || allowReserved !== undefined;
+  if (styled) return urlPairsOf(name, value, { style, explode, allowReserved });
+  if (mediaType && isJsonType(mediaType)) return urlPairsOf(name, value, encoding);
+  // With no style, the specification repeats a field for each item, and writes an object as JSON.
+  return [value].flat().map((item) => [name, percentEncode(textOf(item))]);
+}
+
+function fieldsOf(body: unknown): JsonObject {
+  if (!isObject(body)) reject(['body'], (say) => say.type(['object'], Array.isArray(body) ? 'array' : typeof body));
+  return body;
+}
+
+function plainText(body: unknown, mediaType: string): string {
+  if (Array.isArray(body) && /ndjson|jsonl/.test(mediaType))
+    return body.map((line) => `${stringifyJson(line)}\n`).join('');
+  if (isContainer(body)) reject(['body'], (say) => say.type(['string'], Array.isArray(body) ? 'array' : 'object'));
+  return textOf(body);
+}
+
+export function encodeBody(body: unknown, mapping: BodyMapping): { bytes: Buffer; contentType: string } {
+  const declared = concreteType(mapping.mediaType);
+  switch (mapping.format) {
+    case 'json':
+      return { bytes: Buffer.from(stringifyJson(body)), contentType: declared ?? 'application/json' };
+    case 'form': {
+      const fields = Object.entries(fieldsOf(body));
+      const pairs = fields.flatMap(([name, value]) => formPairs(name, value, encodingOf(mapping.fields, name)));
+      return { bytes: Buffer.from(joinPairs(pairs)), contentType: declared ?? FORM_TYPE };
+    }
+    case 'multipart':
+      return multipartBody(fieldsOf(body), mapping);
+    case 'text':
+      return { bytes: Buffer.from(plainText(body, mapping.mediaType)), contentType: declared ?? 'text/plain' };
+    case 'binary': {
+      const { bytes, contentType } = readFile(body, ['body']);
+      return { bytes, contentType: contentType ?? declared ?? OCTET_STREAM };
+    }
+  }
+}
