@@ -23,7 +23,7 @@ const HTTP_ONLY = {
   rateLimit: '--rate-limit',
 };
 
-const numberFrom =
+export const numberFrom =
   (minimum: number, maximum: number, digits = /^\d+$/) =>
   (text: string): number => {
     if (digits.test(text) && Number(text) >= minimum && Number(text) <= maximum) return Number(text);
