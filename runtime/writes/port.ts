@@ -43,8 +43,17 @@ export interface OperationQuery {
   waitSeconds?: number;
 }
 
+/** What all the processes on one store share, beside their writes. */
+export interface SharedState {
+  /** 32 bytes, the same in every process and after a restart. */
+  secret(purpose: string): Promise<Buffer>;
+  /** The notes whose keys begin with `prefix`, by key. Notes are few, small and not encrypted. */
+  notes(prefix: string): Promise<Map<string, string>>;
+  setNote(key: string, value: string): Promise<void>;
+}
+
 /** The one road that every write takes. Its methods may throw a `Refusal`. */
-export interface Writes {
+export interface Writes extends SharedState {
   preview(call: PreparedCall, context: CallContext): Promise<ToolResult>;
   submit(call: PreparedCall, controls: Controls, context: CallContext): Promise<ToolResult | { question: Question }>;
   operation(query: OperationQuery, context: CallContext): Promise<ToolResult>;
@@ -58,6 +67,7 @@ export interface Writes {
 /** A journaled write as a person sees it. Secrets are masked. */
 export interface WriteView {
   operationId: string;
+  api: string;
   callerId: string;
   callerLabel: string;
   tool: string;
@@ -70,6 +80,8 @@ export interface WriteView {
   record?: unknown;
   /** An identical write that succeeded lately or may have. */
   duplicateOf?: { operationId: string; state: WriteState; at: Date };
+  /** A person approved an identical write before, and that approval is spent. */
+  approvalUsed?: boolean;
   createdAt: Date;
   expiresAt?: Date;
   approvedBy?: string;
@@ -94,10 +106,19 @@ export interface ApprovalDesk {
   settle(operationId: string, state: 'succeeded' | 'failed', approver: Approver): Promise<WriteView | undefined>;
 }
 
+/** A whole journal, as its operator sees it with no API and no credential. It can send nothing. */
+export interface JournalAdmin extends SharedState {
+  /** The writes of every caller that are awaiting approval or unknown, newest first. */
+  waiting(): Promise<WriteView[]>;
+  reject(operationId: string, by: string): Promise<WriteView | undefined>;
+  settle(operationId: string, state: 'succeeded' | 'failed', by: string): Promise<WriteView | undefined>;
+  close(): Promise<void>;
+}
+
 /** How a write reaches the approval page. */
 export interface ApprovalLinks {
   /** The page of one write. The address holds no secret and signs nobody in. */
   urlFor(operationId: string): Promise<string>;
-  /** A write has begun to wait for a person. A local host opens the browser, signed in. */
+  /** A write has begun to wait for a person, to approve or to settle it. A local host opens the browser, signed in. */
   announce(operationId: string): void;
 }

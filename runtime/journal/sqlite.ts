@@ -1,0 +1,120 @@
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import Database from 'libsql';
+import { type Driver, LOCK_WAIT_MS, type Statement, type Transaction } from './driver.js';
+import { codeOf, type FaultReason, JournalFault } from './fault.js';
+import { keyFileOf } from './keys.js';
+import type { Tables } from './tables.js';
+
+const SETTINGS = `
+  pragma journal_mode = wal;
+  pragma synchronous = full;
+  pragma fullfsync = on;
+  pragma secure_delete = on;
+  pragma wal_autocheckpoint = 4000;`;
+
+const builder = new Kysely<Tables>({
+  dialect: {
+    createAdapter: () => new SqliteAdapter(),
+    createDriver: () => new DummyDriver(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+  },
+});
+
+function reasonOf(error: unknown): FaultReason {
+  const code = codeOf(error);
+  if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return 'locked';
+  if (/^(SQLITE_FULL|SQLITE_IOERR_WRITE|ENOSPC|EDQUOT)/.test(code)) return 'full';
+  return /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(code) ? 'damaged' : 'unavailable';
+}
+
+/** SQLite gives its side files the mode of the main one, so that one is made here, private. */
+function preparePrivateFile(path: string): void {
+  // The key is written only after the tables, so a key beside an empty file means that the file was emptied.
+  const wasUsed = existsSync(keyFileOf(path));
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    const file = statSync(path);
+    if (!file.isFile()) throw new JournalFault('unavailable', 'it is not a file');
+    if (file.size > 0) return;
+    if (wasUsed) throw new JournalFault('damaged', 'the file has been emptied');
+    chmodSync(path, 0o600);
+  }
+}
+
+/** SQLite's own busy timeout would block the event loop, and with it every read. */
+async function execWhenFree(database: Database.Database, sql: string): Promise<void> {
+  const deadline = performance.now() + LOCK_WAIT_MS;
+  for (let pause = 1; ; pause = Math.min(pause + 0.5, 20)) {
+    try {
+      database.exec(sql);
+      return;
+    } catch (error) {
+      if (reasonOf(error) !== 'locked' || performance.now() > deadline) throw error;
+      await sleep(pause);
+    }
+  }
+}
+
+async function connect(path: string): Promise<Database.Database> {
+  preparePrivateFile(path);
+  const database = new Database(path);
+  try {
+    await execWhenFree(database, SETTINGS);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function sqliteDriver(path: string): Driver {
+  let database: Database.Database | undefined;
+  const statements = new Map<string, Database.Statement>();
+
+  function prepared(open: Database.Database, sql: string): Database.Statement {
+    const statement = statements.get(sql) ?? open.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  }
+
+  return {
+    lockOf: () => '',
+    reasonOf,
+
+    async transact<T>(_lock: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+      database ??= await connect(path);
+      const open = database;
+      await execWhenFree(open, 'begin immediate');
+      try {
+        const result = await work({
+          now: Date.now(),
+          builder,
+          rows: async <Row>({ sql, parameters }: Statement) => prepared(open, sql).all(parameters) as Row[],
+          run: async ({ sql, parameters }) => prepared(open, sql).run(parameters).changes,
+        });
+        open.exec('commit');
+        return result;
+      } catch (error) {
+        if (open.inTransaction) open.exec('rollback');
+        throw error;
+      }
+    },
+
+    async close(): Promise<void> {
+      try {
+        // The log still holds the old pages of requests that have been erased.
+        database?.exec('pragma wal_checkpoint(truncate)');
+      } catch {
+        // Another process is using the journal, and will do this in its turn.
+      }
+      database?.close();
+    },
+  };
+}

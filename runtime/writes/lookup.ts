@@ -1,0 +1,68 @@
+import type { Caller } from '../caller.js';
+import { requireScopes } from '../callers/scopes.js';
+import type { Lookup, ValueRef } from '../declaration/safety.js';
+import type { CallArguments, ToolDeclaration } from '../declaration/tool.js';
+import { valueAt } from '../field-path.js';
+import { isObject } from '../json.js';
+import { Refusal } from '../result.js';
+import type { PreparedCall, Sent } from '../upstream/port.js';
+import type { Setting } from './setting.js';
+
+export type Values = CallArguments & { reply?: unknown };
+
+/** A look-up with its arguments filled in. */
+export interface Read {
+  tool: string;
+  path?: Record<string, unknown>;
+  query?: Record<string, unknown>;
+}
+
+export function valueOfRef(values: Values, ref: ValueRef): unknown {
+  // A parameter's name may itself have a dot.
+  const [location = '', ...name] = ref.split('.');
+  const holder = valueAt(values, location);
+  return isObject(holder) && Object.hasOwn(holder, name.join('.')) ? holder[name.join('.')] : valueAt(values, ref);
+}
+
+const mapValues = <T>(from: Record<string, T>, map: (value: T) => unknown): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(from).map(([name, value]) => [name, map(value)]));
+
+function mapArguments<T>(
+  { path, query }: { path?: Record<string, T>; query?: Record<string, T> },
+  map: (value: T) => unknown,
+): CallArguments {
+  return { ...(path && { path: mapValues(path, map) }), ...(query && { query: mapValues(query, map) }) };
+}
+
+/** Gives `undefined` when the write lacks a value that the look-up needs. */
+export function fillLookup(lookup: Lookup | undefined, values: Values): Read | undefined {
+  if (!lookup) return undefined;
+  const { path, query } = mapArguments(lookup, (ref) => valueOfRef(values, ref));
+  const complete = [path, query].flatMap((part) => Object.values(part ?? {})).every((value) => value != null);
+  return complete ? { tool: lookup.tool, path, query } : undefined;
+}
+
+function prepareRead({ upstream }: Setting, tool: ToolDeclaration, read: Read): PreparedCall {
+  try {
+    return upstream.prepare(
+      tool,
+      mapArguments(read, (value) => value),
+    );
+  } catch {
+    // Contracts often type one id as a number in a reply and as a string in a path.
+    return upstream.prepare(tool, mapArguments(read, String));
+  }
+}
+
+/** Makes a read on the caller's behalf, and within its scopes. It never throws a `Refusal`. */
+export async function lookUp(setting: Setting, read: Read, caller: Caller, signal?: AbortSignal): Promise<Sent> {
+  try {
+    const tool = await setting.toolNamed(read.tool);
+    if (tool?.safety.risk !== 'read') throw new Refusal('validation', setting.say.toolChanged, setting.say.nothingSent);
+    requireScopes(setting.api, caller, tool.safety);
+    return await setting.upstream.send(prepareRead(setting, tool, read), { credential: caller.credential, signal });
+  } catch (error) {
+    if (error instanceof Refusal) return { result: error.result, effect: 'none' };
+    throw error;
+  }
+}

@@ -1,0 +1,43 @@
+// "Accepted" is not "done": what a successful reply means, where the overlay declares an operation's states.
+import type { Outcome } from '../declaration/safety.js';
+import { valueAt } from '../field-path.js';
+import type { OutcomeState } from '../journal/tables.js';
+import { stringifyJson } from '../json.js';
+import { Refusal, type ToolResult } from '../result.js';
+import type { PreparedCall, Sent } from '../upstream/port.js';
+import type { StoredResult } from './entry.js';
+import { fillLookup, type Read } from './lookup.js';
+import type { Setting } from './setting.js';
+
+export interface Judged extends StoredResult {
+  outcome: OutcomeState | null;
+}
+
+function declined({ say }: Setting, outcome: Outcome, state: string, { result, data }: Sent): ToolResult {
+  const reason = outcome.reason && valueAt(data, outcome.reason);
+  const because = reason ? ` ${typeof reason === 'string' ? reason : stringifyJson(reason)}` : '';
+  return new Refusal('conflict', say.declined(state) + because, say.declinedNext, {
+    status: 'declined',
+    code: 'unprocessable',
+    outcome: 'failed',
+    http_status: result.http_status,
+    data: result.data,
+  }).result;
+}
+
+/** Reads the state in a write's reply, or in its record read back. A state that is not declared final is pending. */
+export function judge(setting: Setting, outcome: Outcome, reply: Sent, poll: Read | undefined): Judged {
+  const state = String(valueAt(reply.data, outcome.field));
+  if (outcome.failed.includes(state)) return { outcome: 'failed', result: declined(setting, outcome, state, reply) };
+  if (outcome.succeeded.includes(state))
+    return { outcome: 'succeeded', result: { ...reply.result, outcome: 'succeeded' } };
+  const read_back = poll && { tool: poll.tool, arguments: { ...poll.path, ...(poll.query && { query: poll.query }) } };
+  const next_step = setting.say.pendingNext(poll?.tool);
+  return { outcome: 'pending', poll, result: { ...reply.result, outcome: 'pending', read_back, next_step } };
+}
+
+export function judgeReply(setting: Setting, { tool, args }: PreparedCall, reply: Sent): Judged {
+  const { outcome, readBack } = tool.followUp ?? {};
+  if (!outcome || reply.effect !== 'applied' || !reply.result.ok) return { outcome: null, result: reply.result };
+  return judge(setting, outcome, reply, fillLookup(outcome.poll ?? readBack, { ...args, reply: reply.data }));
+}
