@@ -1,8 +1,15 @@
 // Reads the keywords that hold no schema, in every dialect's spelling, and mends flaws whose meaning is plain.
 import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
-import { FORMATS, isCheckedFormat } from '../../runtime/schema/formats.js';
-import { allowsType, canonical, JSON_TYPES, typeKeyword, typeOfValue } from '../../runtime/schema/keywords.js';
+import { FORMATS, type Format, isCheckedFormat } from '../../runtime/schema/formats.js';
+import {
+  allowsType,
+  canonical,
+  JSON_TYPES,
+  typeKeyword,
+  typeOfValue,
+  valuesOf,
+} from '../../runtime/schema/keywords.js';
 import { translatePattern } from './pattern/translate.js';
 
 export type Warn = (code: string, keyword: string, message: string, advice: string) => void;
@@ -118,11 +125,15 @@ function readExample(raw: JsonObject, schema: JsonSchemaObject): void {
   if (example !== undefined && typeof example !== 'object') schema.examples = [example];
 }
 
+/** A format with no `type` is a note, as JSON Schema has it. Beside a pattern or a list of values, those say more. */
+export const checkedFormat = (schema: JsonSchemaObject): Format | undefined =>
+  isCheckedFormat(schema.format) && schema.type && !schema.pattern && !valuesOf(schema) ? schema.format : undefined;
+
 /** Where the contract's own values are not in the format, the format is the mistake. */
 function dropContradictedFormat(schema: JsonSchemaObject): void {
   const { format } = schema;
   if (!isCheckedFormat(format)) return;
-  const values = [schema.default, ...(schema.examples ?? []), ...(schema.enum ?? [])];
+  const values = [schema.default, ...(schema.examples ?? [])];
   if (values.some((value) => typeof value === 'string' && !FORMATS[format].test(value))) delete schema.format;
 }
 

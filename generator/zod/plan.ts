@@ -1,0 +1,46 @@
+// Decides the form of each shared schema's constant before any is written, since others build on it.
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { asObject, refName, type Schemas } from '../../runtime/schema/keywords.js';
+import { components } from '../schema/graph.js';
+import { forEachChild, IN_PLACE, referencesOf } from '../schema/walk.js';
+import { objectShape } from './objects.js';
+import { partsOf } from './parts.js';
+
+export interface Form {
+  wrapper?: 'recursive' | 'remembered';
+  /** Its merged keywords, where the constant is a zod object. */
+  shape?: JsonSchemaObject;
+  /** At worst, how many times checking it visits one nested value. */
+  visits: number;
+}
+
+/** Remembering verdicts costs more than repeating this many visits. */
+const MAX_VISITS = 200;
+
+export function planForms(schemas: Schemas): Map<string, Form> {
+  const forms = new Map<string, Form>();
+  const shapeOf = (name: string): JsonSchemaObject | undefined => forms.get(name)?.shape;
+
+  function visitsOf(schema: JsonSchema): number {
+    if (typeof schema === 'boolean') return 0;
+    let inPlace = schema.$ref ? (forms.get(refName(schema.$ref))?.visits ?? 1) : 0;
+    let deepest = 0;
+    forEachChild(schema, (child, keyword) => {
+      if (IN_PLACE.has(keyword)) inPlace += visitsOf(child);
+      else deepest = Math.max(deepest, visitsOf(child));
+    });
+    return inPlace + deepest;
+  }
+
+  function formOf(schema: JsonSchema): Form {
+    const visits = visitsOf(schema);
+    if (visits > MAX_VISITS) return { wrapper: 'remembered', visits: 1 };
+    const { own, bases } = partsOf(asObject(schema));
+    return { shape: objectShape(own, bases, { shapeOf }), visits: Math.max(visits, 1) };
+  }
+
+  for (const { members, cyclic } of components(Object.keys(schemas), (name) => referencesOf(schemas[name] ?? true)))
+    for (const name of members)
+      forms.set(name, cyclic ? { wrapper: 'recursive', visits: 1 } : formOf(schemas[name] ?? true));
+  return forms;
+}

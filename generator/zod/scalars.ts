@@ -1,0 +1,58 @@
+import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { linearPattern } from '../schema/pattern/speed.js';
+import { checkedFormat } from '../schema/plain-keywords.js';
+import { call, list } from './layout.js';
+import { stringLiteral, valueLiteral } from './text.js';
+import type { Writer } from './writer.js';
+
+/** A method for each keyword that the schema has. */
+export function methods(schema: JsonSchemaObject, byKeyword: Record<string, string>): string {
+  let code = '';
+  for (const keyword in byKeyword)
+    if (keyword in schema) code += `.${byKeyword[keyword]}(${valueLiteral(schema[keyword])})`;
+  return code;
+}
+
+/** Printable, and free of what linters take for a mistake in a literal: control escapes, doubled spaces, empty classes. */
+const FIT_FOR_LITERAL = /^(?!.*(\\[xuc0]| {2}|\[\^?\]))[ -~\u00c0-\u024f]+$/;
+
+function writePattern(source: string, writer: Writer): string {
+  const pattern = linearPattern(source);
+  if (pattern && FIT_FOR_LITERAL.test(source)) return `.regex(${pattern})`;
+  return `.check(${writer.helper('matches', stringLiteral(source))})`;
+}
+
+export function writeString(schema: JsonSchemaObject, writer: Writer): string {
+  const format = checkedFormat(schema);
+  const base = format ? writer.helper('formatted', stringLiteral(format)) : 'z.string()';
+  const pattern = schema.pattern ? writePattern(schema.pattern, writer) : '';
+  return base + methods(schema, { minLength: 'min', maxLength: 'max' }) + pattern;
+}
+
+const NUMBER_METHODS = {
+  minimum: 'min',
+  exclusiveMinimum: 'gt',
+  maximum: 'max',
+  exclusiveMaximum: 'lt',
+  multipleOf: 'multipleOf',
+};
+
+export function writeNumber(schema: JsonSchemaObject, isInteger: boolean, writer: Writer): string {
+  const isSmall = Number.isSafeInteger(schema.minimum) && Number.isSafeInteger(schema.maximum);
+  const base = !isInteger ? 'z.number()' : isSmall ? 'z.int()' : writer.helper('integer');
+  return base + methods(schema, NUMBER_METHODS);
+}
+
+export function writeValues(values: unknown[], writer: Writer): string {
+  const literals = [...new Set(values.filter((value) => value !== null).map(valueLiteral))];
+  const [only] = literals;
+  if (only === undefined) return values.length > 0 ? 'z.null()' : 'z.never()';
+  if (values.some((value) => value && typeof value === 'object'))
+    return writer.helper(
+      'equalsOneOf',
+      list(values.map((value) => `JSON.parse(${stringLiteral(JSON.stringify(value))})`)),
+    );
+  const isText = values.every((value) => value === null || typeof value === 'string');
+  const code = literals.length === 1 ? `z.literal(${only})` : call(isText ? 'z.enum' : 'z.literal', list(literals));
+  return values.includes(null) ? `${code}.nullable()` : code;
+}

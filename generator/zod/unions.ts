@@ -1,0 +1,47 @@
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { flatten, isNullSchema } from '../../runtime/schema/flatten.js';
+import { asObject, constraintsOf, propertyOf, valuesOf } from '../../runtime/schema/keywords.js';
+import { accepts } from '../schema/accepts.js';
+import { call, list } from './layout.js';
+import { objectShape } from './objects.js';
+import { partsOf } from './parts.js';
+import { stringLiteral } from './text.js';
+import type { Writer } from './writer.js';
+
+export function writeAnyOf(codes: string[], nullable: boolean): string {
+  const distinct = [...new Set(codes)];
+  const [only] = distinct;
+  if (only === undefined) return nullable ? 'z.null()' : 'z.never()';
+  const code = distinct.length === 1 ? only : call('z.union', list(distinct));
+  return nullable && !code.endsWith('.nullable()') ? `${code}.nullable()` : code;
+}
+
+/** A required field whose values tell the branches apart, where each branch is a zod object. */
+function findTag(branches: JsonSchema[], writer: Writer): string | undefined {
+  const shapes: JsonSchemaObject[] = [];
+  for (const branch of branches) {
+    const { own, bases } = partsOf(asObject(branch));
+    const shape = objectShape(own, bases, writer);
+    if (!shape?.required) return undefined;
+    shapes.push(shape);
+  }
+  return shapes[0]?.required.find((name: string) => {
+    const tags = shapes.flatMap((shape) => {
+      const tag = flatten(propertyOf(shape, name) ?? true, writer.schemas);
+      const isPlain = constraintsOf(tag).every((keyword) => /^(type|enum|const|format|maxLength)$/.test(keyword));
+      const values = isPlain && shape.required.includes(name) ? valuesOf(tag) : undefined;
+      return values?.length && values.every((value) => accepts(tag, value, writer.schemas)) ? values : [null];
+    });
+    return tags.every((tag) => typeof tag !== 'object') && new Set(tags).size === tags.length;
+  });
+}
+
+export function writeUnion(branches: JsonSchema[], known: string[] | undefined, writer: Writer): string {
+  const isJustNull = (branch: JsonSchema): boolean =>
+    isNullSchema(branch) && constraintsOf(asObject(branch)).length === 1;
+  const others = branches.filter((branch) => !isJustNull(branch));
+  const codes = others.map((branch) => writer.write(branch, known));
+  const tag = others.length > 1 ? findTag(others, writer) : undefined;
+  const options = tag === undefined ? codes : [call('z.discriminatedUnion', stringLiteral(tag), list(codes))];
+  return writeAnyOf(options, others.length < branches.length);
+}

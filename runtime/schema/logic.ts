@@ -1,0 +1,58 @@
+// JSON Schema's ways to combine schemas.
+import { z } from 'zod';
+import { canonical, typeOfValue } from './keywords.js';
+import { type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
+
+type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;
+
+/** `z.intersection` forgives a key that only one side refuses, and merges copies of the value. This does neither. */
+export const allOf = <Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> =>
+  rule((value, context) => schemas.flatMap((schema) => issuesOf(schema, value, context)));
+
+export function exactlyOne<Branch extends z.ZodType>(branches: Branch[]): Rule<z.output<Branch>> {
+  const xor = z.xor(branches);
+  const message = 'fits more than one of the alternatives, and must fit exactly one';
+  return rule((value, context) =>
+    issuesOf(xor, value, context).map((issue) =>
+      issue.code === 'invalid_union' && issue.inclusive === false ? problem(value, message) : issue,
+    ),
+  );
+}
+
+/** `what` says what the schema stands for, such as "have both `a` and `b`". */
+export const not = (schema: z.ZodType, what = 'take a form that the contract excludes'): Rule =>
+  rule((value, context) => (passes(schema, value, context) ? [problem(value, `must not ${what}`)] : []));
+
+export const conditional = (parts: { when: z.ZodType; must?: z.ZodType; otherwise?: z.ZodType }): Rule =>
+  rule((value, context) => {
+    const branch = passes(parts.when, value, context) ? parts.must : parts.otherwise;
+    return branch ? issuesOf(branch, value, context) : [];
+  });
+
+/** An enum with objects or arrays among its values. */
+export function equalsOneOf(values: unknown[]): Rule {
+  const allowed = new Set(values.map(canonical));
+  const message = `must be one of ${[...allowed].join(', ')}`;
+  return rule((value) => (allowed.has(canonical(value)) ? [] : [problem(value, message)]));
+}
+
+/** Keywords with no `type` bind the values of their own type, and let others pass. */
+export const ifType = (type: 'array' | 'number' | 'string', schema: z.ZodType): Rule =>
+  rule((value, context) =>
+    (Array.isArray(value) ? 'array' : typeof value) === type ? issuesOf(schema, value, context) : [],
+  );
+
+/** As `ifType`. An object in JSON text is reported as zod would report it, so that the host parses it. */
+export const ifObject = <Schema extends z.ZodType>(schema: Schema): Rule<z.output<Schema>> =>
+  rule((value, context): Issue[] =>
+    typeOfValue(value) === 'object' || isObjectText(value) ? issuesOf(schema, value, context) : [],
+  );
+
+function isObjectText(value: unknown): boolean {
+  if (typeof value !== 'string' || !value.startsWith('{')) return false;
+  try {
+    return Boolean(JSON.parse(value));
+  } catch {
+    return false;
+  }
+}
