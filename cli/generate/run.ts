@@ -1,0 +1,75 @@
+import { basename, join } from 'node:path';
+import type { CompileOptions } from '../../generator/compile.js';
+import { type Generation, planGeneration } from '../../generator/output/generation.js';
+import { writeOutput } from '../../generator/output/write.js';
+import { apiFolders, folderSource, GENERATED_ROOT } from '../../generator/sources.js';
+import { UsageError } from '../../runtime/errors.js';
+import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
+import { count, describeDrift, describeWrite, printWarnings, STRAY_ADVICE } from './report.js';
+import { watchAndRun } from './watch.js';
+
+export interface GenerateFlags extends Omit<CompileOptions, 'contract'> {
+  check?: boolean;
+  watch?: boolean;
+}
+
+function projectJobs(options: Omit<CompileOptions, 'contract'>): CompileOptions[] {
+  if (options.name !== undefined || options.overlay !== undefined) {
+    throw new UsageError('--name and --overlay are for one contract: name it, or leave them out.');
+  }
+  return apiFolders().flatMap((folder) => {
+    if (folderSource(folder)) {
+      return { ...options, contract: folder, out: join(options.out ?? GENERATED_ROOT, basename(folder)) };
+    }
+    console.error(`Passing over ${folder}: its contract has not been fetched.`);
+    return [];
+  });
+}
+
+async function prepare(job: CompileOptions): Promise<Generation> {
+  console.error(`Compiling ${job.contract}`);
+  const generation = await planGeneration(job);
+  printWarnings(generation.warnings);
+  return generation;
+}
+
+/** Compiles one API and writes its folder. Progress and the outcome go to stderr. */
+export async function regenerate(job: CompileOptions): Promise<Generation> {
+  const generation = await prepare(job);
+  const { plan, strays, model } = generation;
+  writeOutput(plan);
+  for (const stray of strays) console.error(`${join(plan.folder, stray)} looks generated. ${STRAY_ADVICE}.`);
+  console.error(`${describeWrite(plan)} (${count(model.tools.length, 'tool')})`);
+  return generation;
+}
+
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+async function checkDrift(job: CompileOptions): Promise<number> {
+  const generation = await prepare(job);
+  const drift = describeDrift(generation);
+  if (drift.length === 0) {
+    console.log(describeWrite(generation.plan));
+    return 0;
+  }
+  const fix = ['opuntia', ...process.argv.slice(2).filter((word) => word !== '--check')].map(quoted).join(' ');
+  console.log([`${generation.plan.folder} is out of date:`, ...drift, `To fix it, run: ${fix}`].join('\n'));
+  return EXIT_FINDING;
+}
+
+/** Gives the exit status. One API's failure does not hide the problems of the next. */
+export async function generate(contract: string | undefined, { check, watch, ...options }: GenerateFlags): Promise<number> {
+  const jobs = contract === undefined ? projectJobs(options) : [{ ...options, contract }];
+  let status = 0;
+  for (const job of jobs) {
+    try {
+      if (watch) await watchAndRun(job, regenerate);
+      else if (check) status = Math.max(status, await checkDrift(job));
+      else await regenerate(job);
+    } catch (error) {
+      console.error(describeFailure(error));
+      status = EXIT_BAD_INPUT;
+    }
+  }
+  return status;
+}

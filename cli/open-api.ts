@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CATALOG_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
+import { UsageError } from '../runtime/errors.js';
+import { loadFolder } from '../runtime/load-folder.js';
+import { packageFile } from '../runtime/package-files.js';
+
+const isGenerated = (folder: string): boolean => existsSync(join(folder, CATALOG_FILE));
+
+/** Takes a path, or the bare name of an API: this project's own if it has one, or else one that ships with Opuntia. */
+export function findGenerated(given: string): string | undefined {
+  const named = /^[\w-]+$/.test(given) ? [join('generated', given), packageFile('generated', given)] : [];
+  return [given, ...named].find(isGenerated);
+}
+
+/** Opens a generated folder or, failing that, compiles a contract, URL or `openapi/<api>` folder in memory. */
+export async function openApi(given: string): Promise<CompiledApi> {
+  const folder = findGenerated(given);
+  if (folder) return loadFolder(folder);
+  if (!existsSync(given) && !/^https?:/i.test(given)) {
+    throw new UsageError(`${given} does not exist. Name a generated folder, a contract or its URL.`);
+  }
+  const [{ compile }, { printWarnings }] = await Promise.all([
+    import('../generator/compile.js'),
+    import('./generate/report.js'),
+  ]);
+  const { api, warnings } = await compile({ contract: given });
+  printWarnings(warnings);
+  return api;
+}

@@ -1,0 +1,40 @@
+import { toolFile } from '../../runtime/declaration/catalog.js';
+import type { Safety } from '../../runtime/declaration/safety.js';
+import type { ApiModel, ToolModel } from '../model.js';
+import { NOTICE } from '../output/notice.js';
+import { markdownCode, markdownText } from './markdown.js';
+import { render } from './template.js';
+
+function retryRule({ risk, idempotency }: Safety): string {
+  if (risk === 'read') return 'yes';
+  return idempotency?.honoured ? `with the same ${markdownCode(idempotency.header)}` : 'never';
+}
+
+function toolRow(tool: ToolModel): object {
+  const { risk, gate, scopes } = tool.safety;
+  return {
+    name: tool.name,
+    file: toolFile(tool),
+    summary: markdownText(tool.summary) + (tool.deprecated ? ' (deprecated)' : ''),
+    request: markdownCode(`${tool.request.method} ${tool.request.path}`),
+    risk: risk === 'destructive' ? `**${risk}**` : risk,
+    gate,
+    scopes: scopes.map(markdownCode).join(', '),
+    retry: retryRule(tool.safety),
+  };
+}
+
+export function emitReadme({ api, tools, disabled }: ApiModel): string {
+  const rows = new Map<string, object[]>([...new Set(tools.map(({ group }) => group))].sort().map((name) => [name, []]));
+  for (const tool of tools) rows.get(tool.group)?.push(toolRow(tool));
+  return render('generated/README.md', {
+    notice: NOTICE,
+    title: markdownText(api.title),
+    version: markdownCode(api.version),
+    groups: [...rows].map(([name, groupTools]) => ({ name: markdownCode(name), tools: groupTools })),
+    disabled: disabled.map(({ operationId, method, path }) => ({
+      operationId: markdownCode(operationId),
+      request: markdownCode(`${method} ${path}`),
+    })),
+  });
+}
