@@ -17,6 +17,8 @@ export interface Caller {
   credential: Credential;
   /** The scopes of the caller's OAuth token. Absent where the API alone decides what is allowed. */
   scopes?: ReadonlySet<string>;
+  /** How to mend a missing or refused credential, where it does not come from the environment. */
+  credentialAdvice?: string;
   /** Throws a `Refusal` unless the caller is who `id` says. It must pass before the journal answers. */
   prove(): Promise<void>;
 }

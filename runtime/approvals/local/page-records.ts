@@ -1,0 +1,40 @@
+// Small files beside the journal say where on this machine its page is served. They hold no secret, and are only hints.
+import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { digest } from '../../callers/digest.js';
+import { defaultStore, isPostgres } from '../../journal/location.js';
+
+export interface PageRecord {
+  origin: string;
+  /** Tells one server's pages from those of another API, account or transport on the same store. */
+  server: string;
+  /** When the page's link was last given out. */
+  usedAt: number;
+}
+
+function prefixOf(store: string): string {
+  if (!isPostgres(store)) return `${store}.page-`;
+  const { host, pathname } = URL.parse(store) ?? {};
+  return join(dirname(defaultStore('.')), `postgres-${digest(host, pathname).slice(0, 12)}.page-`);
+}
+
+export async function recordPage(store: string, origin: string, server: string): Promise<void> {
+  const file = prefixOf(store) + new URL(origin).port;
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFile(file, `${origin} ${server}\n`, { mode: 0o600 });
+}
+
+async function readRecord(file: string): Promise<PageRecord[]> {
+  const [text, { mtimeMs }] = await Promise.all([readFile(file, 'utf8'), stat(file)]);
+  const [origin = '', server = ''] = text.trim().split(' ');
+  return URL.canParse(origin) ? [{ origin, server, usedAt: mtimeMs }] : [];
+}
+
+/** Newest first. */
+export async function recordedPages(store: string): Promise<PageRecord[]> {
+  const prefix = prefixOf(store);
+  const names = await readdir(dirname(prefix)).catch(() => []);
+  const files = names.filter((name) => name.startsWith(basename(prefix))).map((name) => join(dirname(prefix), name));
+  const records = await Promise.all(files.map((file) => readRecord(file).catch(() => [])));
+  return records.flat().sort((a, b) => b.usedAt - a.usedAt);
+}

@@ -1,0 +1,82 @@
+// The approver signs in at the callers' own provider: the code flow, with PKCE, state and nonce.
+import { html } from 'hono/html';
+import * as oidc from 'openid-client';
+import type { ResourceServer } from '../../callers/oauth/resource-server.js';
+import { messageOf } from '../../errors.js';
+import type { Log } from '../../log.js';
+import { sealedCookie } from '../cookies.js';
+import type { Messages } from '../messages.js';
+import { SIGN_IN } from '../paths.js';
+import type { SignIn } from '../site.js';
+
+const START = `${SIGN_IN}/provider`;
+const CALLBACK = `${SIGN_IN}/callback`;
+const FLOW_SECONDS = 600;
+
+interface Flow {
+  checks: { pkceCodeVerifier: string; expectedState: string; expectedNonce: string };
+  next?: string;
+}
+
+export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { signIn: words }: Messages): SignIn {
+  async function authorizationUrl({ checks }: Flow, origin: string, afresh: boolean): Promise<string> {
+    const config = await provider.configuration();
+    const offered = config.serverMetadata().scopes_supported ?? [];
+    return oidc.buildAuthorizationUrl(config, {
+      redirect_uri: origin + CALLBACK,
+      scope: ['openid', ...['email', 'profile'].filter((scope) => offered.includes(scope))].join(' '),
+      state: checks.expectedState,
+      nonce: checks.expectedNonce,
+      code_challenge: await oidc.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
+      code_challenge_method: 'S256',
+      ...(afresh && { prompt: 'login' }),
+    }).href;
+  }
+
+  /** The provider's tokens are dropped: the session needs only to know who signed in. */
+  async function identify({ checks }: Flow, callback: URL): Promise<Record<string, string>> {
+    const claims = (await oidc.authorizationCodeGrant(await provider.configuration(), callback, checks)).claims();
+    if (!claims) throw new Error('The provider gave no ID token.');
+    return { iss: claims.iss, sub: claims.sub, preferred_username: accountOf(claims).label };
+  }
+
+  const logged = (error: unknown): undefined => {
+    const code = error instanceof Error && 'error' in error ? String(error.error).slice(0, 64) : undefined;
+    log.warn({ reason: messageOf(error), code }, 'an OIDC sign-in failed');
+  };
+
+  return {
+    name: 'oidc',
+    async approverOf(proof) {
+      const caller = accountOf(proof);
+      return { name: caller.label, caller };
+    },
+    prompt: (next = '') => html`<div>
+      <a class="button primary" href="${START}?${new URLSearchParams({ next })}">${words.submit}</a>
+      <p class="aside"><a href="${START}?${new URLSearchParams({ next, afresh: '1' })}">${words.anotherAccount}</a></p>
+    </div>`,
+    route(app, site) {
+      const cookie = sealedCookie<Flow>('flow', site.sealer, site.origin);
+      app.get(START, async (c) => {
+        const { next, afresh } = c.req.query();
+        const checks = {
+          pkceCodeVerifier: oidc.randomPKCECodeVerifier(),
+          expectedState: oidc.randomState(),
+          expectedNonce: oidc.randomNonce(),
+        };
+        const url = await authorizationUrl({ checks }, site.origin, Boolean(afresh)).catch(logged);
+        if (!url) return site.askToSignIn(c, next, words.providerDown, 503);
+        await cookie.write(c, { checks, next }, FLOW_SECONDS);
+        return c.redirect(url, 303);
+      });
+      app.get(CALLBACK, async (c) => {
+        const flow = await cookie.read(c);
+        cookie.clear(c);
+        const callback = new URL(CALLBACK + new URL(c.req.url).search, site.origin);
+        const proof = flow && (await identify(flow, callback).catch(logged));
+        if (!proof) return site.askToSignIn(c, flow?.next, words.providerRefused);
+        return site.admit(c, { method: 'oidc', proof }, flow.next);
+      });
+    },
+  };
+}
