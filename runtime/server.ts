@@ -31,7 +31,7 @@ export interface OpuntiaServer {
 }
 
 /** Most clients give up on a call after 60 seconds, and the link must reach them before that. */
-export const DEFAULT_FORM_TIMEOUT_MS = 45_000;
+const DEFAULT_FORM_TIMEOUT_MS = 45_000;
 
 /** How long a shutdown waits for reads and for `wait_seconds`. A write that is on its way is always waited for. */
 const GRACE_MS = 2_000;

@@ -1,6 +1,6 @@
 // The top level of a tool's arguments. What lies inside `query`, `body` and the rest is checked by the tool's own schema.
 import type { JsonSchemaObject } from '../declaration/catalog.js';
-import { isObject, type JsonObject, parseJson } from '../json.js';
+import { isObject, type JsonObject, tryParseJson } from '../json.js';
 import { nearest } from '../nearest.js';
 import { Refusal } from '../result.js';
 import type { Messages } from './messages.js';
@@ -19,13 +19,7 @@ type ValueOf<K> = K extends Kind<infer T> ? (K extends { required: true } ? T : 
 export type Values<S extends Shape> = { [Name in keyof S]: ValueOf<S[Name]> };
 
 /** Some clients send an object or a list as JSON text. */
-function structured(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? parseJson(value) : value;
-  } catch {
-    return undefined;
-  }
-}
+const structured = (value: unknown): unknown => (typeof value === 'string' ? tryParseJson(value) : value);
 
 const matching = (pattern: RegExp, word: 'text' | 'key' | 'version'): Kind<string> => ({
   schema: { type: 'string' },

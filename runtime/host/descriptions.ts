@@ -42,7 +42,7 @@ const en = ({ name, title }: Pick<ApiSettings, 'name' | 'title'>) => ({
     arguments: 'The arguments that you would give that tool',
     operationId: 'From the result of a write',
     requestId: 'Or the requestId (idempotency_key) that you gave it',
-    wait_seconds: 'Wait this long for a final state',
+    wait_seconds: 'Wait this long for a final state. Many clients give up after 60',
   },
 });
 
@@ -88,7 +88,7 @@ const ptBR: typeof en = ({ name, title }) => ({
     arguments: 'Os argumentos que você daria a essa ferramenta',
     operationId: 'Vem do resultado de uma escrita',
     requestId: 'Ou o requestId (idempotency_key) que você deu a ela',
-    wait_seconds: 'Espera até este tempo por um estado final',
+    wait_seconds: 'Espera até este tempo por um estado final. Muitos clientes desistem após 60',
   },
 });
 

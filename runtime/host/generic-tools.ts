@@ -3,8 +3,6 @@ import type { Catalog, ListedTool } from '../declaration/catalog.js';
 import { anything, flag, integer, key, object, required, type Shape, text, texts, version } from './arguments.js';
 import { descriptionsOf } from './descriptions.js';
 
-const MAX_WAIT_SECONDS = 300;
-
 /** What `<name>_call` and the typed tools have in common. */
 export const OPERATION_ARGUMENTS = {
   query: object,
@@ -27,7 +25,7 @@ export const ARGUMENTS = {
   whoami: {},
   call: { operation_id: required(text), path_params: object, ...OPERATION_ARGUMENTS },
   preview: { tool: required(text), arguments: object },
-  operation: { operationId: key, requestId: key, idempotency_key: key, wait_seconds: integer(0, MAX_WAIT_SECONDS) },
+  operation: { operationId: key, requestId: key, idempotency_key: key, wait_seconds: integer(0) },
 } satisfies Record<string, Shape>;
 
 export type GenericKind = keyof typeof ARGUMENTS;

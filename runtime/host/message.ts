@@ -8,11 +8,18 @@ export const TOO_LARGE = `The message is larger than the limit of ${MAX_MESSAGE_
 /** A double holds any number of up to 15 digits. */
 const LONG_NUMBER = /[:,[]\s*-?[\d.]{16}/;
 
-/** Parses a JSON-RPC message. Numbers among a tool's arguments keep every digit: a rounded id names another record. */
+/**
+ * Gives `undefined` for text that is not JSON. A long number among a tool's arguments keeps every digit, since a
+ * rounded id names another record.
+ */
 export function parseMessage(text: string): unknown {
-  const message = JSON.parse(text);
-  if (isObject(message?.params?.arguments) && LONG_NUMBER.test(text)) {
-    message.params.arguments = (parseJson(text) as typeof message).params.arguments;
+  try {
+    const message = JSON.parse(text);
+    if (isObject(message?.params?.arguments) && LONG_NUMBER.test(text)) {
+      message.params.arguments = (parseJson(text) as typeof message).params.arguments;
+    }
+    return message;
+  } catch {
+    return undefined;
   }
-  return message;
 }

@@ -65,12 +65,8 @@ class LineTransport implements Transport {
   }
 
   #deliver(line: string): void {
-    let message: unknown;
-    try {
-      message = parseMessage(line);
-    } catch {
-      return void this.#refuse(ProtocolErrorCode.ParseError, 'The line is not valid JSON.');
-    }
+    const message = parseMessage(line);
+    if (message === undefined) return void this.#refuse(ProtocolErrorCode.ParseError, 'The line is not valid JSON.');
     if (!isObject(message) || message.jsonrpc !== '2.0') {
       return void this.#refuse(ProtocolErrorCode.InvalidRequest, 'The line is not one JSON-RPC 2.0 message.');
     }

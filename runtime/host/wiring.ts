@@ -61,7 +61,7 @@ export function wire(compiled: CompiledApi, options: WiringOptions, log: Log): W
     ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }
     : resolveTarget(api, { baseUrl: options.baseUrl }, env);
   const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
-  const upstream = createUpstream({ api, target, log, timeoutMs });
+  const upstream = createUpstream({ api, target, log, timeoutMs, routes: [...catalog.tools, ...catalog.disabled] });
 
   let access: Access | undefined;
   let observer: Observer | undefined;

@@ -15,22 +15,14 @@ export interface Endpoint {
 /** The caller rides on the request itself, so no server holds one. */
 const callerOf = ({ http }: ServerContext): Caller => http?.authInfo?.extra?.caller as Caller;
 
-function parsed(body: string): unknown {
-  try {
-    return parseMessage(body);
-  } catch {
-    // The SDK's handler reads the body again, and words the refusal.
-    return undefined;
-  }
-}
-
 export async function openEndpoint(host: Host, origin: () => string): Promise<Endpoint> {
   const binding = { host, callerOf };
   const shortcut = await openShortcut(binding);
   const stock = createMcpHandler(({ era }) => new ToolServer(binding, era), { maxRequestBodySize: MAX_MESSAGE_BYTES });
   return {
     serve(exchange, body, caller) {
-      const parsedBody = parsed(body);
+      // Where it is not JSON, the SDK's handler reads it again and words the refusal.
+      const parsedBody = parseMessage(body);
       const authInfo = { token: '', clientId: caller.label, scopes: [], extra: { caller } };
       return (
         shortcut.serve(exchange, parsedBody, authInfo) ??

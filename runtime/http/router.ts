@@ -33,9 +33,11 @@ const JOURNAL_PROBE_MS = 800;
 export async function openRouter(parts: RouterParts): Promise<Router> {
   const { host, access, address, metrics, log, origin, journalReady } = parts;
   const { rateLimit = DEFAULT_REQUESTS_PER_MINUTE } = parts;
-  const endpoint = await openEndpoint(host, origin);
   const secondsToWait = createRateLimit(rateLimit);
-  const inFlight = new InFlight<Exchange>();
+  const inFlight = new InFlight<object>();
+  // A streamed response is handed over before its call has ended, so calls are waited for as well as requests.
+  const call: Host['call'] = (name, given, context) => inFlight.during(context, () => host.call(name, given, context));
+  const endpoint = await openEndpoint({ ...host, call }, origin);
   let draining = false;
 
   /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */
@@ -85,15 +87,12 @@ export async function openRouter(parts: RouterParts): Promise<Router> {
   return {
     async route(exchange) {
       const path = exchange.url.replace(/(?<=.)\/?(\?.*)?$/, '');
-      inFlight.add(exchange);
       try {
-        const reply = await dispatch(exchange, path);
+        const reply = await inFlight.during(exchange, () => dispatch(exchange, path));
         if (path === '/mcp') record(reply);
         return reply;
       } catch (error) {
         return refusal(500, `Internal error: event ${logFault(log, error, {})}.`);
-      } finally {
-        inFlight.delete(exchange);
       }
     },
     drain(milliseconds) {
