@@ -14,7 +14,7 @@ export {
   unevaluatedProperties,
 } from './schema/object-rules.js';
 export { recursive, remembered } from './schema/recursion.js';
-export { formatted, integer, matches } from './schema/scalars.js';
+export { formatted, integer, matching } from './schema/scalars.js';
 export type { ToolDeclaration };
 
 export const defineTool = <Input extends z.ZodObject>(

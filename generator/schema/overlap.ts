@@ -55,12 +55,21 @@ function asksMore(other: JsonSchemaObject, branch: JsonSchemaObject): boolean {
 const isNullableToo = (branch: JsonSchemaObject): boolean => typesOf(branch)?.includes('null') ?? false;
 
 /** What a branch that is itself a choice may stand for. */
-const leavesOf = (branch: JsonSchemaObject, schemas: Schemas): JsonSchemaObject[] =>
-  branch.required || !branchesOf(branch) ? [branch] : (branchesOf(branch) ?? []).map((leaf) => flatten(leaf, schemas));
+function leavesOf(branch: JsonSchema, schemas: Schemas): JsonSchemaObject[] {
+  const leaves: JsonSchemaObject[] = [];
+  const pending = [branch];
+  for (const next of pending) {
+    const flat = flatten(next, schemas);
+    const inner = flat.required || pending.length > MAX_EXCLUSIVE_BRANCHES ? undefined : branchesOf(flat);
+    if (inner) pending.push(...inner);
+    else leaves.push(flat);
+  }
+  return leaves;
+}
 
 function isExclusionMeant(branches: JsonSchema[], schemas: Schemas): boolean {
   if (branches.some((branch) => typeof branch === 'boolean')) return true;
-  const leaves = branches.map((branch) => leavesOf(flatten(branch, schemas), schemas));
+  const leaves = branches.map((branch) => leavesOf(branch, schemas));
   if (leaves.flat().length > MAX_EXCLUSIVE_BRANCHES) return false;
   if (leaves.filter((group) => group.some(isNullableToo)).length > 1) return false;
   const overlaps = leaves.flatMap((group, index) =>

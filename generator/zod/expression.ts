@@ -14,13 +14,13 @@ import {
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
 import { writeArray } from './arrays.js';
-import { list, record } from './layout.js';
+import { record } from './layout.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
 import { partsOf } from './parts.js';
 import { writeNumber, writeString, writeValues } from './scalars.js';
 import { stringLiteral } from './text.js';
 import { hasUnevaluated, writeUnevaluated } from './unevaluated.js';
-import { writeAnyOf, writeUnion } from './unions.js';
+import { writeAnyOf, writeOneOf, writeUnion } from './unions.js';
 import type { Writer } from './writer.js';
 
 const KEYWORDS_BY_TYPE = {
@@ -49,7 +49,7 @@ function writeTypes(types: string[], schema: JsonSchemaObject, writer: Writer): 
 }
 
 /** The types that a schema has keywords for. */
-export function constrainedTypes(schema: JsonSchemaObject): string[] {
+function constrainedTypes(schema: JsonSchemaObject): string[] {
   const keywords = constraintsOf(schema);
   return Object.entries(KEYWORDS_BY_TYPE).flatMap(([type, own]) => (keywords.some((key) => own.test(key)) ? type : []));
 }
@@ -87,7 +87,7 @@ function writeLogic(own: JsonSchemaObject, types: string[] | undefined, writer: 
   const write = (schema: JsonSchema): string => writer.write(schema, types);
   const pieces: string[] = own.allOf?.map(write) ?? [];
   if (own.anyOf) pieces.push(writeUnion(own.anyOf, types, writer));
-  if (own.oneOf) pieces.push(writer.helper('exactlyOne', list(own.oneOf.map(write))));
+  if (own.oneOf) pieces.push(writeOneOf(own.oneOf, types, writer));
   if ('not' in own) pieces.push(writer.helper('not', write(own.not), ...describeExclusion(own.not)));
   if ('if' in own && ('then' in own || 'else' in own)) {
     const parts = Object.entries({ when: own.if, must: own.then, otherwise: own.else });

@@ -16,17 +16,13 @@ export function methods(schema: JsonSchemaObject, byKeyword: Record<string, stri
 /** Printable, and free of what linters take for a mistake in a literal: control escapes, doubled spaces, empty classes. */
 const FIT_FOR_LITERAL = /^(?!.*(\\[xuc0]| {2}|\[\^?\]))[ -~\u00c0-\u024f]+$/;
 
-function writePattern(source: string, writer: Writer): string {
-  const pattern = linearPattern(source);
-  if (pattern && FIT_FOR_LITERAL.test(source)) return `.regex(${pattern})`;
-  return `.check(${writer.helper('matches', stringLiteral(source))})`;
-}
-
 export function writeString(schema: JsonSchemaObject, writer: Writer): string {
   const format = checkedFormat(schema);
   const base = format ? writer.helper('formatted', stringLiteral(format)) : 'z.string()';
-  const pattern = schema.pattern ? writePattern(schema.pattern, writer) : '';
-  return base + methods(schema, { minLength: 'min', maxLength: 'max' }) + pattern;
+  const code = base + methods(schema, { minLength: 'min', maxLength: 'max' });
+  if (!schema.pattern) return code;
+  const literal = FIT_FOR_LITERAL.test(schema.pattern) && linearPattern(schema.pattern);
+  return literal ? `${code}.regex(${literal})` : writer.helper('matching', stringLiteral(schema.pattern), code);
 }
 
 const NUMBER_METHODS = {

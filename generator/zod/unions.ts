@@ -45,3 +45,11 @@ export function writeUnion(branches: JsonSchema[], known: string[] | undefined, 
   const options = tag === undefined ? codes : [call('z.discriminatedUnion', stringLiteral(tag), list(codes))];
   return writeAnyOf(options, others.length < branches.length);
 }
+
+export function writeOneOf(branches: JsonSchema[], known: string[] | undefined, writer: Writer): string {
+  const codes = list(branches.map((branch) => writer.write(branch, known)));
+  const required = branches.map((branch): string[] => flatten(branch, writer.schemas).required ?? []);
+  const telling = required.map((names) => names.filter((name) => !required.every((others) => others.includes(name))));
+  if (telling.some((names) => names.length === 0)) return call('z.xor', codes);
+  return writer.helper('exactlyOne', stringLiteral(telling.map((names) => names.join(' + ')).join(', ')), codes);
+}

@@ -9,12 +9,14 @@ type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<Fi
 export const allOf = <Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> =>
   rule((value, context) => schemas.flatMap((schema) => issuesOf(schema, value, context)));
 
-export function exactlyOne<Branch extends z.ZodType>(branches: Branch[]): Rule<z.output<Branch>> {
+/** `choices` says what tells the branches apart, so that the error names the fields. */
+export function exactlyOne<Branch extends z.ZodType>(choices: string, branches: Branch[]): Rule<z.output<Branch>> {
   const xor = z.xor(branches);
-  const message = 'fits more than one of the alternatives, and must fit exactly one';
   return rule((value, context) =>
     issuesOf(xor, value, context).map((issue) =>
-      issue.code === 'invalid_union' && issue.inclusive === false ? problem(value, message) : issue,
+      issue.code === 'invalid_union' && issue.inclusive === false
+        ? problem(value, `must have only one of ${choices}`)
+        : issue,
     ),
   );
 }

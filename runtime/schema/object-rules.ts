@@ -54,13 +54,13 @@ interface EvaluatedKeys {
   patterns?: string[];
 }
 
-const covers = ({ all, names = [], patterns = [] }: EvaluatedKeys, key: string): boolean =>
-  all || names.includes(key) || patterns.some((pattern) => fitsPattern(pattern, key));
+const covers = ({ all, names = [], patterns = [] }: EvaluatedKeys, key: string, context: Context): boolean =>
+  all || names.includes(key) || patterns.some((pattern) => fitsPattern(pattern, key, context));
 
 export const patternProperties = (schemas: Record<string, z.ZodType>): Rule =>
   objectRule((object, context) =>
     Object.entries(schemas).flatMap(([pattern, schema]) => {
-      const keys = Object.keys(object).filter((key) => fitsPattern(pattern, key));
+      const keys = Object.keys(object).filter((key) => fitsPattern(pattern, key, context));
       return issuesAt(keys, schema, object, context);
     }),
   );
@@ -68,7 +68,7 @@ export const patternProperties = (schemas: Record<string, z.ZodType>): Rule =>
 export const unevaluatedProperties = (schema: z.ZodType, evaluated: EvaluatedKeys[]): Rule =>
   objectRule((object, context) => {
     const active = evaluated.filter(({ when = [] }) => when.every((condition) => passes(condition, object, context)));
-    const keys = Object.keys(object).filter((key) => !active.some((entry) => covers(entry, key)));
+    const keys = Object.keys(object).filter((key) => !active.some((entry) => covers(entry, key, context)));
     return issuesAt(keys, schema, object, context);
   });
 

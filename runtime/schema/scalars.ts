@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FORMATS, type Format } from './formats.js';
 import { fitsPattern } from './pattern.js';
+import { issuesOf, type Rule, rule } from './rule.js';
 
 /** Unlike `z.int()`, it takes the 64-bit ids that lie beyond 2^53. */
 export const integer = (): z.ZodNumber =>
@@ -14,9 +15,9 @@ export const formatted = (format: Format): z.ZodString =>
   });
 
 /** As `.regex()`, for a pattern that may backtrack. */
-export const matches =
-  (pattern: string): z.core.CheckFn<string> =>
-  ({ value, issues }) => {
-    if (fitsPattern(pattern, value)) return;
-    issues.push({ code: 'invalid_format', format: 'regex', pattern: `/${pattern}/u`, input: value, continue: true });
-  };
+export const matching = (pattern: string, text: z.ZodString): Rule<string> =>
+  rule((value, context) => {
+    const issues = issuesOf(text, value, context);
+    if (issues.length > 0 || fitsPattern(pattern, String(value), context)) return issues;
+    return [{ code: 'invalid_format', format: 'regex', pattern: `/${pattern}/u`, input: String(value) }];
+  });
