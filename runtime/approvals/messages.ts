@@ -33,6 +33,8 @@ const en = {
   tool: 'Tool',
   request: 'The exact request',
   record: 'The record as it stands',
+  recordIsLate: 'The API is slow to answer, so the record is not shown. Reload to try again.',
+  approvalUsed: 'The same write was approved before, and that approval has been used.',
   reply: 'The API’s reply',
   duplicate: {
     title: 'This may be a duplicate',
@@ -108,6 +110,8 @@ const ptBR: Messages = {
   tool: 'Ferramenta',
   request: 'A requisição exata',
   record: 'O registro como está agora',
+  recordIsLate: 'A API está demorando, por isso o registro não aparece. Recarregue para tentar de novo.',
+  approvalUsed: 'A mesma operação já foi aprovada antes, e aquela aprovação já foi usada.',
   reply: 'A resposta da API',
   duplicate: {
     title: 'Isto pode ser uma duplicata',

@@ -3,6 +3,7 @@ import type { Context, Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Approver } from '../writes/port.js';
 import type { Sealer } from './seal.js';
+import type { Screen } from './view/layout.js';
 import type { Html } from './view/text.js';
 
 export interface Session {
@@ -21,10 +22,13 @@ export interface Visitor {
 export interface Site {
   origin: string;
   sealer: Sealer;
+  show(c: Context, screen: Screen, status: ContentfulStatusCode, visitor?: Visitor): Promise<Response>;
+  /** Answers only a person who is signed in, and whose form, if they post one, is ours. */
+  signedIn(answer: (c: Context, visitor: Visitor) => Promise<Response>): (c: Context) => Promise<Response>;
   /** Starts a session, and sends the browser on to the write that it came for. */
   admit(c: Context, session: Omit<Session, 'csrf'>, next?: string): Promise<Response>;
   /** Shows the ways of signing in, under a sentence that says what went wrong or what happens next. */
-  askToSignIn(c: Context, next?: string, notice?: string, status?: ContentfulStatusCode): Response | Promise<Response>;
+  askToSignIn(c: Context, next?: string, notice?: string, status?: ContentfulStatusCode): Promise<Response>;
 }
 
 /** One way for a person to show who they are. `next` is the id of the write that they came for. */

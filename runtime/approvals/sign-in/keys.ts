@@ -21,7 +21,7 @@ export function keySignIn(keys: Keys, desk: () => Promise<ApprovalDesk>, { signI
       await caller.prove();
       return { name: caller.label, caller };
     } catch (error) {
-      if (error instanceof Refusal && error.result.fatal) return undefined;
+      if (error instanceof Refusal && error.result.kind === 'auth') return undefined;
       throw error;
     }
   }

@@ -21,7 +21,6 @@ export function layout(api: ApiSettings, { title, body, operationId = '' }: Scre
   const account =
     visitor &&
     html`<form class="account" method="post" action="${SIGN_OUT}">
-      <input type="hidden" name="csrf" value="${visitor.csrf}">
       <input type="hidden" name="next" value="${operationId}">
       ${visible(visitor.approver.name)}<button class="link">${words.signOut}</button>
     </form>`;

@@ -61,7 +61,9 @@ function outcome(view: WriteView, words: Messages): Html {
 function decisions(view: WriteView, words: Messages, csrf: string): Html | false {
   const choice = (action: string, label: string, className = ''): Html =>
     html`<form method="post" action="${pathOfWrite(view.operationId)}/${action}">
-      <input type="hidden" name="csrf" value="${csrf}"><button class="${className}">${label}</button>
+      <input type="hidden" name="csrf" value="${csrf}">
+      <input type="hidden" name="warnedOf" value="${view.duplicateOf?.operationId}">
+      <button class="${className}">${label}</button>
     </form>`;
   if (view.state === 'unknown') {
     return html`<footer class="decide"><p class="aside">${words.settleAdvice}</p>
@@ -94,11 +96,14 @@ function refreshSeconds(view: WriteView): number | undefined {
   return view.state === 'running' ? RUNNING_REFRESH_SECONDS : undefined;
 }
 
-export function writeScreen(
-  { language }: ApiSettings,
-  view: WriteView,
-  page: { csrf: string; others: number },
-): Screen {
+interface Surroundings {
+  csrf: string;
+  /** How many other writes wait for this person. */
+  others: number;
+  recordIsLate?: boolean;
+}
+
+export function writeScreen({ language }: ApiSettings, view: WriteView, page: Surroundings): Screen {
   const words = MESSAGES[language];
   const isWaiting = view.state === 'awaiting_approval';
   return {
@@ -111,10 +116,12 @@ export function writeScreen(
         <h1>${visible(view.effect)}</h1>
         ${isWaiting ? html`<p class="lead">${words.standing.awaiting_approval.text}</p>` : outcome(view, words)}
         ${isWaiting && duplicateWarning(view, language)}
+        ${isWaiting && view.approvalUsed && !view.duplicateOf && html`<p class="callout caution">${words.approvalUsed}</p>`}
         ${particulars(view, language)}
         ${requestSection(view.request, words)}
         ${dataSection(words.reply, view.result?.data)}
         ${dataSection(words.record, view.record)}
+        ${page.recordIsLate && html`<p class="aside">${words.recordIsLate}</p>`}
       </div>
       ${decisions(view, words, page.csrf)}
     </article>

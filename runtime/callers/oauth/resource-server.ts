@@ -10,7 +10,7 @@ import { neededScopes } from '../scopes.js';
 import type { OidcSettings } from '../settings.js';
 import { createProvider, InvalidToken, type Provider, ProviderDown } from './provider.js';
 
-export const METADATA_PATH = '/.well-known/oauth-protected-resource';
+const METADATA_PATH = '/.well-known/oauth-protected-resource';
 
 const MAX_CACHED_TOKENS = 10_000;
 const OUTAGE_LOG_MS = 10_000;
@@ -31,6 +31,7 @@ export interface ResourceServer {
   accountOf(claims: JWTPayload): Caller;
   /** RFC 9728's document. */
   metadata(): Promise<object>;
+  metadataPaths: string[];
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
@@ -110,6 +111,7 @@ export function createResourceServer({
       verifying.set(key, answer);
       return answer;
     },
+    metadataPaths: [`${METADATA_PATH}/mcp`, METADATA_PATH],
     async metadata() {
       // Clients compare the issuer letter for letter, so the provider's own spelling wins over the option's.
       const known = await provider.configuration().catch(() => undefined);

@@ -1,0 +1,76 @@
+// Gets the person to a signed-in approval page: a running server's or, failing that, one served from here.
+import { canOpenBrowser, openBrowser } from '../../runtime/approvals/local/browser.js';
+import { findPages, type LivePage } from '../../runtime/approvals/local/find-pages.js';
+import { TICKET_SECONDS } from '../../runtime/approvals/local/tickets.js';
+import type { CompiledApi } from '../../runtime/declaration/catalog.js';
+import { createLog } from '../../runtime/log.js';
+import type { JournalAdmin } from '../../runtime/writes/port.js';
+import { countOf } from './print.js';
+
+export interface Opened {
+  store: string;
+  admin: JournalAdmin;
+}
+
+export interface OwnPage {
+  compiled: CompiledApi;
+  baseUrl?: string;
+}
+
+async function open({ operationIds, signInLink }: LivePage): Promise<void> {
+  const writes = countOf(operationIds.length);
+  const isOpen =
+    canOpenBrowser(process.env) &&
+    (await openBrowser(signInLink, process.env).then(
+      () => true,
+      () => false,
+    ));
+  console.log(
+    isOpen
+      ? `Opened the approval page for ${writes}. If no window came up, run this again with BROWSER=none.`
+      : `Sign in to decide on ${writes}. The link works once, for ${TICKET_SECONDS / 60} minutes. Never give it to an agent.\n  ${signInLink}`,
+  );
+}
+
+/** Gives the writes that no page shows. */
+async function openRunning({ store, admin }: Opened, operationIds: string[]): Promise<string[]> {
+  const pages = await findPages(store, admin, operationIds);
+  for (const page of pages) await open(page);
+  const shown = new Set(pages.flatMap((page) => page.operationIds));
+  return operationIds.filter((id) => !shown.has(id));
+}
+
+function untilInterrupted(): Promise<void> {
+  // The page's own server never keeps a process alive.
+  const alive = setInterval(() => {}, 60_000);
+  return new Promise<void>((stop) => process.on('SIGINT', stop).on('SIGTERM', stop)).then(() => clearInterval(alive));
+}
+
+async function serveOwn(journal: Opened, operationIds: string[], { compiled, baseUrl }: OwnPage): Promise<void> {
+  const { wire } = await import('../../runtime/host/wiring.js');
+  const wiring = wire(compiled, { store: journal.store, baseUrl, tools: ['none'] }, createLog('warn'));
+  try {
+    await wiring.openAccess().links.urlFor('');
+    const left = await openRunning(journal, operationIds);
+    if (left.length > 0) {
+      console.log(`No page shows ${countOf(left.length)}: the credential or base URL here is not the one that asked.`);
+    }
+    if (left.length === operationIds.length) return;
+    const interrupted = untilInterrupted();
+    console.log('Serving the page. Press Ctrl-C when you are done.');
+    await interrupted;
+  } finally {
+    await wiring.closeWrites();
+    await wiring.close();
+  }
+}
+
+export async function openPages(journal: Opened, operationIds: string[], own?: OwnPage): Promise<void> {
+  const left = await openRunning(journal, operationIds);
+  if (left.length === 0) return;
+  if (own) return serveOwn(journal, left, own);
+  console.log(
+    `No page on this machine shows ${countOf(left.length)}. Ask the assistant for the link (mcp_operation gives it), ` +
+      "or run `opuntia approvals <generated folder>` with the server's credential in the environment.",
+  );
+}

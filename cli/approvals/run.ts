@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { localUser } from '../../runtime/approvals/local/browser.js';
+import type { CompiledApi } from '../../runtime/declaration/catalog.js';
+import { UsageError } from '../../runtime/errors.js';
+import { defaultStore, defaultStores } from '../../runtime/journal/location.js';
+import { openJournalAdmin } from '../../runtime/writes/admin.js';
+import type { WriteView } from '../../runtime/writes/port.js';
+import { type Opened, openPages } from './pages.js';
+import { describeWrite } from './print.js';
+
+export interface ApprovalsFlags {
+  store?: string;
+  baseUrl?: string;
+  list?: boolean;
+  reject?: string;
+  happened?: string;
+  didNotHappen?: string;
+}
+
+interface Listed extends Opened {
+  waiting: WriteView[];
+}
+
+function storesOf(given?: string, apiName?: string): string[] {
+  if (given !== undefined) return [given];
+  return apiName ? [defaultStore(apiName)].filter(existsSync) : defaultStores();
+}
+
+async function decide(journals: Listed[], id: string, to: 'rejected' | 'succeeded' | 'failed'): Promise<void> {
+  const from = to === 'rejected' ? 'awaiting_approval' : 'unknown';
+  const holder = journals.find(({ waiting }) => waiting.some((view) => view.operationId === id && view.state === from));
+  if (!holder) throw new UsageError(`No write with the id "${id}" is ${from}. --list shows what waits.`);
+  const { admin } = holder;
+  const view = await (to === 'rejected' ? admin.reject(id, localUser()) : admin.settle(id, to, localUser()));
+  if (view?.state !== to) throw new UsageError(`Nothing was changed: ${id} has meanwhile become ${view?.state}.`);
+  console.log(describeWrite(view));
+}
+
+async function review(journals: Listed[], { list, baseUrl }: ApprovalsFlags, compiled?: CompiledApi): Promise<void> {
+  const views = journals.flatMap(({ waiting }) => waiting);
+  if (views.length === 0) return console.log('Nothing is waiting.');
+  for (const view of views) console.log(`${describeWrite(view)}\n`);
+  if (views.some(({ state }) => state === 'unknown')) {
+    console.log(
+      'Check each unknown write in your account, then settle it with --happened <id> or --did-not-happen <id>.',
+    );
+  }
+  for (const journal of list ? [] : journals) {
+    const ids = journal.waiting.map(({ operationId }) => operationId);
+    if (ids.length > 0) await openPages(journal, ids, compiled && { compiled, baseUrl });
+  }
+}
+
+/** It cannot approve: that takes the page, where the whole request is in view, and the caller's credential. */
+export async function runApprovals(flags: ApprovalsFlags, compiled?: CompiledApi): Promise<void> {
+  const apiName = compiled?.catalog.api.name;
+  const journals: Listed[] = [];
+  try {
+    for (const store of storesOf(flags.store, apiName)) {
+      const journal: Listed = { store, admin: await openJournalAdmin(store), waiting: [] };
+      journals.push(journal);
+      journal.waiting = (await journal.admin.waiting()).filter(({ api }) => api === (apiName ?? api));
+    }
+    if (flags.reject !== undefined) await decide(journals, flags.reject, 'rejected');
+    else if (flags.happened !== undefined) await decide(journals, flags.happened, 'succeeded');
+    else if (flags.didNotHappen !== undefined) await decide(journals, flags.didNotHappen, 'failed');
+    else await review(journals, flags, compiled);
+  } finally {
+    await Promise.all(journals.map(({ admin }) => admin.close()));
+  }
+}
