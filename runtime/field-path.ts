@@ -1,7 +1,9 @@
 import type { FieldPath } from './declaration/tool.js';
-import { isObject, type JsonObject } from './json.js';
+import { isContainer, isObject, type JsonObject, mapChildren, stringifyJson, tryParseJson } from './json.js';
 
 export const MASK = '********';
+
+const ANY_DEPTH = '**.';
 
 /** The key that a path opens with, and what is left of the path. A key may itself hold dots: `@odata.nextLink`. */
 function firstStep(holder: JsonObject, path: FieldPath): [key: string, rest?: FieldPath] | undefined {
@@ -13,27 +15,57 @@ function firstStep(holder: JsonObject, path: FieldPath): [key: string, rest?: Fi
   return undefined;
 }
 
-/** Every value at a path: more than one where it crosses an array. */
-export function valuesAt(root: unknown, path: FieldPath): unknown[] {
-  if (Array.isArray(root)) return root.flatMap((item) => valuesAt(item, path));
-  if (!isObject(root)) return [];
+/** The value at a path, or the first one where the path crosses an array. */
+export function valueAt(root: unknown, path: FieldPath): unknown {
+  if (Array.isArray(root)) return root.map((item) => valueAt(item, path)).find((value) => value !== undefined);
+  if (!isObject(root)) return undefined;
   const [key, rest] = firstStep(root, path) ?? [];
-  if (key === undefined) return [];
-  return rest === undefined ? [root[key]] : valuesAt(root[key], rest);
+  if (key === undefined) return undefined;
+  return rest === undefined ? root[key] : valueAt(root[key], rest);
 }
 
-/** The value at a path, or the first one where the path crosses an array. */
-export const valueAt = (root: unknown, path: FieldPath): unknown => valuesAt(root, path)[0];
+type Change = (value: unknown) => unknown;
 
-/** A copy with each value at a path changed, or left out where `change` gives `undefined`. */
-export function changeAt(root: unknown, path: FieldPath, change: (value: unknown) => unknown): unknown {
-  if (Array.isArray(root)) return root.map((item) => changeAt(item, path, change));
-  if (!isObject(root)) return root;
-  const [key, rest] = firstStep(root, path) ?? [];
-  if (key === undefined) return root;
-  const copy = { ...root, [key]: rest === undefined ? change(root[key]) : changeAt(root[key], rest, change) };
-  if (copy[key] === undefined) delete copy[key];
+/** An API may keep a payload as JSON text, and a secret in it is no less a secret. */
+function changeInText(text: string, path: FieldPath, change: Change): string {
+  const parsed = /^\s*[[{]/.test(text) && text.includes(path.slice(path.lastIndexOf('.') + 1)) && tryParseJson(text);
+  const changed = parsed && changeAt(parsed, path, change);
+  return changed === parsed ? text : stringifyJson(changed);
+}
+
+function changeKey(holder: JsonObject, path: FieldPath, change: Change): JsonObject {
+  const [key, rest] = firstStep(holder, path) ?? [];
+  if (key === undefined) return holder;
+  const changed = rest === undefined ? change(holder[key]) : changeAt(holder[key], rest, change);
+  if (changed === holder[key]) return holder;
+  const copy = { ...holder, [key]: changed };
+  if (changed === undefined) delete copy[key];
   return copy;
+}
+
+/**
+ * A copy with each value at a path changed, or left out where `change` gives `undefined`. A step of `**` stands for any
+ * number of keys.
+ */
+export function changeAt(root: unknown, path: FieldPath, change: Change): unknown {
+  if (typeof root === 'string') return changeInText(root, path, change);
+  if (!isContainer(root)) return root;
+  const below = (holder: JsonObject | unknown[]): unknown =>
+    mapChildren(holder, (child) => changeAt(child, path, change));
+  if (Array.isArray(root)) return below(root);
+  return path.startsWith(ANY_DEPTH)
+    ? below(changeKey(root, path.slice(ANY_DEPTH.length), change))
+    : changeKey(root, path, change);
+}
+
+/** Every value at a path. */
+export function valuesAt(root: unknown, path: FieldPath): unknown[] {
+  const values: unknown[] = [];
+  changeAt(root, path, (value) => {
+    values.push(value);
+    return value;
+  });
+  return values;
 }
 
 /** A copy with the value at each path masked. A null hides nothing, and stays. */

@@ -159,3 +159,6 @@ const ptBR: Messages = {
 };
 
 export const MESSAGES: Record<Language, Messages> = { en, 'pt-BR': ptBR };
+
+/** Joins the sentences that apply. */
+export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');

@@ -1,15 +1,15 @@
 import type { ApiSettings } from '../../declaration/api.js';
-import { maskAt, valueAt } from '../../field-path.js';
+import { valueAt } from '../../field-path.js';
 import { isContainer } from '../../json.js';
 import type { ErrorKind, Failure } from '../../result.js';
-import { MESSAGES, type Messages } from '../messages.js';
+import { MESSAGES, type Messages, sentences } from '../messages.js';
 import type { PreparedCall } from '../port.js';
 import { type History, isSuccess, retryAfterSeconds } from '../send/retry.js';
 import type { TokenFailure } from '../send/tokens.js';
 import { type Exchange, headerOf, type Reply } from '../send/transport.js';
 import { type Decoded, decode } from './decode.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
-import { createScrubber, type Scrubber } from './secrets.js';
+import { conceal, scrub } from './secrets.js';
 import { shorten } from './shorten.js';
 
 const MAX_REASON_LENGTH = 1000;
@@ -28,7 +28,7 @@ export interface Fault {
 
 interface Context {
   api: ApiSettings;
-  scrub: Scrubber;
+  secrets: string[];
   call?: PreparedCall;
 }
 
@@ -48,8 +48,6 @@ const KINDS: Record<number, ErrorKind> = {
 
 const clipped = (text: string): string =>
   text.length > MAX_REASON_LENGTH ? `${text.slice(0, MAX_REASON_LENGTH)}…` : text;
-
-const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
 /** The record's state forbids the call, as against a fault in its arguments. */
 function isRefusal(status: number, body: unknown, faultsFields: boolean, { api, call }: Context): boolean {
@@ -80,7 +78,7 @@ function isBlocked(reply: Reply, decoded: Decoded): boolean {
 }
 
 function refusedFault(reply: Reply, context: Context): Fault {
-  const { api, scrub, call } = context;
+  const { api, secrets, call } = context;
   const { status } = reply;
   const say = MESSAGES[api.language];
   const decoded = decode(reply, undefined);
@@ -93,7 +91,7 @@ function refusedFault(reply: Reply, context: Context): Fault {
       advice: say.checkAddress,
     };
 
-  const body = 'value' in decoded ? scrub.value(maskAt(decoded.value, call?.tool.safety.secrets?.reply)) : null;
+  const body = 'value' in decoded ? conceal(decoded.value, call?.tool.safety.secrets?.reply, secrets, true) : null;
   const fieldErrors = fieldErrorsOf(body);
   const kind = kindOf(reply, body, fieldErrors, context);
   const sentence = sentenceOf(body, api.errors?.message);
@@ -127,7 +125,7 @@ export function faultOf(exchange: Exchange, context: Context): Fault {
   if ('lost' in exchange)
     return { kind: 'network', message: sentences(say.lost[exchange.lost], exchange.code && `(${exchange.code})`) };
   if (exchange.status >= 400) return refusedFault(exchange, context);
-  const location = clipped(context.scrub.text(headerOf(exchange, 'location') ?? '?').replace(/\?.+/s, ''));
+  const location = clipped(scrub(headerOf(exchange, 'location') ?? '?', context.secrets).replace(/\?.+/s, ''));
   return { kind: 'server', status: exchange.status, message: say.redirected(location), advice: say.checkAddress };
 }
 
@@ -141,7 +139,7 @@ export function unreadableFault(
   const { unreadable, text = '' } = decoded;
   const title = unreadable === 'html' && /<title>([^<]{1,200})<\/title>/i.exec(text)?.[1];
   const advice = { html: say.checkAddress, size: say.askForLess, depth: say.askForLess }[unreadable as string];
-  const message = sentences(say.unreadable[unreadable], title && say.reason(context.scrub.text(title.trim())));
+  const message = sentences(say.unreadable[unreadable], title && say.reason(scrub(title.trim(), context.secrets)));
   return { kind: unreadable === 'cut' ? 'network' : 'server', status, message, advice };
 }
 
@@ -149,7 +147,7 @@ export function tokenFault({ exchange, secrets }: TokenFailure, api: ApiSettings
   const say = MESSAGES[api.language];
   if ('status' in exchange && isSuccess(exchange))
     return { kind: 'server', status: exchange.status, message: say.tokenMissing, advice: say.checkAddress };
-  const fault = faultOf(exchange, { api, scrub: createScrubber(secrets, true) });
+  const fault = faultOf(exchange, { api, secrets });
   if (fault.kind === 'not_found')
     return { ...fault, kind: 'server', message: `${say.tokenFailed} ${fault.message}`, advice: say.checkAddress };
   if (!['validation', 'conflict', 'scope'].includes(fault.kind))

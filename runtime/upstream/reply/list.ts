@@ -3,21 +3,30 @@ import { changeAt, valueAt } from '../../field-path.js';
 import { isObject, type JsonObject, stringifyJson } from '../../json.js';
 import { declaredKeys } from '../arguments/shape.js';
 import { MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../limits.js';
-import type { Messages } from '../messages.js';
+
+import { sentences } from '../messages.js';
 import { headerOf } from '../send/transport.js';
 import { nextLink } from './links.js';
 import { hasMore, type Page, resize, type Step, stepAfter, totalOf } from './paging.js';
-import { type Fields, itemsOf, select } from './select.js';
+import { scrub } from './secrets.js';
+import { type Fields, hasRange, itemsOf, ROOT, type Selection, select } from './select.js';
 import type { Shaping } from './shape.js';
-import { countFitting, shorten, shortenItem } from './shorten.js';
+import { type Cut, countFitting, firstItemPlace, shorten, sizeOf } from './shorten.js';
 
-const MAX_ENVELOPE_BYTES = 4000;
+/** A large envelope gives way to the items, down to this size. */
+const MIN_ENVELOPE_BYTES = 5000;
 const PAGE_LINK = /^(next|prev|previous)(_?(page|url|link))?$/i;
-const BY_LINK: Paging = { style: 'link' };
+const UNDECLARED: Paging = { style: 'link' };
+
+interface Content {
+  items: unknown[];
+  envelope: unknown;
+  cuts: Cut[];
+}
 
 /** The reply as a page, if it is a list. A bare array is one even where no paging is declared. */
 export function pageOf(body: unknown, { call, reply }: Shaping): Page | undefined {
-  const paging = call.tool.reply?.paging ?? BY_LINK;
+  const paging = call.tool.reply?.paging ?? UNDECLARED;
   const items = Array.isArray(body) || !paging.items ? body : valueAt(body, paging.items);
   return Array.isArray(items) ? { paging, call, reply, body, items } : undefined;
 }
@@ -34,91 +43,82 @@ function envelopeOf({ body, paging }: Page): unknown {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** With no paging declared and no `Link`, a list is known to be whole only if no query could have narrowed it. */
-function isUnknownExtent({ paging, call, reply }: Page): boolean {
-  return (
-    paging === BY_LINK && !nextLink(headerOf(reply, 'link')) && declaredKeys(call.tool.input, ['query']).length > 0
-  );
+/** As many of the chosen items as a result holds. An item that is too large by itself is shortened. */
+function contentOf(page: Page, chosen: Selection): Content {
+  const { from, to = Infinity } = chosen;
+  const each = itemsOf(chosen);
+  each.matched = true;
+  const items = page.items.slice(from, Math.min(to, from + MAX_RESULT_ITEMS)).map((item) => select(item, each));
+  if (page.reply.body.length <= MAX_RESULT_BYTES) return { items, envelope: envelopeOf(page), cuts: [] };
+
+  const spare = Math.max(MIN_ENVELOPE_BYTES, MAX_RESULT_BYTES - sizeOf(items, MAX_RESULT_BYTES));
+  const { value: envelope, cuts } = shorten(envelopeOf(page), spare, { path: ROOT });
+  const budget = MAX_RESULT_BYTES - sizeOf(envelope, MAX_RESULT_BYTES);
+  const count = countFitting(items, budget);
+  if (count > 0 || items.length === 0) return { items: items.slice(0, count), envelope, cuts };
+  const first = shorten(items[0], budget, firstItemPlace({ path: '', node: chosen }, items[0]));
+  return { items: [first.value], envelope, cuts: [...first.cuts, ...cuts] };
 }
 
-function nextOf(step: Step, { call }: Page, say: Messages): JsonObject {
-  if (Object.keys(step.changes).length > 0)
-    return { ...step.named, next_query: { ...call.args.query, ...step.changes } };
-  return step.undeclared?.length ? { note: say.undeclaredPaging(step.undeclared) } : {};
+/** The arguments of the next call. With no step, the rest of this same page is asked for with a range. */
+function nextCall(page: Page, end: number, step: Step | undefined, { fields = [], say }: Shaping): JsonObject {
+  const { query } = page.call.args;
+  const keys = fields.filter((path) => !hasRange(path));
+  if (!step) return end < page.items.length ? { next_query: query ?? {}, next_fields: [...keys, `[${end}:]`] } : {};
+  if (Object.keys(step.changes).length === 0)
+    return step.undeclared?.length ? { note: say.undeclaredPaging(step.undeclared) } : {};
+  // A range that was kept for the next page would skip its first items.
+  const reset = keys.length < fields.length && { next_fields: keys };
+  return { ...step.named, next_query: { ...query, ...step.changes }, ...reset };
 }
 
-/** The caller's `fields` without a range on the list itself. */
-const keysOnly = ({ ends }: Fields): string[] => [...ends.keys()].map((path) => path.replace(/^\s*\[\d*:\d*\]\.?/, ''));
+/** With no paging declared and no `Link`, a list is known to be whole only where no query could page it. */
+function extentOf({ paging, call, reply }: Page): 'paged' | 'whole' | 'unknown' {
+  if (paging !== UNDECLARED || nextLink(headerOf(reply, 'link'))) return 'paged';
+  return declaredKeys(call.tool.input, ['query']).length === 0 ? 'whole' : 'unknown';
+}
 
-/** Where the page's items after `end` are to be had: by another query if the API allows, or else by a range. */
-function resumeAt(
-  end: number,
-  step: Step | undefined,
-  page: Page,
-  fields: Fields,
-  say: Messages,
-): [JsonObject, string] {
-  if (step) return [nextOf(step, page, say), say.followQuery];
-  const nextFields = [...keysOnly(fields), `[${end}:]`];
-  return [
-    { next_query: page.call.args.query ?? {}, next_fields: nextFields },
-    say.followFields(stringifyJson(nextFields)),
+function truncationOf(page: Page, { items, cuts }: Content, omitted: number, next: JsonObject, { say }: Shaping): JsonObject {
+  const { sizeParameter } = page.paging;
+  const byRange = Array.isArray(next.next_fields) && next.next_fields.some(hasRange);
+  const advice = [
+    omitted > 0 && (byRange ? say.followFields(stringifyJson(next.next_fields)) : say.followQuery),
+    byRange && sizeParameter && say.smallerPage(sizeParameter, items.length),
+    cuts.length > 0 && say.followCuts,
+    say.useFields,
   ];
+  return {
+    shown: items.length,
+    omitted,
+    message: sentences(omitted > 0 && say.cutList(items.length, page.items.length), cuts.length > 0 && say.cutParts),
+    next_step: sentences(...advice),
+    ...(cuts.length > 0 && { cuts }),
+  };
 }
 
 /** A list's items as `data`, cut to what fits, with advice that leads to every item that is not shown. */
-export function shapeList(page: Page, fields: Fields, { reply, scrub, say, fields: given }: Shaping): JsonObject {
-  const { items, paging } = page;
-  const { from, to = items.length } = fields.root;
-  const each = itemsOf(fields.root);
-  each.matched = true;
-  const window = items.slice(from, Math.min(to, from + MAX_RESULT_ITEMS)).map((item) => select(item, each));
-  const large = reply.body.length > MAX_RESULT_BYTES;
-  const whole = envelopeOf(page);
-  const envelope = large ? shorten(whole, MAX_ENVELOPE_BYTES) : { value: whole, cuts: [] };
-  const budget = MAX_RESULT_BYTES - (whole === undefined ? 0 : Buffer.byteLength(stringifyJson(envelope.value)));
-  const fitting = large ? countFitting(window, budget) : window.length;
-  const oversize = fitting === 0 && window.length > 0 ? shortenItem(window[0], budget, fields.root) : undefined;
+export function shapeList(page: Page, { root }: Fields, shaping: Shaping): JsonObject {
+  const { length } = page.items;
+  const content = contentOf(page, root);
+  const shown = content.items.length;
+  const resized = root.from === 0 && shown > 0 && shown < length ? resize(page, shown) : undefined;
+  if (resized) content.items.length = resized.count;
 
-  let count = oversize ? 1 : fitting;
-  const cut = from + count < items.length;
-  const resized = cut && from === 0 && count > 0 ? resize(page, count) : undefined;
-  count = resized?.count ?? count;
-  const more = cut || hasMore(page);
-  const step =
-    resized?.step ??
-    (more && from + count > 0
-      ? stepAfter(page, Math.min(from + count, items.length))
-      : more && !cut
-        ? stepAfter(page, 0)
-        : undefined);
-  const [next, advice] = cut ? resumeAt(from + count, step, page, fields, say) : [step ? nextOf(step, page, say) : {}];
-  if (!next.next_fields && next.next_query && given?.length && (from > 0 || fields.root.to !== undefined))
-    next.next_fields = keysOnly(fields);
+  const end = Math.min(length, root.from + content.items.length);
+  const more = end < length || hasMore(page);
+  const next = more ? nextCall(page, end, resized?.step ?? stepAfter(page, end), shaping) : {};
+  const extent = extentOf(page);
+  const pagination = {
+    total: totalOf(page) ?? (extent === 'whole' ? length : null),
+    page_size: content.items.length,
+    has_more: more,
+    ...(page.paging.style === 'page' && { next_page: null }),
+    ...scrub(next, more ? shaping.secrets : []),
+  };
 
-  const result: JsonObject = { data: oversize ? [oversize.value] : window.slice(0, count) };
-  if (cut || !isUnknownExtent(page)) {
-    const complete = paging === BY_LINK && !isUnknownExtent(page) && !hasMore(page);
-    const total = totalOf(page) ?? (complete ? items.length : null);
-    result.pagination = scrub.value({
-      total,
-      page_size: count,
-      has_more: more,
-      ...(paging.style === 'page' && { next_page: null }),
-      ...next,
-    });
-  }
-  if (envelope.value !== undefined) result.envelope = envelope.value;
-  if (cut || oversize || envelope.cuts.length > 0) {
-    const smaller = cut && !step && paging.sizeParameter && say.smallerPage(paging.sizeParameter, count);
-    result.truncated = {
-      shown: count,
-      omitted: Math.max(0, items.length - from - count),
-      message: [cut && say.cutList(count, items.length), oversize && say.cutParts].filter(Boolean).join(' '),
-      next_step: [advice, smaller, oversize && say.followCuts, say.useFields].filter(Boolean).join(' '),
-      ...(oversize && { cuts: oversize.cuts }),
-    };
-  }
-
+  const result: JsonObject = { data: content.items };
+  if (more || extent !== 'unknown') result.pagination = pagination;
+  if (content.envelope !== undefined) result.envelope = content.envelope;
+  if (end < length || content.cuts.length > 0) result.truncated = truncationOf(page, content, length - end, next, shaping);
   return result;
 }

@@ -1,4 +1,5 @@
-import { MASK, valuesAt } from '../../field-path.js';
+import type { FieldPath } from '../../declaration/tool.js';
+import { MASK, maskAt, valuesAt } from '../../field-path.js';
 import { ExactNumber, isContainer, isObject, mapChildren } from '../../json.js';
 import type { PreparedCall } from '../port.js';
 import { percentEncode } from '../request/styles.js';
@@ -7,11 +8,9 @@ import { percentEncode } from '../request/styles.js';
 const MIN_LENGTH = 6;
 const MIN_LENGTH_IN_ERRORS = 3;
 
-export interface Scrubber {
-  text(text: string): string;
-  /** The same value when it holds no secret, and otherwise a copy. */
-  value(value: unknown): unknown;
-}
+/** A listing may hold a secret in each item. Past this many, they are looked up word by word, which stays linear. */
+const MAX_SEARCHED = 64;
+const WORD = /[\w-]+/g;
 
 const leavesOf = (value: unknown): string[] =>
   isContainer(value) ? Object.values(value).flatMap(leavesOf) : [typeof value === 'boolean' ? '' : String(value ?? '')];
@@ -23,37 +22,48 @@ export const requestSecrets = ({ tool, args }: PreparedCall): string[] =>
 function spellingsOf(secret: string): string[] {
   if (/^[\w.-]*$/.test(secret)) return [secret];
   const form = new URLSearchParams({ '': secret }).toString().slice(1);
-  const plain = decodeURIComponent(form.replaceAll('+', ' '));
-  return [secret, form, percentEncode(plain), encodeURIComponent(plain), JSON.stringify(secret).slice(1, -1)];
+  // Read back from the form, it has no broken surrogate to make an encoder throw.
+  const sound = decodeURIComponent(form.replaceAll('+', ' '));
+  return [secret, form, percentEncode(sound), encodeURIComponent(sound), JSON.stringify(secret).slice(1, -1)];
 }
 
-/** Masks secrets wherever an API echoes them. In an error, a short one is masked too, where it is a whole word. */
-export function createScrubber(secrets: string[], inError = false): Scrubber {
-  const long: string[] = [];
+/** In an error, a short secret is masked too, where it is a whole word. */
+function createScrubber(secrets: string[], inError: boolean): (value: unknown) => unknown {
+  const all = new Set(secrets.filter(({ length }) => length >= (inError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH)));
+  const long = [...all].filter(({ length }) => length >= MIN_LENGTH).slice(0, MAX_SEARCHED);
   // The longest goes first, so that one which contains another is masked whole.
-  for (const secret of [...new Set(secrets)].sort((a, b) => b.length - a.length)) {
-    if (secret.length >= MIN_LENGTH) long.push(...spellingsOf(secret));
-  }
-  const short = secrets.filter(({ length }) => inError && length >= MIN_LENGTH_IN_ERRORS && length < MIN_LENGTH);
+  const searched = long.sort((a, b) => b.length - a.length).flatMap(spellingsOf);
+  const byWord = long.length < all.size;
   const numeric = secrets.some((secret) => /^\d+$/.test(secret));
 
   function text(original: string): string {
     let scrubbed = original;
-    for (const secret of long) if (scrubbed.includes(secret)) scrubbed = scrubbed.replaceAll(secret, MASK);
-    return short.length > 0
-      ? scrubbed.replace(/[^\s"'`,.:;=()[\]{}]+/g, (word) => (short.includes(word) ? MASK : word))
-      : scrubbed;
+    for (const secret of searched) {
+      if (scrubbed.length >= secret.length && scrubbed.includes(secret)) scrubbed = scrubbed.replaceAll(secret, MASK);
+    }
+    if (!byWord) return scrubbed;
+    return all.has(scrubbed) ? MASK : scrubbed.replace(WORD, (word) => (all.has(word) ? MASK : word));
   }
 
   function value(original: unknown): unknown {
     if (typeof original === 'string') return text(original);
     if (numeric && (typeof original === 'number' || original instanceof ExactNumber))
-      return long.includes(String(original)) || short.includes(String(original)) ? MASK : original;
+      return all.has(String(original)) ? MASK : original;
     if (!isContainer(original)) return original;
     const scrubbed = mapChildren(original, value);
     if (!isObject(scrubbed) || Object.keys(scrubbed).every((key) => text(key) === key)) return scrubbed;
     return Object.fromEntries(Object.entries(scrubbed).map(([key, child]) => [text(key), child]));
   }
 
-  return { text, value: long.length + short.length > 0 ? value : (original) => original };
+  return value;
+}
+
+/** Masks every known secret in a value, wherever it stands. */
+export const scrub = <T>(value: T, secrets: string[], inError = false): T =>
+  secrets.length > 0 ? (createScrubber(secrets, inError)(value) as T) : value;
+
+/** A reply's body with its secret fields masked, and scrubbed of those and of the other secrets. */
+export function conceal(body: unknown, paths: FieldPath[] | undefined, secrets: string[], inError = false): unknown {
+  const found = paths?.flatMap((path) => valuesAt(body, path).filter((value) => typeof value === 'string')) ?? [];
+  return scrub(maskAt(body, paths), secrets.concat(found), inError);
 }

@@ -14,6 +14,8 @@ export interface Fields {
   root: Selection;
   /** Each path that names a key, with the place where it ends. */
   ends: Map<string, Selection>;
+  /** The paths start at the reply's root, and not at each item of a list. */
+  fromRoot: boolean;
 }
 
 const RANGE = /\[(\d*):(\d*)\]$/;
@@ -23,9 +25,18 @@ const selection = (): Selection => ({ children: new Map(), whole: false, matched
 
 /** A step of `*` goes into the items of an array, to give them a range of their own. */
 export const ITEMS = '*';
+export const ROOT = '$';
+
+function stepInto({ children }: Selection, key: string): Selection {
+  const child = children.get(key) ?? selection();
+  children.set(key, child);
+  return child;
+}
+
+export const hasRange = (path: string): boolean => /\[\d*:\d*\]/.test(path);
 
 export function parseFields(paths: readonly string[]): Fields {
-  const fields: Fields = { root: selection(), ends: new Map() };
+  const fields: Fields = { root: selection(), ends: new Map(), fromRoot: false };
   for (const path of paths) {
     let node = fields.root;
     for (const step of path
@@ -34,7 +45,8 @@ export function parseFields(paths: readonly string[]): Fields {
       .split('.', MAX_STEPS)) {
       const [range = '', from, to] = RANGE.exec(step) ?? [];
       const key = step.slice(0, step.length - range.length);
-      if (key) node = node.children.get(key) ?? (node.children.set(key, selection()).get(key) as Selection);
+      if (key === ROOT && node === fields.root) fields.fromRoot = true;
+      else if (key) node = stepInto(node, key);
       if (range) Object.assign(node, { from: Number(from), to: to ? Number(to) : undefined });
     }
     if (node === fields.root) continue;

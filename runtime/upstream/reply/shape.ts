@@ -6,8 +6,8 @@ import type { Messages } from '../messages.js';
 import type { PreparedCall } from '../port.js';
 import type { Reply } from '../send/transport.js';
 import { pageOf, shapeList } from './list.js';
-import type { Scrubber } from './secrets.js';
-import { type Fields, parseFields, select } from './select.js';
+
+import { type Fields, parseFields, ROOT, select } from './select.js';
 import { shorten } from './shorten.js';
 
 const MAX_KEYS_LISTED = 40;
@@ -16,7 +16,7 @@ export interface Shaping {
   call: PreparedCall;
   reply: Reply;
   fields: string[] | undefined;
-  scrub: Scrubber;
+  secrets: string[];
   say: Messages;
 }
 
@@ -26,8 +26,9 @@ function shapeValue(body: unknown, fields: Fields, { call, reply, say }: Shaping
   // A write cannot be asked again, so a slip in `fields` must not cost its reply.
   const slipped = !read && fields.ends.size > 0 && [...fields.ends.values()].every(({ matched }) => !matched);
   const data = slipped ? body : selected;
-  if (reply.body.length <= MAX_RESULT_BYTES) return { data };
-  const { value, cuts } = shorten(data, MAX_RESULT_BYTES, fields.root);
+  // JSON prints no longer than it came, but text grows with its escapes.
+  if (reply.body.length <= MAX_RESULT_BYTES && typeof data !== 'string') return { data };
+  const { value, cuts } = shorten(data, MAX_RESULT_BYTES, { path: fields.fromRoot ? ROOT : '', node: fields.root });
   if (cuts.length === 0) return { data };
   const nextStep = read ? `${say.followCuts} ${say.useFields}` : say.readInstead;
   return { data: value, truncated: { message: say.cutParts, next_step: nextStep, cuts } };
@@ -46,7 +47,7 @@ function unmatchedIn({ ends }: Fields, sample: unknown, say: Messages): JsonObje
 export function shape(body: unknown, shaping: Shaping): Success {
   const { call, reply, say } = shaping;
   const fields = parseFields(shaping.fields ?? []);
-  const page = call.tool.safety.risk === 'read' ? pageOf(body, shaping) : undefined;
+  const page = call.tool.safety.risk === 'read' && !fields.fromRoot ? pageOf(body, shaping) : undefined;
   const shaped = page ? shapeList(page, fields, shaping) : shapeValue(body, fields, shaping);
   const sample = page ? page.items[fields.root.from] : Array.isArray(body) ? body[0] : body;
   return { ok: true, http_status: reply.status, ...shaped, ...unmatchedIn(fields, sample, say) };

@@ -15,7 +15,7 @@ const MIN_SHARE = 1000;
 const MAX_KEY_LENGTH = 500;
 
 /** The bytes of a value as JSON. It stops counting past `limit`, so a huge value costs no more than a small one. */
-function sizeOf(value: unknown, limit: number): number {
+export function sizeOf(value: unknown, limit: number): number {
   if (typeof value === 'string') return value.length > limit ? value.length : Buffer.byteLength(JSON.stringify(value));
   if (!isContainer(value)) return String(value).length;
   let size = 2;
@@ -68,7 +68,7 @@ const keyPlace = ({ path, node }: Place, key: string): Place => ({
   node: childOf(node, key),
 });
 
-function firstItemPlace({ path, node }: Place, item: unknown): Place {
+export function firstItemPlace({ path, node }: Place, item: unknown): Place {
   const from = node?.from ?? 0;
   const inner = isObject(item) && !node?.children.has(ITEMS) ? '' : `.${ITEMS}`;
   return { path: `${path}[${from}:${from + 1}]${inner}`, node: node && itemsOf(node) };
@@ -131,17 +131,12 @@ class Shortener {
   }
 }
 
-/** `node` is the selection that gave the value, so that the ranges in the cuts count from the reply's own start. */
-export function shorten(value: unknown, budget: number, node?: Selection): { value: unknown; cuts: Cut[] } {
-  const shortener = new Shortener();
-  return { value: shortener.shorten(value, budget, { path: '', node }), cuts: shortener.cuts };
+export interface Shortened {
+  value: unknown;
+  cuts: Cut[];
 }
 
-/** Fits the one item of a list that is too large by itself. */
-export function shortenItem(item: unknown, budget: number, list: Selection): { value: unknown; cuts: Cut[] } {
+export function shorten(value: unknown, budget: number, place: Place = { path: '' }): Shortened {
   const shortener = new Shortener();
-  return {
-    value: shortener.shorten(item, budget, firstItemPlace({ path: '', node: list }, item)),
-    cuts: shortener.cuts,
-  };
+  return { value: shortener.shorten(value, budget, place), cuts: shortener.cuts };
 }

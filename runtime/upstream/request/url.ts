@@ -1,4 +1,4 @@
-import type { RequestMapping } from '../../declaration/request.js';
+import type { Encoding, RequestMapping } from '../../declaration/request.js';
 import type { CallArguments } from '../../declaration/tool.js';
 import { reject } from '../arguments/problem.js';
 import { type Route, rivalFinder, VARIABLE } from './routes.js';
@@ -6,6 +6,7 @@ import {
   encodingOf,
   escapeLiteral,
   expand,
+  inMediaType,
   joinPairs,
   keepReservedInPath,
   type Pair,
@@ -48,6 +49,12 @@ function queryPairs(query: CallArguments['query'], mapping: RequestMapping, fixe
   return pairs;
 }
 
+/** OpenAPI 3.2 lets one parameter, in its media type, be the whole query. */
+function wholeQuery(query: CallArguments['query'], name: string, { mediaType = 'text/plain' }: Encoding): string {
+  const value = query?.[name];
+  return value === undefined ? '' : percentEncode(inMediaType(value, mediaType));
+}
+
 /** Gives the function that writes a call's path and query. `credentialNames` are query keys that no caller may set. */
 export function compileUrl(
   mapping: RequestMapping,
@@ -58,6 +65,7 @@ export function compileUrl(
   const [pathTemplate = '', queryTemplate = ''] = mapping.path.replace(/#.*/s, '').split(/\?(.*)/s);
   const fillPath = compileTemplate(pathTemplate.replace(/^\/?/, '/'), mapping);
   const fillQuery = compileTemplate(queryTemplate, mapping);
+  const whole = Object.entries(mapping.encodings?.query ?? {}).find(([, { style }]) => style === 'querystring');
   const findRival = VARIABLE.test(pathTemplate) ? rivalFinder(mapping, routes) : undefined;
   const fixed = new Map<string, string>([
     ...Array.from(new URLSearchParams(queryTemplate), ([name, value]): Pair => [name, percentEncode(value)]),
@@ -73,7 +81,7 @@ export function compileUrl(
         say.otherEndpoint(`${mapping.method} ${rival.path}`),
       );
     const start = fillQuery(args.path);
-    const given = joinPairs(queryPairs(args.query, mapping, fixed));
+    const given = whole ? wholeQuery(args.query, ...whole) : joinPairs(queryPairs(args.query, mapping, fixed));
     const query = start && given ? `${start}&${given}` : start || given;
     return query ? `${path}?${query}` : path;
   };

@@ -18,7 +18,7 @@ export const basicToken = (id: string, secret: string): string => Buffer.from(`$
 /** The user may have pasted the key with its prefix. */
 function prefixed(prefix: string | undefined, key: string): string {
   if (!prefix) return key;
-  const start = /\w$/.test(prefix) ? `${prefix} ` : prefix;
+  const start = /[a-z]$/i.test(prefix) ? `${prefix} ` : prefix;
   return key.toLowerCase().startsWith(start.toLowerCase()) ? key : start + key;
 }
 

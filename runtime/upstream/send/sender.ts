@@ -1,5 +1,5 @@
 import type { Credential } from '../../caller.js';
-import type { JsonObject } from '../../json.js';
+
 import { Refusal } from '../../result.js';
 import { chooseGrants } from '../grants.js';
 import type { UpstreamOptions } from '../index.js';
@@ -7,7 +7,7 @@ import { DEFAULT_TIMEOUT_MS } from '../limits.js';
 import type { Identity, PreparedCall, SendOptions, Sent, Upstream } from '../port.js';
 import { answerOf } from '../reply/answer.js';
 import { failureOf, internalFault, tokenFault } from '../reply/failure.js';
-import { createScrubber } from '../reply/secrets.js';
+import { scrub } from '../reply/secrets.js';
 import { relocate } from '../target.js';
 import { type Courier, type Delivery, deliver } from './deliver.js';
 import { claimsOf, createTokens, describeToken, TokenFailure } from './tokens.js';
@@ -53,7 +53,7 @@ export function createSender(options: UpstreamOptions): Sender {
     try {
       const issued = grant.scheme.type === 'clientCredentials';
       const { value, scopes, expiresAt } = issued ? await tokens.get(grant) : describeToken(grant.secret);
-      const claims = createScrubber([grant.secret]).value(claimsOf(value)) as JsonObject | undefined;
+      const claims = scrub(claimsOf(value), [grant.secret]);
       return { clientId: grant.id, scopes, expiresAt, claims };
     } catch (error) {
       if (!(error instanceof TokenFailure)) throw error;
