@@ -23,7 +23,9 @@ describe('what is sent', () => {
 
   it('has a large integer that came as digits as a number, and leaves the arguments as they were', () => {
     const body = { id: '9223372036854775807', ref: '9223372036854775807' };
-    expect(sent(z.object({ id: z.number(), ref: z.string() }), body)).toBe('{"id":9223372036854775807,"ref":"9223372036854775807"}');
+    expect(sent(z.object({ id: z.number(), ref: z.string() }), body)).toBe(
+      '{"id":9223372036854775807,"ref":"9223372036854775807"}',
+    );
     expect(body.id).toBe('9223372036854775807');
   });
 
@@ -50,13 +52,15 @@ describe('a refusal', () => {
   const list = tool('GET /a', { query: { status: z.enum(['paid']).optional(), limit: z.int().max(100).optional() } });
 
   it('names every field at fault, and says that nothing was sent', () => {
-    expect(refusal(() => upstream.prepare(list, { query: { status: 'x', limit: 101, stauts: 'paid' } }))).toMatchObject({
-      kind: 'validation',
-      fatal: false,
-      message:
-        'Invalid arguments. query.status: must be one of "paid"; query.limit: must be <= 100; query.stauts: is not declared by this operation (did you mean status?)',
-      next_step: expect.stringMatching(/^Nothing was sent/),
-    });
+    expect(refusal(() => upstream.prepare(list, { query: { status: 'x', limit: 101, stauts: 'paid' } }))).toMatchObject(
+      {
+        kind: 'validation',
+        fatal: false,
+        message:
+          'Invalid arguments. query.status: must be one of "paid"; query.limit: must be <= 100; query.stauts: is not declared by this operation (did you mean status?)',
+        next_step: expect.stringMatching(/^Nothing was sent/),
+      },
+    );
   });
 
   it('names a parameter of a part that the operation lacks, and a missing one', () => {
@@ -68,18 +72,34 @@ describe('a refusal', () => {
     const pix = z.object({ rail: z.literal('pix'), alias: z.string() });
     const slip = z.object({ rail: z.literal('slip'), code: z.string(), due: z.string() });
     const pay = post(z.union([pix, slip, z.null()]));
-    expect(complaint(pay, { body: { rail: 'slip', alias: 'a' } })).toMatch(/body.code: is required; body.due: is required$/);
+    expect(complaint(pay, { body: { rail: 'slip', alias: 'a' } })).toMatch(
+      /body.code: is required; body.due: is required$/,
+    );
     expect(complaint(pay, { body: { rail: 'cash' } })).toMatch(/body.rail: must be one of "pix", "slip"$/);
     expect(complaint(pay, { body: 1 })).toMatch(/body: expected object or null, got number$/);
   });
 
+  it("explains the caller's own value when no other reading fits", () => {
+    expect(complaint(post(z.string().max(2)), { body: '["a"]' })).toMatch(/body: must have <= 2 characters$/);
+    expect(complaint(tool('GET /{id}', { path: { id: z.int().min(1) } }), { path: { id: 0 } })).toMatch(
+      /must be >= 1$/,
+    );
+    expect(complaint(tool('GET /{id}', { path: { id: z.int().min(1) } }), { path: { id: '0' } })).toMatch(
+      /must be >= 1$/,
+    );
+  });
+
   it('does not take a small number as text in a body', () => {
-    expect(complaint(post(z.object({ n: z.int() })), { body: { n: '5' } })).toContain('body.n: expected number, got string');
+    expect(complaint(post(z.object({ n: z.int() })), { body: { n: '5' } })).toContain(
+      'body.n: expected number, got string',
+    );
   });
 
   it("is in the API's language, and quotes no value", () => {
     const declaration = post(z.object({ card: z.string().max(4), items: z.array(z.object({ id: z.string() })) }));
-    const { message } = refusal(() => offline({ language: 'pt-BR' }).prepare(declaration, { body: { card: '41111', items: [{}] } }));
+    const { message } = refusal(() =>
+      offline({ language: 'pt-BR' }).prepare(declaration, { body: { card: '41111', items: [{}] } }),
+    );
     expect(message).toBe('Argumentos inválidos. body.card: deve ter <= 4 caracteres; body.items[0].id: é obrigatório');
   });
 

@@ -33,7 +33,9 @@ describe('schemes', () => {
     await world.open(several).call(read, {}, { credential: readCredential(settings(several), env) });
     expect(world.api.requests[0].headers).toMatchObject({ 'x-app': 'id', 'x-key': 'key' });
     expect(world.api.requests[0].headers.authorization).toBeUndefined();
-    expect(credentialVariables(settings(several)).map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(env)));
+    expect(credentialVariables(settings(several)).map(({ name }) => name)).toEqual(
+      expect.arrayContaining(Object.keys(env)),
+    );
   });
 
   it('names the variables that are missing, and sends nothing', async () => {
@@ -55,14 +57,22 @@ describe('schemes', () => {
 
 describe('access tokens', () => {
   const oauth = (changes = {}) =>
-    only({ type: 'clientCredentials', tokenUrl: 'https://auth.invalid/token', clientAuth: 'basic', sendGrantType: true, ...changes });
+    only({
+      type: 'clientCredentials',
+      tokenUrl: 'https://auth.invalid/token',
+      clientAuth: 'basic',
+      sendGrantType: true,
+      ...changes,
+    });
   const options = { credential: { clientId: 'id', clientSecret: 'client-secret' } };
   const paths = () => world.api.requests.map(({ path }) => path);
 
   function issue(answer = (_request) => ({})) {
     let issued = 0;
     world.api.reply = (request) =>
-      request.path === '/token' ? { body: { access_token: `token-${++issued}`, expires_in: 3600, scope: 'read write' } } : answer(request);
+      request.path === '/token'
+        ? { body: { access_token: `token-${++issued}`, expires_in: 3600, scope: 'read write' } }
+        : answer(request);
   }
 
   afterEach(() => void vi.useRealTimers());
@@ -72,7 +82,10 @@ describe('access tokens', () => {
     await world.open(oauth({ scopes: ['a', 'b'] })).call(read, {}, options);
     await world.open(oauth({ clientAuth: 'body', sendGrantType: false })).call(read, {}, options);
     expect(world.api.requests).toMatchObject([
-      { body: 'grant_type=client_credentials&scope=a+b', headers: { authorization: `Basic ${btoa('id:client-secret')}` } },
+      {
+        body: 'grant_type=client_credentials&scope=a+b',
+        headers: { authorization: `Basic ${btoa('id:client-secret')}` },
+      },
       { headers: { authorization: 'Bearer token-1' } },
       { body: 'client_id=id&client_secret=client-secret' },
       { headers: { authorization: 'Bearer token-2' } },
@@ -89,7 +102,10 @@ describe('access tokens', () => {
 
   it('are renewed only once for one call', async () => {
     issue(() => ({ status: 401 }));
-    expect(await world.open(oauth()).call(write, {}, options)).toMatchObject({ effect: 'none', result: { kind: 'auth' } });
+    expect(await world.open(oauth()).call(write, {}, options)).toMatchObject({
+      effect: 'none',
+      result: { kind: 'auth' },
+    });
     expect(paths()).toEqual(['/token', '/a', '/token', '/a']);
   });
 
@@ -163,7 +179,9 @@ describe('no secret reaches a result', () => {
   });
 
   it('in a listing that has hundreds', async () => {
-    world.script({ body: Array.from({ length: 200 }, (_, n) => ({ fields: { secret: `whsec_${n}x` }, log: `got whsec_${n}x.` })) });
+    world.script({
+      body: Array.from({ length: 200 }, (_, n) => ({ fields: { secret: `whsec_${n}x` }, log: `got whsec_${n}x.` })),
+    });
     const { result } = await world.open().call(tool('GET /a', {}, { safety: { secrets } }), {}, { fields: ['[150:]'] });
     expect(result.data).toEqual(Array(50).fill({ fields: { secret: '********' }, log: 'got ********.' }));
   });

@@ -17,17 +17,24 @@ describe('JSON', () => {
 
   it('keeps every number digit for digit, among strings that look like numbers', () => {
     const number = fc.stringMatching(/^-?(0|[1-9]\d{0,24})(\.\d{1,20})?([eE][+-]?\d{1,3})?$/);
-    const string = fc.array(fc.oneof(number, fc.constantFrom(...'"\\:,[]{} '))).map((parts) => JSON.stringify(parts.join('')));
+    const string = fc
+      .array(fc.oneof(number, fc.constantFrom(...'"\\:,[]{} ')))
+      .map((parts) => JSON.stringify(parts.join('')));
     const { value } = fc.letrec((tie) => ({
       value: fc.oneof(
         { maxDepth: 4 },
         number,
         string,
         fc.array(tie('value'), { maxLength: 4 }).map((items) => `[${items}]`),
-        fc.array(tie('value'), { maxLength: 4 }).map((items) => `{${items.map((item, index) => `"k${index}":${item}`)}}`),
+        fc
+          .array(tie('value'), { maxLength: 4 })
+          .map((items) => `{${items.map((item, index) => `"k${index}":${item}`)}}`),
       ),
     }));
-    fc.assert(fc.property(value, (text) => stringifyJson(parseJson(text)) === text), { seed: 1, numRuns: 1000 });
+    fc.assert(
+      fc.property(value, (text) => stringifyJson(parseJson(text)) === text),
+      { seed: 1, numRuns: 1000 },
+    );
   });
 
   it('gives plain numbers where they are exact, and the last of two equal keys', () => {

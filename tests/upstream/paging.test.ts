@@ -5,7 +5,13 @@ import { tool, useApi } from './harness.js';
 
 const world = useApi();
 const number = z.int().optional();
-const query = { page: number, limit: number, offset: number, after: z.string().optional(), status: z.string().optional() };
+const query = {
+  page: number,
+  limit: number,
+  offset: number,
+  after: z.string().optional(),
+  status: z.string().optional(),
+};
 const listing = (paging) => tool('GET /a', { query }, { reply: { paging } });
 const MAX_BYTES = 33_000;
 
@@ -31,8 +37,11 @@ function serve(items, paging, defaultSize, cap) {
     const results = items.slice(start, start + size);
     const more = start + size < items.length;
     const next = more ? `https://shop.invalid/a?limit=${limit}&offset=${start + size}` : null;
-    if (!paging.items) return { body: results, headers: next ? { link: `</a>; rel="first", <${next}>; rel="next"` } : {} };
-    return { body: { count: items.length, next, previous: null, meta: { cursor: more ? results.at(-1).id : null }, results } };
+    if (!paging.items)
+      return { body: results, headers: next ? { link: `</a>; rel="first", <${next}>; rel="next"` } : {} };
+    return {
+      body: { count: items.length, next, previous: null, meta: { cursor: more ? results.at(-1).id : null }, results },
+    };
   };
 }
 
@@ -40,7 +49,10 @@ describe('following the advice gives every item once, in order', () => {
   it.each(Object.entries(STYLES))('%s', async (_, style) => {
     const { call } = world.open();
     const scenario = fc.record({
-      weights: fc.array(fc.oneof({ arbitrary: fc.constant(0), weight: 12 }, fc.constantFrom(2000, 2000, 9000, 40_000)), { maxLength: 160, size: 'max' }),
+      weights: fc.array(
+        fc.oneof({ arbitrary: fc.constant(0), weight: 12 }, fc.constantFrom(2000, 2000, 9000, 40_000)),
+        { maxLength: 160, size: 'max' },
+      ),
       defaultSize: fc.integer({ min: 15, max: 130 }),
       cap: fc.constantFrom(60, 100, 1000),
       limit: fc.option(fc.integer({ min: 15, max: 200 }), { nil: undefined }),
@@ -73,7 +85,9 @@ describe('pagination', () => {
   const paged = listing({ ...STYLES.page, sizeParameter: 'limit' });
 
   it('replaces the links, and keeps the rest of the envelope', async () => {
-    world.script({ body: { count: 5, next: 'https://a.invalid/?page=2', previous: null, sum: '9.90', results: [1, 2] } });
+    world.script({
+      body: { count: 5, next: 'https://a.invalid/?page=2', previous: null, sum: '9.90', results: [1, 2] },
+    });
     expect((await world.open().call(paged, { query: { status: 'paid' } })).result).toEqual({
       ok: true,
       http_status: 200,

@@ -27,7 +27,9 @@ describe('a success', () => {
 
   it('keeps every digit', async () => {
     const body = '{"id":9223372036854775807,"amount":10.50}';
-    expect(contentOf(await resultOf({ body }))).toEqual([{ type: 'text', text: `{"ok":true,"http_status":200,"data":${body}}` }]);
+    expect(contentOf(await resultOf({ body }))).toEqual([
+      { type: 'text', text: `{"ok":true,"http_status":200,"data":${body}}` },
+    ]);
   });
 
   it('brings an image as image content, and a large file as a resource', async () => {
@@ -89,7 +91,8 @@ describe('an error', () => {
 
   it.each([typed('text/html', '<!DOCTYPE html>', 403), typed('text/plain', 'error code: 1010', 403)])(
     'from a firewall is no missing scope (%#)',
-    async (reply) => expect(await resultOf(reply)).toMatchObject({ kind: 'server', message: expect.stringContaining('firewall') }),
+    async (reply) =>
+      expect(await resultOf(reply)).toMatchObject({ kind: 'server', message: expect.stringContaining('firewall') }),
   );
 
   it("says how long to wait, in the API's language", async () => {
@@ -111,16 +114,26 @@ describe('fields', () => {
 
   it('keep nested paths', async () => {
     const result = await resultOf({ body: order }, read, { fields: ['a.b', 'customer.email', 'lines[].sku'] });
-    expect(result).toEqual({ ok: true, http_status: 200, data: { 'a.b': 2, customer: { email: 'e' }, lines: [{ sku: 's' }, {}] } });
+    expect(result).toEqual({
+      ok: true,
+      http_status: 200,
+      data: { 'a.b': 2, customer: { email: 'e' }, lines: [{ sku: 's' }, {}] },
+    });
   });
 
   it('apply to each item, and say what matches nothing', async () => {
     const result = await resultOf({ body: [order] }, read, { fields: ['id', 'customer.phone', 'constructor'] });
-    expect(result).toMatchObject({ unmatched_fields: ['customer.phone', 'constructor'], warning: expect.stringContaining('lines') });
+    expect(result).toMatchObject({
+      unmatched_fields: ['customer.phone', 'constructor'],
+      warning: expect.stringContaining('lines'),
+    });
     expect(result.data).toEqual([{ id: 1, customer: {} }]);
   });
 
   it("never cost a write's whole reply", async () => {
-    expect(await resultOf({ body: order }, tool('POST /a'), { fields: ['idd'] })).toMatchObject({ data: order, unmatched_fields: ['idd'] });
+    expect(await resultOf({ body: order }, tool('POST /a'), { fields: ['idd'] })).toMatchObject({
+      data: order,
+      unmatched_fields: ['idd'],
+    });
   });
 });

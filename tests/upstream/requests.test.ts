@@ -36,7 +36,10 @@ describe('styles', () => {
     [{ style: 'tabDelimited' }, ['c=x%20y', 'c=a%09b', 'c=R%091%09G%092']],
     [{ style: 'deepObject' }, ['c=x%20y', 'c%5B0%5D=a&c%5B1%5D=b', 'c%5BR%5D=1&c%5BG%5D=2']],
     [{ mediaType: 'application/json' }, values.map((value) => `c=${encodeURIComponent(JSON.stringify(value))}`)],
-    [{ style: 'querystring', mediaType: 'application/json' }, values.map((value) => encodeURIComponent(JSON.stringify(value)))],
+    [
+      { style: 'querystring', mediaType: 'application/json' },
+      values.map((value) => encodeURIComponent(JSON.stringify(value))),
+    ],
   ])('in a query: %j', (encoding, expected) => {
     expect(values.map((c) => urlOf(styled('GET /', 'query', encoding), { query: { c } }).slice(2))).toEqual(expected);
   });
@@ -70,9 +73,12 @@ describe('styles', () => {
 describe('a value never changes the request around it', () => {
   const order = tool('POST /orders/{id}', { path: { id: any } });
 
-  it.each(['', '.', '..', '/', ' ', '../users', 'a/..', '..\\a', '..;', [], null])('refuses the path value %j', (id) => {
-    expect(complaint(order, { path: { id } })).toContain('path.id');
-  });
+  it.each(['', '.', '..', '/', ' ', '../users', 'a/..', '..\\a', '..;', [[]], null])(
+    'refuses the path value %j',
+    (id) => {
+      expect(complaint(order, { path: { id } })).toContain('path.id');
+    },
+  );
 
   it('keeps any other path value as one segment', () => {
     const text = fc.string({ unit: fc.constantFrom(...'./\\%2eEfF?#;a é') });
@@ -81,7 +87,7 @@ describe('a value never changes the request around it', () => {
       try {
         url = new URL(upstream.prepare(order, { path: { id } }).request.url);
       } catch (error) {
-        return expect(error.result.kind).toBe('validation');
+        return error.result.kind === 'validation';
       }
       expect(url.pathname.split('/').map(decodeURIComponent)).toEqual(['', 'orders', id]);
     });
@@ -99,7 +105,9 @@ describe('a value never changes the request around it', () => {
 
   it('refuses a line break in a header or a raw cookie, and half a surrogate pair', () => {
     expect(complaint(styled('GET /', 'headers', {}), { headers: { c: 'a\r\nX-B: 1' } })).toContain('headers.c');
-    expect(complaint(styled('GET /', 'cookies', { style: 'cookie' }), { cookies: { c: 'a; b=1' } })).toContain('cookies.c');
+    expect(complaint(styled('GET /', 'cookies', { style: 'cookie' }), { cookies: { c: 'a; b=1' } })).toContain(
+      'cookies.c',
+    );
     expect(complaint(order, { path: { id: '\ud800' } })).toContain('surrogate');
   });
 
@@ -123,7 +131,9 @@ describe('bodies', () => {
     );
   });
 
-  const upload = withBody('multipart', 'multipart/form-data', { files: { file: true, mediaType: 'image/png, image/gif' } });
+  const upload = withBody('multipart', 'multipart/form-data', {
+    files: { file: true, mediaType: 'image/png, image/gif' },
+  });
 
   it('writes multipart that another parser reads back, in the same bytes each time', async () => {
     const files = ['AP8=', { base64: 'aGk=', filename: 'a"\r\nb.txt', contentType: 'text/plain' }];
@@ -162,7 +172,12 @@ describe('bodies', () => {
 it('shows a request with its secrets masked, and sends them whole', () => {
   const secrets = { request: ['path.token', 'query.a.b', 'headers.X-Pin', 'body.cards.number'] };
   const parts = { path: { token: any }, query: { 'a.b': any }, headers: { 'X-Pin': any }, body: any };
-  const args = { path: { token: 't' }, query: { 'a.b': 'q' }, headers: { 'x-pin': 1 }, body: { cards: [{ number: 4, n: 1 }] } };
+  const args = {
+    path: { token: 't' },
+    query: { 'a.b': 'q' },
+    headers: { 'x-pin': 1 },
+    body: { cards: [{ number: 4, n: 1 }] },
+  };
   const call = upstream.prepare(tool('POST /{token}', parts, { safety: { secrets } }), args);
   expect(upstream.show(call)).toEqual({
     method: 'POST',

@@ -41,7 +41,10 @@ describe('attempts and their effect', () => {
   it('never reports no effect for a write that had one, whatever the API does', async () => {
     const { call } = world.open();
     const acts = [status(201), status(500), status(302, { location: '/a' }), 'drop', { body: '<html>' }];
-    const steps = fc.array(fc.constantFrom(...acts, status(400), status(409), status(429)), { minLength: 3, maxLength: 3 });
+    const steps = fc.array(fc.constantFrom(...acts, status(400), status(409), status(429)), {
+      minLength: 3,
+      maxLength: 3,
+    });
     const property = fc.asyncProperty(steps, fc.boolean(), async (replies, honoured) => {
       world.api.requests = [];
       world.script(...replies);
@@ -109,7 +112,10 @@ describe('attempts and their effect', () => {
       response.writeHead(201, { 'content-length': 100 }).write('{', () => response.destroy());
       return 'hang';
     };
-    expect(await world.open().call(write)).toMatchObject({ effect: 'applied', result: { ok: false, http_status: 201 } });
+    expect(await world.open().call(write)).toMatchObject({
+      effect: 'applied',
+      result: { ok: false, http_status: 201 },
+    });
   });
 });
 
@@ -124,9 +130,17 @@ describe('redirects', () => {
   it('keep the credential on the same origin, and lose it for good on another', async () => {
     const other = await mockApi(() => status(302, { location: `${world.api.url}/c` }));
     onTestFinished(other.close);
-    world.script(status(301, { location: '/b?key=q' }), status(307, { location: `${other.url}/x?sig=a%2Fb&key=q` }), {});
+    world.script(
+      status(301, { location: '/b?key=q' }),
+      status(307, { location: `${other.url}/x?sig=a%2Fb&key=q` }),
+      {},
+    );
     expect((await world.open(api).call(read, {}, options)).result.ok).toBe(true);
-    expect(seen(world.api)).toEqual([['/a?key=q', 'Bearer h'], ['/b?key=q', 'Bearer h'], ['/c', undefined]]);
+    expect(seen(world.api)).toEqual([
+      ['/a?key=q', 'Bearer h'],
+      ['/b?key=q', 'Bearer h'],
+      ['/c', undefined],
+    ]);
     expect(seen(other)).toEqual([['/x?sig=a%2Fb', undefined]]);
   });
 

@@ -20,7 +20,7 @@ const JSON_TYPES: Record<string, string> = { int: 'integer', record: 'object', t
 /** A wrong constant, such as a discriminator's, says more surely than any other fault that a branch was not meant. */
 const WRONG_CONSTANT_COST = 100;
 
-export const valueIn = (root: unknown, path: Path): unknown =>
+const valueIn = (root: unknown, path: Path): unknown =>
   path.reduce(
     (value, key) => (isContainer(value) && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined),
     root,
@@ -58,10 +58,7 @@ function closestBranch(branches: Finding[][], depth: number): Finding[] {
       ({ path, constants }) => constants.length > 0 && path.length === depth + 1 && path[depth] === tag?.path[depth],
     ),
   );
-  if (tags.every((finding) => finding !== undefined)) return [merge(tags)];
-
-  const otherTypes = mismatches.flatMap(({ types }) => types);
-  return best.map((finding) => (finding.path.length === depth ? { ...finding, types: otherTypes } : finding));
+  return tags.every((finding) => finding !== undefined) ? [merge(tags)] : best;
 }
 
 export function findingsOf(issues: readonly Issue[], root: unknown, base: Path = []): Finding[] {

@@ -1,4 +1,4 @@
-import { ExactNumber, isContainer, isObject, tryParseJson } from '../../json.js';
+import { ExactNumber, tryParseJson } from '../../json.js';
 import type { Finding } from './findings.js';
 import { isUnsafeInteger } from './inspect.js';
 import type { Path } from './problem.js';
@@ -10,29 +10,19 @@ export interface Repair {
   value: unknown;
 }
 
-function fromText(text: string, { path, types, constants, issue }: Finding): unknown {
-  // A custom rule does not say what type it wanted.
-  const wants = (type: string): boolean =>
-    issue.code === 'custom' || types.includes(type) || constants.some((constant) => typeof constant === type);
-  if (DECIMAL.test(text) && (wants('number') || wants('integer'))) {
-    if (isUnsafeInteger(Number(text))) return new ExactNumber(text);
-    return path[0] === 'path' ? tryParseJson(text) : undefined;
-  }
-  const parsed = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
-  return isContainer(parsed) && wants(isObject(parsed) ? 'object' : 'array') ? parsed : undefined;
-}
-
 /**
- * What the caller meant by a value that was refused for its type: an object sent as JSON text, a large integer sent
- * as its digits, or a path id in the other of its two forms. Each gives the request that the caller asked for.
+ * What the caller may have meant by a value that was refused: an object sent as JSON text, a large integer sent as its
+ * digits, or a path id in the other of its two forms.
  */
-export function repairOf(finding: Finding): Repair[] {
-  const { path, value, types, constants } = finding;
-  const isNumber = typeof value === 'number' || value instanceof ExactNumber;
-  if (isNumber && path[0] === 'path' && (types.includes('string') || constants.includes(String(value))))
-    return [{ path, value: String(value) }];
-  const meant = typeof value === 'string' ? fromText(value, finding) : undefined;
-  return meant === undefined ? [] : [{ path, value: meant }];
+export function otherReading({ path, value }: Finding): unknown {
+  const inPath = path[0] === 'path';
+  if (typeof value === 'number' || value instanceof ExactNumber) return inPath ? String(value) : undefined;
+  if (typeof value !== 'string') return undefined;
+  if (DECIMAL.test(value)) {
+    if (isUnsafeInteger(Number(value))) return new ExactNumber(value);
+    return inPath ? tryParseJson(value) : undefined;
+  }
+  return /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
 }
 
 /** A copy with the repairs made. Each container on the way is copied once, however many repairs it holds. */

@@ -2,10 +2,10 @@ import type { ParameterLocation } from '../../declaration/request.js';
 import type { CallArguments, ToolDeclaration } from '../../declaration/tool.js';
 import { isObject, type JsonObject, tryParseJson } from '../../json.js';
 import { problemsOf } from './describe.js';
-import { findingsOf } from './findings.js';
+import { type Finding, findingsOf } from './findings.js';
 import { inspect } from './inspect.js';
 import { InvalidArguments } from './problem.js';
-import { applyRepairs, repairOf } from './repair.js';
+import { applyRepairs, otherReading, type Repair } from './repair.js';
 import { declaredKeys } from './shape.js';
 
 const LOCATIONS: readonly ParameterLocation[] = ['path', 'query', 'headers', 'cookies'];
@@ -49,15 +49,28 @@ function tidy({ input, request }: ToolDeclaration, given: CallArguments): JsonOb
   return args;
 }
 
+const placeOf = ({ path }: Finding): string => JSON.stringify(path);
+
 /** The caller's own values, once they pass the tool's schema. zod's output is never used: it may add or drop keys. */
 export function validate(tool: ToolDeclaration, given: CallArguments): CallArguments {
   let args = tidy(tool, given);
+  const reread = new Map<string, Finding>();
   for (let round = 0; ; round++) {
     const { error } = tool.input.safeParse(inspect(args));
     if (!error) return args;
     const findings = findingsOf(error.issues, args);
-    const repairs = round < MAX_REPAIR_ROUNDS ? findings.flatMap(repairOf) : [];
-    if (repairs.length === 0) throw new InvalidArguments(findings.flatMap((one) => problemsOf(one, tool.input)));
+    const repairs: Repair[] = [];
+    for (const finding of round < MAX_REPAIR_ROUNDS ? findings : []) {
+      const value = reread.has(placeOf(finding)) ? undefined : otherReading(finding);
+      if (value === undefined) continue;
+      reread.set(placeOf(finding), finding);
+      repairs.push({ path: finding.path, value });
+    }
+    if (repairs.length === 0) {
+      // Where the other reading has the wrong type, it is the caller's own value that must be explained.
+      const faults = findings.map((finding) => (finding.types.length > 0 && reread.get(placeOf(finding))) || finding);
+      throw new InvalidArguments(faults.flatMap((finding) => problemsOf(finding, tool.input)));
+    }
     args = applyRepairs(args, repairs);
   }
 }

@@ -78,7 +78,13 @@ function extentOf({ paging, call, reply }: Page): 'paged' | 'whole' | 'unknown' 
   return declaredKeys(call.tool.input, ['query']).length === 0 ? 'whole' : 'unknown';
 }
 
-function truncationOf(page: Page, { items, cuts }: Content, omitted: number, next: JsonObject, { say }: Shaping): JsonObject {
+function truncationOf(
+  page: Page,
+  { items, cuts }: Content,
+  omitted: number,
+  next: JsonObject,
+  { say }: Shaping,
+): JsonObject {
   const { sizeParameter } = page.paging;
   const byRange = Array.isArray(next.next_fields) && next.next_fields.some(hasRange);
   const advice = [
@@ -119,6 +125,7 @@ export function shapeList(page: Page, { root }: Fields, shaping: Shaping): JsonO
   const result: JsonObject = { data: content.items };
   if (more || extent !== 'unknown') result.pagination = pagination;
   if (content.envelope !== undefined) result.envelope = content.envelope;
-  if (end < length || content.cuts.length > 0) result.truncated = truncationOf(page, content, length - end, next, shaping);
+  if (end < length || content.cuts.length > 0)
+    result.truncated = truncationOf(page, content, length - end, next, shaping);
   return result;
 }
