@@ -73,7 +73,7 @@ describe('styles', () => {
 describe('a value never changes the request around it', () => {
   const order = tool('POST /orders/{id}', { path: { id: any } });
 
-  it.each(['', '.', '..', '/', ' ', '../users', 'a/..', '..\\a', '..;', [[]], null])(
+  it.each(['', '.', '..', '/', ' ', '../users', 'a/..', '..\\a', '..;', {}, null])(
     'refuses the path value %j',
     (id) => {
       expect(complaint(order, { path: { id } })).toContain('path.id');

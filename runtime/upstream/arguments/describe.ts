@@ -26,7 +26,7 @@ function describeMismatch({ value, types, constants }: Finding, say: ArgumentMes
 
 function describe(finding: Finding, say: ArgumentMessages): string {
   const { issue, value, constants } = finding;
-  if (value === undefined || constants.length > 0) return describeMismatch(finding, say);
+  if ((value === undefined && issue.code !== 'custom') || constants.length > 0) return describeMismatch(finding, say);
   switch (issue.code) {
     case 'invalid_type':
       return issue.expected === 'never' ? say.badKey : describeMismatch(finding, say);
@@ -43,7 +43,7 @@ function describe(finding: Finding, say: ArgumentMessages): string {
     case 'invalid_key':
       return say.badKey;
     default:
-      return say.rule(issue.message);
+      return (issue.code === 'custom' && issue.params?.[say.language]) || issue.message;
   }
 }
 

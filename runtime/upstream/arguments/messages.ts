@@ -4,7 +4,8 @@ import { inMebibytes, MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../limits.j
 const sizeLimit = inMebibytes(MAX_ARGUMENT_BYTES);
 
 const en = {
-  invalid: 'Invalid arguments.',
+  language: 'en',
+invalid: 'Invalid arguments.',
   more: (count: number) => `and ${count} more`,
   seeSchema: (api: string, operation: string) =>
     `Correct the arguments and call again; ${api}_get_endpoint gives the schema and an example for ${operation}.`,
@@ -21,7 +22,6 @@ const en = {
   noBranch: 'matches none of the allowed forms',
   manyBranches: 'matches more than one of the forms, and must match exactly one',
   badKey: 'is not an allowed key',
-  rule: (text: string) => text,
   undeclared: 'is not declared by this operation',
   nearest: (names: string[]) => `did you mean ${names.join(', ')}?`,
   declared: (names: string) => `it takes ${names}`,
@@ -41,7 +41,8 @@ const en = {
 export type ArgumentMessages = typeof en;
 
 const ptBR: ArgumentMessages = {
-  invalid: 'Argumentos inválidos.',
+  language: 'pt-BR',
+invalid: 'Argumentos inválidos.',
   more: (count) => `e mais ${count}`,
   seeSchema: (api, operation) =>
     `Corrija os argumentos e chame de novo; ${api}_get_endpoint traz o schema e um exemplo de ${operation}.`,
@@ -57,7 +58,6 @@ const ptBR: ArgumentMessages = {
   noBranch: 'não corresponde a nenhuma das formas permitidas',
   manyBranches: 'corresponde a mais de uma das formas, e deve corresponder a exatamente uma',
   badKey: 'não é uma chave permitida',
-  rule: (text) => `fere uma regra do schema (${text})`,
   undeclared: 'não é declarado por esta operação',
   nearest: (names) => `você quis dizer ${names.join(', ')}?`,
   declared: (names) => `ela aceita ${names}`,
