@@ -88,7 +88,8 @@ function asType(value: unknown, types: string[]): unknown[] {
 }
 
 /** A listed value was meant to be allowed, so a stray one is taken both as written and in the stated type. */
-function reconcileEnum(schema: JsonSchemaObject, warn: Warn): void {
+export function reconcileEnum(schema: JsonSchemaObject, warn: Warn): void {
+  if (!schema.enum || !schema.type) return;
   const types: string[] = [schema.type].flat();
   const fits = (value: unknown): boolean => allowsType(types, typeOfValue(value));
   const strays: unknown[] = schema.enum.filter((value: unknown) => !fits(value));
@@ -169,7 +170,7 @@ export function readPlainKeywords(raw: JsonObject, warn: Warn): JsonSchemaObject
   hoistRequired(raw, schema);
   dropContradictedFormat(schema);
   if (schema.required?.length === 0) delete schema.required;
-  if (schema.enum && schema.type) reconcileEnum(schema, warn);
+
   if ('pattern' in schema) {
     schema.pattern = readPattern(schema.pattern, 'pattern', warn);
     if (!schema.pattern) delete schema.pattern;

@@ -13,7 +13,7 @@ import {
 } from './dialect.js';
 import { readDiscriminator } from './discriminator.js';
 import { discriminatorOf } from './family.js';
-import { nameList, readPattern, readPlainKeywords, type Warn } from './plain-keywords.js';
+import { nameList, readPattern, readPlainKeywords, reconcileEnum, type Warn } from './plain-keywords.js';
 import { escapeToken } from './resolver.js';
 import type { Scope, Targets } from './targets.js';
 import { HOLDS } from './walk.js';
@@ -49,6 +49,7 @@ export class SchemaReader {
     const scope = this.#targets.enter(given, pointer, outer);
     const raw = withModernKeywords(this.#legacy && typeof given.$ref === 'string' ? withoutRefSiblings(given) : given);
     let schema = readPlainKeywords(raw, warn);
+    if (!scope.tested) reconcileEnum(schema, warn);
     this.#readChildren(raw, schema, pointer, scope, warn);
     this.#readReferences(raw, schema, pointer, scope, heir);
     dropIdleKeywords(schema);

@@ -68,10 +68,14 @@ function translate(source: string, initialFlags: string): string {
   const outer: string[] = [];
   let flags = initialFlags;
   let inComment = false;
+  let afterInnerBracket = false;
   let result = '';
   for (const [token] of source.matchAll(TOKEN)) {
     inComment = flags.includes('x') && token !== '\n' && (inComment || token === '#');
     if (inComment || token.startsWith('(?#') || (flags.includes('x') && /^\s$/.test(token))) continue;
+    // Java and Ruby nest classes, as in `[a-c[x-z]]`.
+    if (token === ']' && afterInnerBracket) throw new Untranslatable();
+    afterInnerBracket ||= /^\[.*(?<!\\)\[(?!:)/s.test(token);
     const switches = /^\(\?([a-zA-Z]*)(?:-([a-z]+))?([:)])$/.exec(token);
     if (token.startsWith('(') && !token.endsWith(')')) outer.push(flags);
     if (switches) {
