@@ -7,7 +7,7 @@ import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from '
 const startSandbox: StartSandbox = async () => (await import('../../sandbox/index.js')).startSandbox({});
 
 /** By its routes, since Cakto's contract may be compiled under any name. */
-const isCakto = ({ tools }: Catalog): boolean => tools.some(({ path }) => path.startsWith('/public_api/'));
+export const isCakto = ({ tools }: Catalog): boolean => tools.some(({ path }) => path.startsWith('/public_api/'));
 
 export function registerServe(program: Command): void {
   const command = program
