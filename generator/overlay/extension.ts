@@ -96,7 +96,14 @@ export const operationExtension = z.strictObject({
   /** May hold `{body.amount}`, or `{path.0}` for the first path parameter whatever its name. */
   effect: text.optional(),
   requireVersion: z.boolean().optional(),
-  secrets: z.strictObject({ request: z.array(valueRef).optional(), reply: z.array(fieldPath).optional() }).optional(),
+  /** Added to the inferred secrets. `reveal` names inferred ones that are no secret, as `body.pin` or `reply.token`. */
+  secrets: z
+    .strictObject({
+      request: z.array(valueRef).optional(),
+      reply: z.array(fieldPath).optional(),
+      reveal: z.array(valueRef).optional(),
+    })
+    .optional(),
   /** Query parameters that work but that the contract may lack, each with its schema. The contract's own win. */
   query: z.record(text, z.record(z.string(), z.unknown())).optional(),
   paging: z.union([z.literal(false), paging]).optional(),

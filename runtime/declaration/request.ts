@@ -9,7 +9,9 @@ export type Style =
   | 'pipeDelimited'
   | 'tabDelimited'
   | 'deepObject'
-  | 'cookie';
+  | 'cookie'
+  /** The value, written in its `mediaType`, is the whole query. */
+  | 'querystring';
 
 /** How one value is written. What is absent takes OpenAPI's default for the value's location. */
 export interface Encoding {

@@ -1,0 +1,49 @@
+import { splitWords } from '../names.js';
+import { isVariable, segmentsOf, topicSegments } from '../normalise/path-template.js';
+
+/** What the contract says of an operation. */
+export interface Described {
+  method: string;
+  path: string;
+  givenId?: string;
+  /** The contract's summary, or the first sentence of its description. */
+  headline?: string;
+  /** The body's own fields, in snake case. */
+  bodyFields: string[];
+  /** A GET on the same path gives one record, and not a list. */
+  isReadAsRecord: boolean;
+  /** The API has operations that plainly move money. */
+  dealsInMoney: boolean;
+}
+
+/** The same, as words. */
+export interface Evidence extends Described {
+  /** The words of each segment that is no parameter or version. `auth.revoke` and `things:cancel` are two each. */
+  segments: string[][];
+  /** The path ends with the id of a record. */
+  endsWithId: boolean;
+  idWords: string[];
+  headlineWords: string[];
+  /** The headline's verb, where it opens with one. */
+  verb: string;
+}
+
+const OPENING =
+  /^(this|endpoint|method|operation|api|call|will|use|used|to|allows?|lets?|you|bulk|batch|permanently|partially|manually|immediately|force|deprecated|beta|permite|para)$/;
+
+export function evidenceOf(described: Described): Evidence {
+  const { path, givenId = '', headline = '' } = described;
+  const fixedQuery = /[?#](.*)/s.exec(path)?.[1]?.replace(/\{[^}]*\}/g, '');
+  const steps = [...topicSegments(path).flatMap((segment) => segment.split(/[.:]/)), fixedQuery ?? ''];
+  const headlineWords = splitWords(headline);
+  const last = segmentsOf(path).at(-1);
+  return {
+    ...described,
+    segments: steps.map(splitWords).filter((words) => words.length > 0 && !/^(json|xml|php)$/.test(words.join())),
+    endsWithId:
+      isVariable(last) && !/^\{(action|operation|command|verb|method|event|acao)\}/i.test(last ?? '') && !fixedQuery,
+    idWords: splitWords(givenId),
+    headlineWords,
+    verb: headlineWords.find((word) => !OPENING.test(word)) ?? '',
+  };
+}

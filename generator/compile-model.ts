@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import type { Catalog } from '../runtime/declaration/catalog.js';
+import type { Diagnostic } from './diagnostics.js';
+import { type ContractOptions, loadContract } from './load/contract.js';
+import { loadGuides } from './load/guides.js';
+import { isUrl } from './load/source.js';
+import type { ApiModel } from './model.js';
+import { type ApiOptions, readApi } from './normalise/api.js';
+import type { Context } from './normalise/context.js';
+import { type Endpoint, readEndpoint } from './normalise/endpoint.js';
+import { listOperations } from './normalise/operations.js';
+import { Reader } from './normalise/reader.js';
+import { Shapes } from './normalise/shapes.js';
+import { nameOperations } from './normalise/tool-names.js';
+import { buildTools } from './normalise/tools.js';
+import { readExtensions } from './overlay/read-extensions.js';
+import { createSchemaTable } from './schema/table.js';
+
+export interface CompileOptions extends ContractOptions, ApiOptions {
+  /** A folder of Markdown files. */
+  guides?: string;
+  /** The committed catalog. Its tools keep their names. */
+  lock?: Catalog;
+}
+
+export interface CompiledModel {
+  model: ApiModel;
+  warnings: Diagnostic[];
+  /** The local files that were read. */
+  files: string[];
+}
+
+function hashOf(texts: string[]): string {
+  const hash = createHash('sha256');
+  for (const text of texts) hash.update(text).update('\0');
+  return hash.digest('hex');
+}
+
+/** Throws a `CompileError` that holds all of the run's problems. */
+export async function compileModel(options: CompileOptions): Promise<CompiledModel> {
+  const { document, sources, problems, report } = await loadContract(options);
+  const { guides, files: guideFiles } = options.guides ? await loadGuides(options.guides) : { guides: [], files: [] };
+
+  const reader = new Reader(document, report);
+  const operations = listOperations(reader);
+  const extensions = await readExtensions(reader, operations);
+  const api = readApi(reader, extensions.root, operations, options);
+  const table = createSchemaTable(document, report);
+  const context: Context = { reader, table, shapes: new Shapes(table.schemas), api, root: extensions.root };
+
+  const endpoints: Endpoint[] = [];
+  const disabled: ApiModel['disabled'] = [];
+  for (const [operation, identity] of nameOperations(operations, {
+    apiName: api.name,
+    extensions,
+    reader,
+    lock: options.lock,
+  })) {
+    const extension = extensions.byOperation.get(operation) ?? {};
+    if (extension.disabled)
+      disabled.push({ operationId: identity.operationId, method: operation.method, path: operation.path });
+    else endpoints.push(readEndpoint(operation, identity, extension, context));
+  }
+
+  const model: ApiModel = {
+    api,
+    contractHash: hashOf([...sources.map(({ text }) => text), ...guides.flatMap(({ topic, text }) => [topic, text])]),
+    tools: buildTools(endpoints, context).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    disabled: disabled.sort((a, b) => (a.operationId < b.operationId ? -1 : 1)),
+    schemas: table.schemas,
+    guides,
+    synonyms: extensions.root.synonyms ?? [],
+  };
+  const files = [...sources.map(({ file }) => file).filter((file) => !isUrl(file)), ...guideFiles];
+  return { model, warnings: problems.settle(), files };
+}

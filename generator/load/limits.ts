@@ -1,0 +1,69 @@
+import { type CompileError, fatal } from '../diagnostics.js';
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  bytes: 400 * MIB,
+  /** Reading YAML takes several times the memory that JSON does. */
+  yamlBytes: 128 * MIB,
+  depth: 256,
+  files: 20_000,
+  downloadSeconds: 120,
+};
+
+/** With aliases and references written out, a document may be this many times its text, and this much more. */
+const EXPANSION = { factor: 20, allowance: 32 * MIB, perValue: 8 };
+
+export const tooLarge = (file: string, limit: number): CompileError =>
+  fatal(
+    'too-large',
+    { file },
+    `The file is larger than the limit of ${limit / MIB} MiB.`,
+    limit === LIMITS.yamlBytes ? 'Convert it to JSON, which may be larger.' : 'Split the API into several contracts.',
+  );
+
+export const tooDeep = (file: string): CompileError =>
+  fatal(
+    'too-deep',
+    { file },
+    `Values are nested more than ${LIMITS.depth} levels deep, or a YAML alias contains itself.`,
+    'Give the inner schemas names, and refer to them with $ref.',
+  );
+
+export interface Survey {
+  keys: number;
+  /** Some `$ref` does not start with `#`. */
+  refersOutside: boolean;
+  /** The `$id`s of embedded schemas. A `$ref` to one of these is not to a file. */
+  ids: Set<string>;
+}
+
+/** Walks a document once, and refuses one that would exhaust the stack or the memory of a later stage. */
+export function survey(root: unknown, file: string, textLength: number): Survey {
+  const found: Survey = { keys: 0, refersOutside: false, ids: new Set() };
+  let room = textLength * EXPANSION.factor + EXPANSION.allowance;
+
+  function visit(value: unknown, depth: number): void {
+    room -= EXPANSION.perValue + (typeof value === 'string' ? value.length : 0);
+    if (room < 0) {
+      const message = `YAML aliases or references expand the document to over ${EXPANSION.factor} times its size.`;
+      throw fatal('too-many-aliases', { file }, message, 'Share schemas with $ref, which is never expanded.');
+    }
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > LIMITS.depth) throw tooDeep(file);
+    if (Array.isArray(value)) {
+      for (const item of value) visit(item, depth + 1);
+      return;
+    }
+    for (const key in value) {
+      const member = (value as Record<string, unknown>)[key];
+      found.keys++;
+      if (key === '$ref' && typeof member === 'string' && member[0] !== '#') found.refersOutside = true;
+      if (key === '$id' && typeof member === 'string') found.ids.add(member);
+      visit(member, depth + 1);
+    }
+  }
+
+  visit(root, 1);
+  return found;
+}

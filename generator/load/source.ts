@@ -1,0 +1,67 @@
+import { readFileSync, statSync } from 'node:fs';
+import { messageOf } from '../../runtime/errors.js';
+import { CompileError, fatal } from '../diagnostics.js';
+import { LIMITS, tooLarge } from './limits.js';
+
+/** A file's text, with no byte order mark and with `\n` line endings. */
+export interface Source {
+  /** The path or URL, as messages show it. */
+  file: string;
+  text: string;
+}
+
+export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location);
+
+const MAX_REDIRECTS = 5;
+
+async function readBody(response: Response, file: string): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  if (Number(response.headers.get('content-length')) > LIMITS.bytes) throw tooLarge(file, LIMITS.bytes);
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > LIMITS.bytes) throw tooLarge(file, LIMITS.bytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function download(start: string, checkRedirect?: (url: URL) => void): Promise<Uint8Array> {
+  const signal = AbortSignal.timeout(LIMITS.downloadSeconds * 1000);
+  let url = new URL(start);
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const response = await fetch(url, { signal, redirect: 'manual' });
+    if (response.ok) return readBody(response, start);
+    await response.body?.cancel();
+    const location = response.headers.get('location');
+    if (!location) throw new Error(`the server answered ${response.status}`);
+    url = new URL(location, url);
+    checkRedirect?.(url);
+  }
+  throw new Error('too many redirects');
+}
+
+function readFile(path: string): Uint8Array {
+  if (statSync(path).size > LIMITS.bytes) throw tooLarge(path, LIMITS.bytes);
+  return readFileSync(path);
+}
+
+export async function readBytes(file: string, checkRedirect?: (url: URL) => void): Promise<Uint8Array> {
+  try {
+    return isUrl(file) ? await download(file, checkRedirect) : readFile(file);
+  } catch (error) {
+    if (error instanceof CompileError) throw error;
+    const reason = messageOf((error as Error).cause ?? error);
+    throw fatal('unreadable', { file }, `Cannot read ${file}: ${reason}.`, 'Check the path or the URL.');
+  }
+}
+
+/** Reads a file or a URL. `checkRedirect` throws to refuse where a server sends us. */
+export async function readSource(file: string, checkRedirect?: (url: URL) => void): Promise<Source> {
+  const bytes = await readBytes(file, checkRedirect);
+  try {
+    return { file, text: new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n') };
+  } catch {
+    throw fatal('not-utf8', { file }, 'The file is not UTF-8 text.', 'Save it with the encoding UTF-8.');
+  }
+}

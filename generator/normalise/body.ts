@@ -1,0 +1,112 @@
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { BodyMapping, PartEncoding } from '../../runtime/declaration/request.js';
+import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
+import { flatten } from '../schema/flatten.js';
+import type { Context } from './context.js';
+import { statedEncoding } from './encoding.js';
+import { fileSchema, isBinary, withFileParts } from './files.js';
+import { essenceOf, formatOf, isWildcard } from './media.js';
+import type { Operation } from './operations.js';
+import { annotate } from './parameters.js';
+import { asText, defined, isTrue, type Node, unlessEmpty } from './reader.js';
+
+export interface Body {
+  mapping: BodyMapping;
+  schema: JsonSchema;
+  required: boolean;
+}
+
+type Choice = Omit<Body, 'required'>;
+
+const PREFERENCE = ['json', 'form', 'multipart', 'text', 'binary'];
+
+function rank(mediaType: string): number {
+  if (essenceOf(mediaType) === 'application/json') return -1;
+  if (mediaType.includes('*')) return isWildcard(mediaType) || formatOf(mediaType) === 'json' ? 0.5 : PREFERENCE.length;
+  return PREFERENCE.indexOf(formatOf(mediaType));
+}
+
+function fieldsChoice(mediaType: string, media: Node, given: JsonSchema, { reader, table }: Context): Choice {
+  const format = formatOf(mediaType);
+  const encodings = reader.child(media, 'encoding');
+  const fields = new Map<string, PartEncoding>();
+  for (const name of Object.keys(encodings?.value ?? {})) {
+    const node = reader.child(encodings, name);
+    if (node)
+      fields.set(
+        name,
+        defined({ ...statedEncoding(node, 'query', reader), mediaType: asText(node.value.contentType) }),
+      );
+  }
+  const sentAsBinary = (name: string): boolean => formatOf(fields.get(name)?.mediaType ?? 'text/plain') === 'binary';
+  const { schema, files } =
+    format === 'multipart' ? withFileParts(given, sentAsBinary, table.schemas) : { schema: given, files: [] };
+  for (const name of files) fields.set(name, defined({ mediaType: fields.get(name)?.mediaType, file: true }));
+  const stated = unlessEmpty(Object.fromEntries([...fields].filter(([, encoding]) => unlessEmpty(encoding))));
+  return { schema, mapping: defined({ mediaType, format, fields: stated }) };
+}
+
+const isStructured = (flat: JsonSchemaObject): boolean =>
+  typesOf(flat)?.some((type) => type === 'object' || type === 'array') ?? 'properties' in flat;
+
+function textChoice(mediaType: string, media: Node, schema: JsonSchema, { reader, table }: Context): Choice {
+  const mapping: BodyMapping = { mediaType: mediaType.includes('*') ? 'text/plain' : mediaType, format: 'text' };
+  const flat = flatten(schema, table.schemas);
+  if (/ndjson|jsonl/.test(mediaType) && (media.value.itemSchema || isStructured(flat))) {
+    if (flat.type === 'array') return { mapping, schema };
+    const { itemSchema } = media.value;
+    const items = itemSchema ? table.add(itemSchema, `${media.pointer}/itemSchema`, 'request') : schema;
+    return { mapping, schema: { type: 'array', items } };
+  }
+  if (isStructured(flat)) {
+    const message = `The ${mediaType} body is taken as text, and is not checked against its schema.`;
+    reader.warn('text-body', media.pointer, message, 'If the API also takes JSON, add that media type in an overlay.');
+  }
+  const isUsable = !isStructured(flat) && !isBinary(flat) && !acceptsAnything(flat);
+  return { mapping, schema: isUsable ? schema : { type: 'string', description: `The body, as ${mediaType}.` } };
+}
+
+function readChoice([mediaType, media]: [string, Node], context: Context): Choice {
+  const { table } = context;
+  const schema = table.add(media.value.schema ?? {}, `${media.pointer}/schema`, 'request');
+  const flat = flatten(schema, table.schemas);
+  const format = isWildcard(mediaType) && !isBinary(flat) && !acceptsAnything(flat) ? 'json' : formatOf(mediaType);
+  if (format === 'json') {
+    const isConcrete = mediaType.includes('/') && !mediaType.includes('*');
+    return { schema, mapping: { mediaType: isConcrete ? mediaType : 'application/json', format } };
+  }
+  if (format === 'text') return textChoice(mediaType, media, schema, context);
+  if (format !== 'binary' && !isBinary(flat)) return fieldsChoice(mediaType, media, schema, context);
+  return { schema: fileSchema(flat), mapping: { mediaType, format: 'binary' } };
+}
+
+/** JSON where it is offered, then a form, multipart, text and bytes. Only multipart can carry a file. */
+function choose(offered: [string, Node][], context: Context): Choice | undefined {
+  const [best] = offered.toSorted(([a], [b]) => rank(a) - rank(b));
+  const choice = best && readChoice(best, context);
+  const multipart = offered.find(([mediaType]) => formatOf(mediaType) === 'multipart');
+  if (!choice || !multipart || multipart === best) return choice;
+  const { fields } = context.shapes.of(choice.schema);
+  const hasFile = [...fields.values()].flat().some((field) => context.shapes.of(field).parts.some(isBinary));
+  return hasFile ? readChoice(multipart, context) : choice;
+}
+
+export function readBody({ method, node }: Operation, context: Context): Body | undefined {
+  const { reader, table } = context;
+  const body = reader.child(node, 'requestBody');
+  if (!body) return undefined;
+  const offered = reader.entries(reader.child(body, 'content'));
+  if (offered.length === 0 && body.value.schema) {
+    const message = 'The body has a schema but no media type, and is sent as JSON.';
+    reader.warn('no-media-type', body.pointer, message, 'Put the schema under content and application/json.');
+    offered.push(['application/json', body]);
+  }
+  const choice = choose(offered, context);
+  if (!choice) return undefined;
+  const flat = flatten(choice.schema, table.schemas);
+  const required = isTrue(body.value.required);
+  // Stripe gives every read and delete an optional form with no fields.
+  const isEmpty = flat.additionalProperties === false && propertiesOf(flat).length === 0 && !flat.patternProperties;
+  if (isEmpty && !required && ['GET', 'HEAD', 'DELETE'].includes(method)) return undefined;
+  return { mapping: choice.mapping, schema: annotate(choice.schema, body), required };
+}

@@ -1,0 +1,69 @@
+import { isObject } from '../../runtime/json.js';
+import { pointerTo } from '../load/pointer.js';
+import { asText, type Node, type Reader } from './reader.js';
+
+export const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
+
+export interface Operation {
+  /** In capitals. */
+  method: string;
+  path: string;
+  /** The contract's `operationId`, which may be missing or shared. */
+  givenId?: string;
+  node: Node;
+  item: Node;
+}
+
+const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+
+export const isHttpToken = (text: string): boolean => HTTP_TOKEN.test(text);
+
+/** Mends the templates of other frameworks: `/:id`, `{id:\d+}`, `{+path}`, `{path+}` and `{?page,size}`. */
+function readPath(given: string, item: Node, reader: Reader): string {
+  const path = given
+    .trim()
+    .replace(/^\/?/, '/')
+    .replace(/\{[?&][^{}]*\}/g, '')
+    .replace(/\{[+*]?([\w.-]+)(?:[+*?]|[:=](?:[^{}]|\{[^{}]*\})*)?\}/g, '{$1}')
+    .replace(/\/:([A-Za-z_]\w*)(?=\/|$)/g, '/{$1}');
+  if (path !== given)
+    reader.warn('odd-path', item.pointer, `The path ${given} is read as ${path}.`, 'Write it so in the contract.');
+  return path;
+}
+
+function methodsOf(item: Node, reader: Reader): [string, Node][] {
+  const methods = reader.entries(reader.child(item, 'additionalOperations'));
+  for (const [key, value] of Object.entries(item.value)) {
+    const pointer = pointerTo(item.pointer, key);
+    if (METHODS.has(key.toLowerCase())) {
+      const node = value === null ? { value: {}, pointer } : reader.child(item, key);
+      if (node) methods.push([key, node]);
+    } else if (isObject(value) && ('responses' in value || 'operationId' in value)) {
+      const advice = 'Put it under an HTTP method, or under additionalOperations.';
+      reader.warn('skipped-operation', pointer, `"${key}" is no HTTP method, so this operation has no tool.`, advice);
+    }
+  }
+  return methods.filter(([method, { pointer }]) => {
+    if (!isHttpToken(method)) reader.error('bad-method', pointer, `"${method}" is no HTTP method.`, 'Rename it.');
+    return isHttpToken(method);
+  });
+}
+
+export function listOperations(reader: Reader): Operation[] {
+  const items = ['paths', 'x-ms-paths'].flatMap((key) => reader.entries(reader.child(reader.root, key)));
+  const operations = items.flatMap(([given, item]) => {
+    const path = readPath(given, item, reader);
+    return methodsOf(item, reader).map(([method, node]) => ({
+      method: method.toUpperCase(),
+      path,
+      givenId: asText(node.value.operationId),
+      node,
+      item,
+    }));
+  });
+  if (operations.length === 0) {
+    const advice = 'Operations go under "paths". Webhooks and callbacks are calls to you, and make no tools.';
+    reader.warn('no-operations', '/paths', 'The contract has no operations.', advice);
+  }
+  return operations;
+}

@@ -1,0 +1,48 @@
+import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { Context } from './context.js';
+import { essenceOf, formatOf, isWildcard } from './media.js';
+import type { Operation } from './operations.js';
+import { defined, type Node, type Reader } from './reader.js';
+
+export interface Reply {
+  /** The JSON schema of each successful reply, lowest status first. */
+  schemas: JsonSchema[];
+  accept?: string;
+  hasLinkHeader: boolean;
+}
+
+function successes({ node }: Operation, reader: Reader): Node[] {
+  const responses = reader.child(node, 'responses');
+  const statuses = Object.keys(responses?.value ?? {});
+  const succeeding = statuses.filter((status) => /^2(\d\d|XX)$/i.test(status));
+  // Beside other statuses, `default` describes the errors.
+  const chosen = statuses.length === 1 && statuses[0] === 'default' ? statuses : succeeding;
+  return chosen.flatMap((status) => reader.child(responses, status) ?? []);
+}
+
+const isJson = (mediaType: string): boolean => formatOf(mediaType) === 'json' || isWildcard(mediaType);
+const isPlainJson = (mediaType: string): boolean =>
+  essenceOf(mediaType) === 'application/json' || mediaType.includes('*');
+
+function acceptOf(mediaTypes: string[]): string | undefined {
+  const json = mediaTypes.filter(isJson);
+  if (mediaTypes.length === 0 || json.some((mediaType) => essenceOf(mediaType) === 'application/json'))
+    return undefined;
+  return json.some(isPlainJson) ? undefined : (json[0] ?? [...new Set(mediaTypes)].join(', '));
+}
+
+export function readReply(operation: Operation, { reader: strict, table }: Context): Reply {
+  const reader = strict.lenient();
+  const responses = successes(operation, reader);
+  const contents = responses.map((response) => reader.entries(reader.child(response, 'content')));
+  const schemas = contents.flatMap((offered) => {
+    const json = offered.filter(([mediaType, { value }]) => isJson(mediaType) && value.schema);
+    const [, media] = json.find(([mediaType]) => isPlainJson(mediaType)) ?? json[0] ?? [];
+    return media ? [table.add(media.value.schema, `${media.pointer}/schema`, 'reply')] : [];
+  });
+  return defined({
+    schemas: schemas.length > 1 ? [...new Map(schemas.map((each) => [JSON.stringify(each), each])).values()] : schemas,
+    accept: acceptOf(contents.flat().map(([mediaType]) => mediaType)),
+    hasLinkHeader: responses.some(({ value }) => Object.keys(value.headers ?? {}).some((name) => /^link$/i.test(name))),
+  });
+}
