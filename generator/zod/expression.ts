@@ -14,7 +14,7 @@ import {
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
 import { writeArray } from './arrays.js';
-import { record } from './layout.js';
+import { list, record } from './layout.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
 import { partsOf } from './parts.js';
 import { writeNumber, writeString, writeValues } from './scalars.js';
@@ -76,11 +76,11 @@ function writeOwnTypes(own: JsonSchemaObject, bases: string[], types: string[] |
   return isIdle ? [] : [writeTypes(types, own, writer)];
 }
 
-/** Puts the commonest exclusion into words, so that its error names the fields. */
+/** The commonest exclusion is of fields that may not go together, and its error names them. */
 function describeExclusion(schema: JsonSchema): string[] {
   const { required } = asObject(schema);
   const isSimple = required && constraintsOf(asObject(schema)).every((keyword) => /^(required|type)$/.test(keyword));
-  return isSimple ? [stringLiteral(`have ${required.join(' together with ')}`)] : [];
+  return isSimple ? [list(required.map(stringLiteral))] : [];
 }
 
 function writeLogic(own: JsonSchemaObject, types: string[] | undefined, writer: Writer): string[] {

@@ -1,7 +1,7 @@
 // Keywords about arrays that zod lacks. Each lets any other value pass.
 import type { z } from 'zod';
 import { canonical } from './keywords.js';
-import { type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
+import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule =>
   rule((value, context) => (Array.isArray(value) ? judge(value, context) : []));
@@ -10,7 +10,7 @@ export const uniqueItems = (): Rule =>
   arrayRule((items) => {
     const seen = new Set<string>();
     const repeat = items.findIndex((item) => seen.size === seen.add(canonical(item)).size);
-    return repeat < 0 ? [] : [problem(items[repeat], 'repeats an earlier item', repeat)];
+    return repeat < 0 ? [] : [problem(items[repeat], (say) => say.repeated, repeat)];
   });
 
 /** Unlike a zod tuple, the array may stop short. */
@@ -25,9 +25,8 @@ export const prefixItems = (first: z.ZodType[], rest?: z.ZodType): Rule =>
 export const contains = (schema: z.ZodType, { min = 1, max = Infinity } = {}): Rule =>
   arrayRule((items, context) => {
     const count = items.filter((item) => passes(schema, item, context)).length;
-    if (count >= min && count <= max) return [];
-    const bound = count < min ? `at least ${min}` : `at most ${max}`;
-    return [problem(items, `must have ${bound} items of the kind that the contract names, and has ${count}`)];
+    const bound = brokenBound(count, min, max);
+    return bound ? [problem(items, (say) => say.matchingItems(bound, count))] : [];
   });
 
 /** Items that other keywords account for, as long as the array fits every schema in `when`. */

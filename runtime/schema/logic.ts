@@ -1,13 +1,14 @@
 // JSON Schema's ways to combine schemas.
 import { z } from 'zod';
-import { canonical, typeOfValue } from './keywords.js';
+import { isObject, tryParseJson } from '../json.js';
+import { canonical } from './keywords.js';
 import { type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;
 
 /** `z.intersection` forgives a key that only one side refuses, and merges copies of the value. This does neither. */
 export const allOf = <Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> =>
-  rule((value, context) => schemas.flatMap((schema) => issuesOf(schema, value, context)));
+  rule((value, context) => schemas.flatMap((schema) => issuesOf(schema, value, context)), schemas[0]);
 
 /** `choices` says what tells the branches apart, so that the error names the fields. */
 export function exactlyOne<Branch extends z.ZodType>(choices: string, branches: Branch[]): Rule<z.output<Branch>> {
@@ -15,15 +16,17 @@ export function exactlyOne<Branch extends z.ZodType>(choices: string, branches: 
   return rule((value, context) =>
     issuesOf(xor, value, context).map((issue) =>
       issue.code === 'invalid_union' && issue.inclusive === false
-        ? problem(value, `must have only one of ${choices}`)
+        ? problem(value, (say) => say.onlyOneOf(choices))
         : issue,
     ),
   );
 }
 
-/** `what` says what the schema stands for, such as "have both `a` and `b`". */
-export const not = (schema: z.ZodType, what = 'take a form that the contract excludes'): Rule =>
-  rule((value, context) => (passes(schema, value, context) ? [problem(value, `must not ${what}`)] : []));
+/** `names` are the fields that may not go together, where that is all that the schema says. */
+export const not = (schema: z.ZodType, names?: string[]): Rule =>
+  rule((value, context) =>
+    passes(schema, value, context) ? [problem(value, (say) => (names ? say.notWith(names) : say.excluded))] : [],
+  );
 
 export const conditional = (parts: { when: z.ZodType; must?: z.ZodType; otherwise?: z.ZodType }): Rule =>
   rule((value, context) => {
@@ -34,8 +37,8 @@ export const conditional = (parts: { when: z.ZodType; must?: z.ZodType; otherwis
 /** An enum with objects or arrays among its values. */
 export function equalsOneOf(values: unknown[]): Rule {
   const allowed = new Set(values.map(canonical));
-  const message = `must be one of ${[...allowed].join(', ')}`;
-  return rule((value) => (allowed.has(canonical(value)) ? [] : [problem(value, message)]));
+  const listed = [...allowed].join(', ');
+  return rule((value) => (allowed.has(canonical(value)) ? [] : [problem(value, (say) => say.oneOfValues(listed))]));
 }
 
 /** Keywords with no `type` bind the values of their own type, and let others pass. */
@@ -46,15 +49,7 @@ export const ifType = (type: 'array' | 'number' | 'string', schema: z.ZodType): 
 
 /** As `ifType`. An object in JSON text is reported as zod would report it, so that the host parses it. */
 export const ifObject = <Schema extends z.ZodType>(schema: Schema): Rule<z.output<Schema>> =>
-  rule((value, context): Issue[] =>
-    typeOfValue(value) === 'object' || isObjectText(value) ? issuesOf(schema, value, context) : [],
-  );
+  rule((value, context): Issue[] => (isObject(value) || isObjectText(value) ? issuesOf(schema, value, context) : []));
 
-function isObjectText(value: unknown): boolean {
-  if (typeof value !== 'string' || !value.startsWith('{')) return false;
-  try {
-    return Boolean(JSON.parse(value));
-  } catch {
-    return false;
-  }
-}
+const isObjectText = (value: unknown): boolean =>
+  typeof value === 'string' && value.startsWith('{') && isObject(tryParseJson(value));

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { isObject, type JsonObject } from '../json.js';
 import { fitsPattern } from './pattern.js';
-import { type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
+import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 const objectRule = (judge: (object: JsonObject, context: Context) => Issue[]): Rule =>
   rule((value, context) => (isObject(value) ? judge(value, context) : []));
@@ -15,17 +15,15 @@ function issuesAt(keys: string[], schema: z.ZodType, object: JsonObject, context
 export const propertyCount = ({ min = 0, max = Infinity }): Rule =>
   objectRule((object) => {
     const count = Object.keys(object).length;
-    if (count >= min && count <= max) return [];
-    return [
-      problem(object, `must have ${count < min ? `at least ${min}` : `at most ${max}`} fields, and has ${count}`),
-    ];
+    const bound = brokenBound(count, min, max);
+    return bound ? [problem(object, (say) => say.keyCount(bound, count))] : [];
   });
 
 export const propertyNames = (schema: z.ZodType): Rule =>
   objectRule((object, context) =>
     Object.keys(object)
       .filter((key) => !passes(schema, key, context))
-      .map((key) => problem(key, 'is not allowed as the name of a field', key)),
+      .map((key) => problem(key, (say) => say.badKey, key)),
   );
 
 export const dependentRequired = (needs: Record<string, string[]>): Rule =>
@@ -35,7 +33,7 @@ export const dependentRequired = (needs: Record<string, string[]>): Rule =>
       .flatMap(([given, names]) =>
         names
           .filter((name) => !Object.hasOwn(object, name))
-          .map((name) => problem(undefined, `is required when ${given} is given`, name)),
+          .map((name) => problem(undefined, (say) => say.requiredWith(given), name)),
       ),
   );
 
@@ -83,7 +81,7 @@ export const ownKeys = <Schema extends z.ZodObject>(schema: Schema): Rule<z.outp
       ...skipped.flatMap(([key, field]) =>
         key in own || field.def.type === 'optional'
           ? issuesOf(field, own[key], context, key)
-          : [problem(undefined, 'is required', key)],
+          : [problem(undefined, (say) => say.required, key)],
       ),
     ];
-  });
+  }, schema);
