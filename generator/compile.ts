@@ -50,7 +50,12 @@ function readLock(out: string | undefined, warnings: Diagnostic[]): Catalog | un
 }
 
 /** The model, with the tool names that `out` has locked. */
-export async function readModel({ contract, overlay, out, ...options }: CompileOptions): Promise<Omit<Compilation, 'files'>> {
+export async function readModel({
+  contract,
+  overlay,
+  out,
+  ...options
+}: CompileOptions): Promise<Omit<Compilation, 'files'>> {
   const source = resolveSource(contract);
   const lockWarnings: Diagnostic[] = [];
   const { model, warnings, files } = await compileModel({

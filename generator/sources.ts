@@ -22,7 +22,9 @@ export function apiFolders(): string[] {
   const names = isFolder(SOURCES_ROOT) ? readdirSync(SOURCES_ROOT).filter((name) => !name.startsWith('.')) : [];
   const folders = names.sort().map((name) => join(SOURCES_ROOT, name));
   if (!folders.some(isFolder)) {
-    throw new UsageError(`There is no folder under ${SOURCES_ROOT}/ here. Name a contract, or start with \`opuntia init\`.`);
+    throw new UsageError(
+      `There is no folder under ${SOURCES_ROOT}/ here. Name a contract, or start with \`opuntia init\`.`,
+    );
   }
   return folders.filter(isFolder);
 }

@@ -58,7 +58,10 @@ async function checkDrift(job: CompileOptions): Promise<number> {
 }
 
 /** Gives the exit status. One API's failure does not hide the problems of the next. */
-export async function generate(contract: string | undefined, { check, watch, ...options }: GenerateFlags): Promise<number> {
+export async function generate(
+  contract: string | undefined,
+  { check, watch, ...options }: GenerateFlags,
+): Promise<number> {
   const jobs = contract === undefined ? projectJobs(options) : [{ ...options, contract }];
   let status = 0;
   for (const job of jobs) {

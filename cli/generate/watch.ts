@@ -27,7 +27,10 @@ export async function watchAndRun(
       clearTimeout(timer);
       timer = setTimeout(enqueue, QUIET_MS);
     });
-    watchers.set(folder, watcher.on('error', () => watchers.delete(folder)));
+    watchers.set(
+      folder,
+      watcher.on('error', () => watchers.delete(folder)),
+    );
   }
 
   function watchFiles(files: (string | undefined)[]): void {

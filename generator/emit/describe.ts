@@ -1,5 +1,6 @@
 import type { Language } from '../../runtime/declaration/api.js';
 import type { Gate } from '../../runtime/declaration/safety.js';
+import { shorten } from '../../runtime/schema/outline-parts.js';
 import type { ToolModel } from '../model.js';
 
 const SUMMARY_LENGTH = 300;
@@ -21,24 +22,14 @@ const NOTES: Record<Language, Record<Gate | 'deprecated', string>> = {
   },
 };
 
-/** At most `length` characters, ending with a sentence where one ends late enough. */
-export function clip(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const start = text.slice(0, length);
-  const sentenceEnd = start.lastIndexOf('. ');
-  if (sentenceEnd > length / 4) return start.slice(0, sentenceEnd + 1);
-  return `${start.slice(0, -1).replace(/\s+\S*$|[\uD800-\uDBFF]$/, '')}…`;
-}
+/** At most `length` characters, cut between words where the text has any. */
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).replace(/\s+\S*$|[\uD800-\uDBFF]$/, '')}…`;
 
-/** The first paragraph of prose, without the addresses and tags that cost a model much and tell it little. */
+/** The start of the first paragraph that is prose, and not a heading, a callout or a table. */
 export function leadOf(description = ''): string {
-  const paragraphs = description.slice(0, 4000).split(/\n\s*\n/);
-  const prose = paragraphs.find((paragraph) => /^\s*(?:<p>)?[^\s>#|<]/.test(paragraph)) ?? '';
-  const plain = prose
-    .replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1')
-    .replace(/<\/?(?:p|a|b|i|br|em|code|strong|ul|li)\b[^<>]*>/g, '')
-    .replace(/\s+/g, ' ');
-  return clip(plain.trim(), DETAIL_LENGTH);
+  const prose = description.split(/\n\s*\n/, 6).find((paragraph) => /^\s*(?:<p>)?[^\s>#|<]/.test(paragraph));
+  return shorten(prose ?? '', DETAIL_LENGTH);
 }
 
 const asSentence = (text: string): string => (/[.!?:…]$/.test(text) ? text : `${text}.`);

@@ -25,7 +25,9 @@ function toolRow(tool: ToolModel): object {
 }
 
 export function emitReadme({ api, tools, disabled }: ApiModel): string {
-  const rows = new Map<string, object[]>([...new Set(tools.map(({ group }) => group))].sort().map((name) => [name, []]));
+  const rows = new Map<string, object[]>(
+    [...new Set(tools.map(({ group }) => group))].sort().map((name) => [name, []]),
+  );
   for (const tool of tools) rows.get(tool.group)?.push(toolRow(tool));
   return render('generated/README.md', {
     notice: NOTICE,

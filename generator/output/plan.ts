@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 
 /** Contents by path. Paths are relative, with forward slashes. */
@@ -30,6 +30,9 @@ function readManifest(folder: string): Set<string> {
   return new Set([MANIFEST_FILE, ...readFileSync(file, 'utf8').split(/\r?\n/).filter(isPlainPath)]);
 }
 
+const crossesLink = (folder: string, path: string): boolean =>
+  realpathSync(join(folder, path)) !== join(realpathSync(folder), path);
+
 /** Git may check text out with CRLF, and an editor may add a byte order mark: neither is a change. */
 function holds(file: string, contents: string | Uint8Array): boolean {
   if (typeof contents !== 'string') return readFileSync(file).equals(contents);
@@ -41,10 +44,10 @@ function holds(file: string, contents: string | Uint8Array): boolean {
 export function planOutput(folder: string, wanted: Files): Plan {
   const manifest = `${[MANIFEST_HEADER, ...[...wanted.keys()].sort()].join('\n')}\n`;
   const files = new Map(wanted).set(MANIFEST_FILE, manifest);
-  const entryAt = (path: string) => lstatSync(join(folder, path), { throwIfNoEntry: false });
+  const entryAt = (path: string): Stats | undefined => lstatSync(join(folder, path), { throwIfNoEntry: false });
 
   const ours = readManifest(folder);
-  const stale = [...ours].filter((path) => !files.has(path) && entryAt(path)?.isFile());
+  const stale = [...ours].filter((path) => !files.has(path) && entryAt(path)?.isFile() && !crossesLink(folder, path));
   const staleByFoldedPath = new Map(stale.map((path) => [path.toLowerCase(), path]));
   const plan: Plan = { folder, files, missing: [], changed: [], stale, foreign: [] };
 
