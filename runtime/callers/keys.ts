@@ -37,14 +37,18 @@ class KeyHolder extends Account {
     this.credentialAdvice = advice;
   }
 
-  /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
   override async prove(): Promise<void> {
+    if (!(await this.#isProved()))
+      throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);
+  }
+
+  /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
+  async #isProved(): Promise<boolean> {
     const { api, credential } = this;
     const clientId = provableClientId(api, credential);
-    if (isEmpty(credential) || (clientId && !credential.clientSecret)) {
-      throw new Refusal('auth', MESSAGES[api.language].missingKey, this.credentialAdvice);
-    }
-    if (clientId) await this.#upstream.identify({ clientId, clientSecret: credential.clientSecret });
+    if (!clientId) return !isEmpty(credential);
+    const vouchedFor = (await this.#upstream.identify(credential)).clientId === clientId;
+    return vouchedFor || Boolean(credential.token ?? credential.password ?? credential.tokens);
   }
 }
 
