@@ -18,6 +18,9 @@ interface Spot {
   depth: number;
 }
 
+/** No tool is made from these, so a file that only they refer to can stay unread. */
+const ERROR_REPLY = /^\/paths\/[^/]+\/\w+\/responses\/(default|[13-5][\dX]{2})(\/|$)/i;
+
 const identityOf = ({ source, pointer }: Origin): string => `${source.file}#${pointer}`;
 const valueOfOrigin = ({ source, pointer }: Origin): unknown => valueAtPointer(source.value, pointer);
 
@@ -92,7 +95,7 @@ class Bundler {
   private async linkMapping(mapping: JsonObject, spot: Spot): Promise<void> {
     for (const [key, ref] of Object.entries(mapping)) {
       if (typeof ref !== 'string' || !/[#/]|\.(json|ya?ml)$/i.test(ref)) continue;
-      const target = await this.locate(ref, step(spot, key, 'schema').origin);
+      const target = await this.locate(ref, step(spot, key, 'schema'));
       if (target) this.link(target, (local) => setKey(mapping, key, local));
     }
   }
@@ -105,7 +108,7 @@ class Bundler {
 
   private async follow(holder: JsonObject, ref: string, spot: Spot): Promise<unknown> {
     if (this.staysAsWritten(ref, spot.origin)) return holder;
-    const target = await this.locate(ref, spot.origin);
+    const target = await this.locate(ref, spot);
     if (!target) return holder;
     const identity = identityOf(target);
     const { $ref: _, ...siblings } = holder;
@@ -136,7 +139,7 @@ class Bundler {
     return [...source.survey.ids].some((id) => resolve(id) === resolve(ref));
   }
 
-  private async locate(ref: string, from: Origin): Promise<Origin | undefined> {
+  private async locate(ref: string, { origin: from, at }: Spot): Promise<Origin | undefined> {
     try {
       const url = new URL(ref, urlOf(from.source.file));
       url.hash = '';
@@ -147,7 +150,7 @@ class Bundler {
       const [cause] = error instanceof CompileError ? error.diagnostics : [];
       if (cause && !['outside-ref', 'bad-ref', 'unreadable'].includes(cause.code)) throw error;
       this.problems.reportAt(from, {
-        severity: 'error',
+        severity: ERROR_REPLY.test(at) ? 'warning' : 'error',
         code: cause?.code === 'outside-ref' ? cause.code : 'bad-ref',
         message: cause?.message ?? `The reference ${ref} leads nowhere: ${messageOf(error)}.`,
         advice: cause?.advice ?? 'Mend the reference.',
