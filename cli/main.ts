@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
+import { registerGenerate } from './commands/generate.js';
+import { registerInit } from './commands/init.js';
 import { registerSandbox } from './commands/sandbox.js';
+import { registerServe } from './commands/serve.js';
 import { createProgram, examples, runProgram } from './program.js';
 
 const program = createProgram('opuntia')
@@ -13,4 +16,7 @@ const program = createProgram('opuntia')
 
 registerSandbox(program);
 
+registerInit(program);
+registerGenerate(program);
+registerServe(program);
 await runProgram(program);

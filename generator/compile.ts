@@ -5,6 +5,7 @@ import { UsageError } from '../runtime/errors.js';
 import { loadFiles, readCatalog } from '../runtime/load-folder.js';
 import { compileModel } from './compile-model.js';
 import type { Diagnostic } from './diagnostics.js';
+import { buildCatalog } from './emit/catalog.js';
 import { emit } from './emit/emit.js';
 import type { ApiModel } from './model.js';
 import { planOutput } from './output/plan.js';
@@ -49,20 +50,23 @@ function readLock(out: string | undefined, warnings: Diagnostic[]): Catalog | un
   }
 }
 
-/** The model, with the tool names that `out` has locked. */
+/** Keeps the names of an earlier model, as its catalog would. */
+export const lockOf = (model: ApiModel): Catalog => buildCatalog(model);
+
+/** The model, with the tool names that `lock` or `out` has locked. */
 export async function readModel({
   contract,
   overlay,
   out,
   ...options
-}: CompileOptions): Promise<Omit<Compilation, 'files'>> {
+}: CompileOptions & { lock?: Catalog }): Promise<Omit<Compilation, 'files'>> {
   const source = resolveSource(contract);
   const lockWarnings: Diagnostic[] = [];
   const { model, warnings, files } = await compileModel({
     ...source,
     ...options,
     overlay: overlay ?? source.overlay,
-    lock: readLock(out, lockWarnings),
+    lock: options.lock ?? readLock(out, lockWarnings),
   });
   return { model, warnings: [...lockWarnings, ...warnings], sources: files };
 }

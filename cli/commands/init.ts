@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import type { InitOptions } from '../../generator/init/init.js';
+import { examples } from '../program.js';
+
+export function registerInit(program: Command): void {
+  program
+    .command('init')
+    .summary('start openapi/<name>/ from a contract')
+    .description(
+      'Copy a contract into openapi/<name>/, with an overlay that lists each inferred risk for review. ' +
+        'Then generate its tools, and add a GitHub Actions workflow that keeps them up to date.',
+    )
+    .argument('<contract>', 'a file or a URL')
+    .option('--name <name>', "the API's name (default: made from the contract's title)")
+    .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addHelpText('after', examples('opuntia init https://example.com/openapi.yaml --name shop'))
+    .action(async (contract: string, options: InitOptions) => {
+      const { init } = await import('../generate/init.js');
+      await init(contract, options);
+    });
+}

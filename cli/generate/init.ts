@@ -1,0 +1,33 @@
+import { join, resolve } from 'node:path';
+import { clientConfig } from '../../generator/init/client-config.js';
+import { type InitOptions, specificationFaults, startApi, WORKFLOW_FILE } from '../../generator/init/init.js';
+import { settingsOf } from '../../generator/settings.js';
+import { packageFile } from '../../runtime/package-files.js';
+import { count, printWarnings } from './report.js';
+import { regenerate } from './run.js';
+
+export async function init(contract: string, options: InitOptions): Promise<void> {
+  console.error(`Reading ${contract}`);
+  const { folder, written, remembered } = await startApi(contract, options);
+  const { model, plan } = await regenerate({ contract: folder });
+  console.error('Validating the contract in full');
+  printWarnings(await specificationFaults(folder));
+
+  const withRisk = (risk: string): number => model.tools.filter(({ safety }) => safety.risk === risk).length;
+  const risks = `${withRisk('destructive')} destructive, ${count(withRisk('write'), 'write')}, ${count(withRisk('read'), 'read')}`;
+  const overlay = join(folder, 'overlay.yaml');
+  // A desktop client starts the server from a folder of its own, and with a short PATH.
+  const command = [process.execPath, packageFile('dist/cli.js'), 'serve', resolve(plan.folder)];
+  const lines = [
+    ...written.map((file) => `Wrote ${file}`),
+    '',
+    `1. Review the inferred risks in ${overlay} (${risks}), then run: npx opuntia generate`,
+    '2. The server reads these environment variables:',
+    ...settingsOf(model.api).map(({ name, description }) => `     ${name}: ${description}`),
+    "3. Paste this into your MCP client's configuration, and fill in the blanks:",
+    clientConfig(model.api, command),
+    `4. Commit it all. ${WORKFLOW_FILE} checks pull requests, and opens one when the contract changes.`,
+    ...(remembered ? [] : [`   For that, give the contract's public URL as \`extends\` in ${overlay}.`]),
+  ];
+  console.log(lines.join('\n'));
+}

@@ -1,0 +1,10 @@
+import type { ApiSettings } from '../../runtime/declaration/api.js';
+import { credentialVariables } from '../../runtime/upstream/credential.js';
+import { settingsOf } from '../settings.js';
+
+/** The entry that most MCP clients take, with a blank for each variable that the user must fill in. */
+export function clientConfig(api: ApiSettings, [command, ...args]: string[]): string {
+  const variables = [...credentialVariables(api), ...settingsOf(api).filter(({ required }) => required)];
+  const env = Object.fromEntries(variables.map(({ name }) => [name, '']));
+  return JSON.stringify({ mcpServers: { [api.name]: { command, args, env } } }, null, 2);
+}

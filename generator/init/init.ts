@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import type { ApiSettings } from '../../runtime/declaration/api.js';
+import { UsageError } from '../../runtime/errors.js';
+import { readModel } from '../compile.js';
+import { CompileError, type Diagnostic } from '../diagnostics.js';
+import { markdownText } from '../emit/markdown.js';
+import { render } from '../emit/template.js';
+import { isUrl } from '../load/source.js';
+import { settingsOf } from '../settings.js';
+import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from '../sources.js';
+import { clientConfig } from './client-config.js';
+import { startingOverlay } from './overlay.js';
+import { snapshotOf } from './snapshot.js';
+
+export const WORKFLOW_FILE = '.github/workflows/opuntia.yml';
+
+export interface InitOptions {
+  name?: string;
+  allowOutsideRefs?: boolean;
+}
+
+export interface Started {
+  folder: string;
+  written: string[];
+  /** The overlay records where the contract came from. */
+  remembered: boolean;
+}
+
+const SECRET_PARAMETER = /token|key|secret|sig|auth|pass|credential|session/i;
+
+/** The overlay gets committed, so it takes no address that carries a secret. */
+const isPublicUrl = (location: string): boolean =>
+  isUrl(location) && ![...new URL(location).searchParams.keys()].some((name) => SECRET_PARAMETER.test(name));
+
+function readmeOf(api: ApiSettings, contract: string): string {
+  const generated = posix.join(GENERATED_ROOT, api.name);
+  return render('init/README.md', {
+    title: markdownText(api.title),
+    contract,
+    generated,
+    settings: settingsOf(api),
+    clientConfig: clientConfig(api, ['npx', '--no-install', 'opuntia', 'serve', generated]),
+  });
+}
+
+/** Starts `openapi/<name>/` in the current directory. It writes only once the contract compiles, and replaces nothing. */
+export async function startApi(location: string, options: InitOptions): Promise<Started> {
+  const { contract } = resolveSource(location);
+  const { model } = await readModel({ ...options, contract });
+  const folder = join(SOURCES_ROOT, model.api.name);
+  if (existsSync(folder) && readdirSync(folder).length > 0) {
+    throw new UsageError(`${folder} already exists. Choose another --name, or run \`opuntia update\` to refresh it.`);
+  }
+  const snapshot = await snapshotOf(contract, options.allowOutsideRefs);
+  const remembered = isPublicUrl(contract);
+  const files = new Map([
+    [join(folder, snapshot.file), snapshot.text],
+    [join(folder, 'overlay.yaml'), startingOverlay(model, remembered ? contract : undefined)],
+    [join(folder, 'README.md'), readmeOf(model.api, snapshot.file)],
+  ]);
+  if (!existsSync(WORKFLOW_FILE)) files.set(WORKFLOW_FILE, render('init/workflow.yml', {}));
+  for (const [file, text] of files) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: 'wx' });
+  }
+  return { folder, written: [...files.keys()], remembered };
+}
+
+/** Where a contract that compiles breaks the OpenAPI specification. That is worth knowing, and no reason to stop. */
+export async function specificationFaults(folder: string): Promise<Diagnostic[]> {
+  try {
+    await readModel({ contract: folder, strict: true });
+    return [];
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const advice = 'The contract compiles all the same. Only `generate --strict` refuses it.';
+    return error.diagnostics
+      .filter(({ severity }) => severity === 'error')
+      .map((fault) => ({ ...fault, severity: 'warning', advice }));
+  }
+}

@@ -1,0 +1,38 @@
+import type { ApiSettings } from '../runtime/declaration/api.js';
+import { credentialVariables, variableName } from '../runtime/upstream/credential.js';
+
+/** An environment variable that whoever runs a server may have to set. */
+export interface Setting {
+  name: string;
+  description: string;
+  secret: boolean;
+  required: boolean;
+}
+
+const CREDENTIAL_PARTS: Record<string, string> = {
+  clientId: 'The OAuth client id',
+  clientSecret: 'The OAuth client secret',
+  username: 'The user name',
+  password: 'The password',
+};
+
+/** No credential is required: the discovery tools work without one, and an API may accept several kinds. */
+export function settingsOf(api: ApiSettings): Setting[] {
+  const credentials = credentialVariables(api).map(({ name, field, scheme, secret }) => ({
+    name,
+    description:
+      CREDENTIAL_PARTS[field] ?? (scheme ? 'The key of one scheme, where several are needed' : 'The token or API key'),
+    secret,
+    required: false,
+  }));
+  const published = api.environments.production?.baseUrl !== undefined;
+  const baseUrl = {
+    name: variableName(api, 'BASE_URL'),
+    description: published
+      ? "Another address for the API than the contract's"
+      : "The API's address, which the contract lacks",
+    secret: false,
+    required: !published,
+  };
+  return [...credentials, baseUrl];
+}
