@@ -5,7 +5,7 @@ const sizeLimit = inMebibytes(MAX_ARGUMENT_BYTES);
 
 const en = {
   language: 'en',
-invalid: 'Invalid arguments.',
+  invalid: 'Invalid arguments.',
   more: (count: number) => `and ${count} more`,
   seeSchema: (api: string, operation: string) =>
     `Correct the arguments and call again; ${api}_get_endpoint gives the schema and an example for ${operation}.`,
@@ -42,7 +42,7 @@ export type ArgumentMessages = typeof en;
 
 const ptBR: ArgumentMessages = {
   language: 'pt-BR',
-invalid: 'Argumentos inválidos.',
+  invalid: 'Argumentos inválidos.',
   more: (count) => `e mais ${count}`,
   seeSchema: (api, operation) =>
     `Corrija os argumentos e chame de novo; ${api}_get_endpoint traz o schema e um exemplo de ${operation}.`,

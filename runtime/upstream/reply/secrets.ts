@@ -4,9 +4,10 @@ import { ExactNumber, isContainer, isObject, mapChildren } from '../../json.js';
 import type { PreparedCall } from '../port.js';
 import { percentEncode } from '../request/styles.js';
 
-/** A shorter secret, such as a card's security code, is also found by chance in ordinary data. */
-const MIN_LENGTH = 6;
+// A short secret, such as a card's security code, also turns up by chance in ordinary data.
 const MIN_LENGTH_IN_ERRORS = 3;
+const MIN_LENGTH_IN_DATA = 6;
+const MIN_LENGTH_WITHIN_A_WORD = 8;
 
 /** A listing may hold a secret in each item. Past this many, they are looked up word by word, which stays linear. */
 const MAX_SEARCHED = 64;
@@ -27,21 +28,25 @@ function spellingsOf(secret: string): string[] {
   return [secret, form, percentEncode(sound), encodeURIComponent(sound), JSON.stringify(secret).slice(1, -1)];
 }
 
-/** In an error, a short secret is masked too, where it is a whole word. */
+function withoutSecret(text: string, secret: string): string {
+  if (text.length < secret.length || !text.includes(secret)) return text;
+  if (secret.length >= MIN_LENGTH_WITHIN_A_WORD) return text.replaceAll(secret, MASK);
+  const standsAlone = (at: number): boolean => !/\w/.test(text.charAt(at - 1) + text.charAt(at + secret.length));
+  return text.replaceAll(secret, (found, at: number) => (standsAlone(at) ? MASK : found));
+}
+
 function createScrubber(secrets: string[], inError: boolean): (value: unknown) => unknown {
-  const all = new Set(secrets.filter(({ length }) => length >= (inError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH)));
-  const long = [...all].filter(({ length }) => length >= MIN_LENGTH).slice(0, MAX_SEARCHED);
+  const all = new Set(secrets.filter(({ length }) => length >= (inError ? MIN_LENGTH_IN_ERRORS : MIN_LENGTH_IN_DATA)));
   // The longest goes first, so that one which contains another is masked whole.
-  const searched = long.sort((a, b) => b.length - a.length).flatMap(spellingsOf);
-  const byWord = long.length < all.size;
+  const searched = [...all]
+    .slice(0, MAX_SEARCHED)
+    .sort((a, b) => b.length - a.length)
+    .flatMap(spellingsOf);
   const numeric = secrets.some((secret) => /^\d+$/.test(secret));
 
   function text(original: string): string {
-    let scrubbed = original;
-    for (const secret of searched) {
-      if (scrubbed.length >= secret.length && scrubbed.includes(secret)) scrubbed = scrubbed.replaceAll(secret, MASK);
-    }
-    if (!byWord) return scrubbed;
+    const scrubbed = searched.reduce(withoutSecret, original);
+    if (all.size <= MAX_SEARCHED) return scrubbed;
     return all.has(scrubbed) ? MASK : scrubbed.replace(WORD, (word) => (all.has(word) ? MASK : word));
   }
 

@@ -25,23 +25,19 @@ function prefixed(prefix: string | undefined, key: string): string {
 /** `accessTokens` has the token of each client-credentials grant. */
 export function proofOf(grants: Grant[], accessTokens?: Map<Grant, string>): Proof {
   const proof: Proof = { headers: {}, query: [], cookies: [], secrets: [] };
-  const setHeader = (name: string, value: string): void => {
-    proof.headers[name] = value;
-    proof.secrets.push(value);
-  };
   for (const grant of grants) {
     const { scheme, id = '', secret } = grant;
     // With no password, the user name is the key.
     proof.secrets.push(secret || id);
     if (scheme.type === 'basic') {
       proof.secrets.push(basicToken(id, secret));
-      setHeader('authorization', `Basic ${basicToken(id, secret)}`);
+      proof.headers.authorization = `Basic ${basicToken(id, secret)}`;
     } else if (scheme.type !== 'apiKey') {
       const token = accessTokens?.get(grant) ?? secret;
-      proof.secrets.push(token);
-      setHeader('authorization', prefixed('Bearer', token));
+      proof.secrets.push(token.replace(/^bearer /i, ''));
+      proof.headers.authorization = prefixed('Bearer', token);
     } else if (scheme.in === 'header') {
-      setHeader(scheme.name.toLowerCase(), prefixed(scheme.prefix, secret));
+      proof.headers[scheme.name.toLowerCase()] = prefixed(scheme.prefix, secret);
     } else if (scheme.in === 'query') {
       proof.query.push(`${percentEncode(scheme.name)}=${percentEncode(prefixed(scheme.prefix, secret))}`);
     } else {

@@ -1,6 +1,8 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
-import { Agent, type Dispatcher } from 'undici';
+import type { Agent, Dispatcher } from 'undici';
+// @ts-expect-error: this file has no types of its own. It loads in a third of the time that all of undici takes.
+import UntypedAgent from 'undici/lib/dispatcher/agent.js';
 import { MAX_REPLY_BYTES } from '../limits.js';
 import type { PreparedRequest } from '../port.js';
 
@@ -128,12 +130,13 @@ class Collector implements Dispatcher.DispatchHandler {
   }
 }
 
+/** undici's own timeouts are off, since one deadline of ours covers the whole exchange. */
+const createAgent = (options: Agent.Options): Agent =>
+  new UntypedAgent({ headersTimeout: 0, bodyTimeout: 0, ...options });
+
 export function createTransport(timeoutMs: number): Transport {
-  // One deadline of our own covers the whole exchange.
-  const timeouts = { headersTimeout: 0, bodyTimeout: 0 };
-  const reads = new Agent(timeouts);
-  const writes = new Agent({
-    ...timeouts,
+  const reads = createAgent({});
+  const writes = createAgent({
     keepAliveTimeout: WRITE_KEEP_ALIVE_MS,
     keepAliveMaxTimeout: WRITE_KEEP_ALIVE_MS,
   });
