@@ -1,17 +1,11 @@
 // Judges a value at build time, when there is no generated code yet: an example, or a member of an enum.
+
 import { z } from 'zod';
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { canonicalJson, isObject, type JsonObject } from '../../runtime/json.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
 import { FORMATS } from '../../runtime/schema/formats.js';
-import {
-  allowsType,
-  canonical,
-  propertyOf,
-  type Schemas,
-  typeOfValue,
-  typesOf,
-} from '../../runtime/schema/keywords.js';
+import { allowsType, propertyOf, type Schemas, typeOfValue, typesOf } from '../../runtime/schema/keywords.js';
 import { contributions, evaluatesAllItems, evaluatesAllKeys } from './evaluated.js';
 import { testPattern } from './pattern/speed.js';
 import { checkedFormat } from './plain-keywords.js';
@@ -41,7 +35,7 @@ function fitsArray(schema: JsonSchemaObject, items: unknown[], fits: Fits): bool
   return (
     within(items.length, schema.minItems, schema.maxItems) &&
     items.every((item, index) => fits(schema.prefixItems?.[index] ?? schema.items, item)) &&
-    (!schema.uniqueItems || new Set(items.map(canonical)).size === items.length) &&
+    (!schema.uniqueItems || new Set(items.map(canonicalJson)).size === items.length) &&
     (!('contains' in schema) || within(matching(), schema.minContains ?? 1, schema.maxContains))
   );
 }
@@ -98,7 +92,7 @@ function fitsOwnType(schema: JsonSchemaObject, value: unknown, fits: Fits): bool
 }
 
 const isListed = (values: unknown[], value: unknown): boolean =>
-  typeof value === 'object' ? values.map(canonical).includes(canonical(value)) : values.includes(value);
+  typeof value === 'object' ? values.map(canonicalJson).includes(canonicalJson(value)) : values.includes(value);
 
 const fitsLogic = (schema: JsonSchemaObject, value: unknown, fits: Fits): boolean =>
   (!('const' in schema) || isListed([schema.const], value)) &&

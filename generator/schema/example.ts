@@ -1,7 +1,9 @@
 // Finds a small value that a schema accepts: candidates are proposed, most natural first, and each is checked.
+
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { canonicalJson } from '../../runtime/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
-import { canonical, omit, propertiesOf, type Schemas, typesOf, valuesOf } from '../../runtime/schema/keywords.js';
+import { omit, propertiesOf, type Schemas, typesOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { accepts, declaredFor } from './accepts.js';
 import { numbers, statedValues, strings } from './example-scalars.js';
 
@@ -141,10 +143,13 @@ class ExampleSearch {
     while (items.length < wanted) {
       const base = prefixItems[items.length] ?? schema.items ?? true;
       const item = items.length < matching ? { allOf: [base, contains] } : base;
-      const value = find(this.valid(item, { ...spot, depth: spot.depth + 1 }), (found) => !used.has(canonical(found)));
+      const value = find(
+        this.valid(item, { ...spot, depth: spot.depth + 1 }),
+        (found) => !used.has(canonicalJson(found)),
+      );
       if (value === undefined) break;
       items.push(value);
-      if (schema.uniqueItems) used.add(canonical(value));
+      if (schema.uniqueItems) used.add(canonicalJson(value));
     }
     yield* [items, items.slice(0, minItems)];
   }

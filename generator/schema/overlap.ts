@@ -1,9 +1,10 @@
 // Contracts often write `oneOf` for branches that overlap. Read exactly, it would refuse what they were written to allow.
+
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { canonicalJson } from '../../runtime/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import {
   branchesOf,
-  canonical,
   commonTypes,
   JSON_TYPES,
   omit,
@@ -25,8 +26,8 @@ const sharedTypes = (left: JsonSchemaObject, right: JsonSchemaObject): string[] 
 function haveNoCommonValue(left: JsonSchemaObject, right: JsonSchemaObject): boolean {
   const [ours, theirs] = [valuesOf(left), valuesOf(right)];
   if (!ours || !theirs) return sharedTypes(left, right).length === 0;
-  const taken = new Set(theirs.map(canonical));
-  return !ours.some((value) => taken.has(canonical(value)));
+  const taken = new Set(theirs.map(canonicalJson));
+  return !ours.some((value) => taken.has(canonicalJson(value)));
 }
 
 /** No value can fit both. */

@@ -1,15 +1,9 @@
 // Reads the keywords that hold no schema, in every dialect's spelling, and mends flaws whose meaning is plain.
+
 import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { canonicalJson, isObject, type JsonObject } from '../../runtime/json.js';
 import { FORMATS, type Format, isCheckedFormat } from '../../runtime/schema/formats.js';
-import {
-  allowsType,
-  canonical,
-  JSON_TYPES,
-  typeKeyword,
-  typeOfValue,
-  valuesOf,
-} from '../../runtime/schema/keywords.js';
+import { allowsType, JSON_TYPES, typeKeyword, typeOfValue, valuesOf } from '../../runtime/schema/keywords.js';
 import { translatePattern } from './pattern/translate.js';
 
 export type Warn = (code: string, keyword: string, message: string, advice: string) => void;
@@ -107,7 +101,7 @@ export function reconcileEnum(schema: JsonSchemaObject, warn: Warn): void {
     ...schema.enum.flatMap((value: unknown) => (fits(value) ? [value] : asType(value, types))),
     ...strays,
   ];
-  schema.enum = [...new Map(values.map((value) => [canonical(value), value])).values()];
+  schema.enum = [...new Map(values.map((value) => [canonicalJson(value), value])).values()];
   schema.type = typeKeyword([...new Set([...types, ...strays.map(typeOfValue)])]);
 }
 

@@ -1,6 +1,7 @@
 // Keywords about arrays that zod lacks. Each lets any other value pass.
+
 import type { z } from 'zod';
-import { canonical } from './keywords.js';
+import { canonicalJson } from '../json.js';
 import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule =>
@@ -9,7 +10,7 @@ const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule
 export const uniqueItems = (): Rule =>
   arrayRule((items) => {
     const seen = new Set<string>();
-    const repeat = items.findIndex((item) => seen.size === seen.add(canonical(item)).size);
+    const repeat = items.findIndex((item) => seen.size === seen.add(canonicalJson(item)).size);
     return repeat < 0 ? [] : [problem(items[repeat], (say) => say.repeated, repeat)];
   });
 

@@ -71,11 +71,3 @@ export function typesOf(schema: JsonSchemaObject): string[] | undefined {
 }
 
 export const typeKeyword = (types: string[]): string | string[] | undefined => (types.length === 1 ? types[0] : types);
-
-/** The same text for values that JSON Schema calls equal. */
-export const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_key, member) =>
-    typeOfValue(member) === 'object'
-      ? Object.fromEntries(Object.entries(member).sort(([left], [right]) => (left < right ? -1 : 1)))
-      : member,
-  );

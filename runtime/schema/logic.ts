@@ -1,7 +1,7 @@
 // JSON Schema's ways to combine schemas.
+
 import { z } from 'zod';
-import { isObject, tryParseJson } from '../json.js';
-import { canonical } from './keywords.js';
+import { canonicalJson, isObject, tryParseJson } from '../json.js';
 import { type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;
@@ -36,9 +36,9 @@ export const conditional = (parts: { when: z.ZodType; must?: z.ZodType; otherwis
 
 /** An enum with objects or arrays among its values. */
 export function equalsOneOf(values: unknown[]): Rule {
-  const allowed = new Set(values.map(canonical));
+  const allowed = new Set(values.map(canonicalJson));
   const listed = [...allowed].join(', ');
-  return rule((value) => (allowed.has(canonical(value)) ? [] : [problem(value, (say) => say.oneOfValues(listed))]));
+  return rule((value) => (allowed.has(canonicalJson(value)) ? [] : [problem(value, (say) => say.oneOfValues(listed))]));
 }
 
 /** Keywords with no `type` bind the values of their own type, and let others pass. */

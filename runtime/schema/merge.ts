@@ -1,15 +1,8 @@
 // Writes "all of these schemas" as one schema. What one object cannot say stays behind in `allOf`.
+
 import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
-import {
-  ANNOTATIONS,
-  acceptsAnything,
-  canonical,
-  commonTypes,
-  pick,
-  propertiesOf,
-  propertyOf,
-  typeKeyword,
-} from './keywords.js';
+import { canonicalJson } from '../json.js';
+import { ANNOTATIONS, acceptsAnything, commonTypes, pick, propertiesOf, propertyOf, typeKeyword } from './keywords.js';
 
 export function both(left: JsonSchema, right: JsonSchema): JsonSchema {
   if (left === false || right === false) return false;
@@ -19,8 +12,8 @@ export function both(left: JsonSchema, right: JsonSchema): JsonSchema {
 }
 
 function commonValues(left: unknown[], right: unknown[]): unknown[] {
-  const allowed = new Set(right.map(canonical));
-  return left.filter((value) => allowed.has(canonical(value)));
+  const allowed = new Set(right.map(canonicalJson));
+  return left.filter((value) => allowed.has(canonicalJson(value)));
 }
 
 const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
