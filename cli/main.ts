@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
+import { registerApprovals } from './commands/approvals.js';
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
 import { registerSandbox } from './commands/sandbox.js';
 import { registerServe } from './commands/serve.js';
+import { openApi } from './open-api.js';
 import { createProgram, examples, runProgram } from './program.js';
 
 const program = createProgram('opuntia')
@@ -19,4 +21,5 @@ registerSandbox(program);
 registerInit(program);
 registerGenerate(program);
 registerServe(program);
+registerApprovals(program, openApi);
 await runProgram(program);
