@@ -36,11 +36,14 @@ chaos: build ## Make 10,000 writes through faults and crashes, and count duplica
 soak: build ## Keep 200 callers busy for five minutes, and watch memory (ARGS=--help)
 	@$(TSX) bench/soak/main.ts $(ARGS)
 
-bench: build ## Measure Opuntia and its rivals in one run (ARGS=--help)
+bench/rivals/node_modules/.package-lock.json: bench/rivals/package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error --prefix bench/rivals
+
+bench: build bench/rivals/node_modules/.package-lock.json ## Measure Opuntia and its rivals in one run (ARGS=--help)
 	@$(TSX) bench/main.ts $(ARGS)
 
 use-cakto-contract: build ## Swap in Cakto's official contract (FROM=file or URL)
-	@$(TSX) scripts/use-cakto-contract.ts $(FROM)
+	@$(TSX) scripts/use-cakto-contract.ts "$(FROM)"
 
 fetch-kobana: build ## Fetch Kobana's public contracts into openapi/
 	@$(TSX) scripts/fetch-kobana.ts

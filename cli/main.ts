@@ -1,6 +1,10 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
+<<<<<<< Updated upstream
 import { registerApprovals } from './commands/approvals.js';
+=======
+import { registerDiff } from './commands/diff.js';
+>>>>>>> Stashed changes
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
 import { registerSandbox } from './commands/sandbox.js';
@@ -20,6 +24,7 @@ registerSandbox(program);
 
 registerInit(program);
 registerGenerate(program);
+registerDiff(program);
 registerServe(program);
 registerApprovals(program, openApi);
 await runProgram(program);

@@ -1,4 +1,5 @@
 import type { JsonSchema, SearchData } from '../../runtime/declaration/catalog.js';
+import { refName } from '../../runtime/schema/keywords.js';
 import { stem, wordsOf } from '../../runtime/search/analyse.js';
 import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/fields.js';
 import type { ApiModel, ToolModel } from '../model.js';
@@ -19,7 +20,7 @@ function actionOf({ request, reply }: ToolModel): string {
 /** The property names and choices in the top levels of a schema. */
 function namesIn(schema: JsonSchema | undefined, schemas: ApiModel['schemas'], depth: number): string[] {
   if (typeof schema !== 'object' || depth < 0) return [];
-  const same = [schemas[schema.$ref?.slice('#/$defs/'.length)], schema.items, ...(schema.allOf ?? [])];
+  const same = [schema.$ref && schemas[refName(schema.$ref)], schema.items, ...(schema.allOf ?? [])];
   return [
     ...(schema.enum?.length <= 12 ? schema.enum.filter((choice: unknown) => typeof choice === 'string') : []),
     ...Object.keys(schema.properties ?? {}),

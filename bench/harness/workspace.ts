@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const OPUNTIA = join(ROOT, 'dist/cli.js');
+export const RIVALS = join(ROOT, 'bench/rivals/node_modules');
+
+/** Beside the checkout and not in the temporary folder, which may be memory: the journal must reach a real disk. */
+const WORKSPACE = join(ROOT, '.cache/bench');
+
+export const workFile = (...parts: string[]): string => join(WORKSPACE, ...parts);
+
+/** A path in the workspace with nothing at it. */
+export function freshPath(name: string): string {
+  mkdirSync(WORKSPACE, { recursive: true });
+  rmSync(workFile(name), { recursive: true, force: true });
+  return workFile(name);
+}
+
+export interface Cost {
+  ms: number;
+  mib: number;
+}
+
+/** Runs a Node program to its end, and gives its wall time and peak memory. */
+export async function timeCommand(args: string[], { node = process.execPath, status = 0 } = {}): Promise<Cost> {
+  const memoryFile = freshPath('peak-memory');
+  const probe = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
+  const started = performance.now();
+  const child = spawn(node, ['--require', probe, ...args], {
+    env: { ...process.env, PEAK_MEMORY_FILE: memoryFile },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    cwd: WORKSPACE,
+  });
+  let errors = '';
+  child.stderr.on('data', (chunk) => {
+    errors = (errors + chunk).slice(-2000);
+  });
+  const [exited] = await once(child, 'close');
+  if (exited !== status) throw new Error(`${args.join(' ')} exited ${exited}:\n${errors}`);
+  return { ms: performance.now() - started, mib: Number(readFileSync(memoryFile, 'utf8')) / 1024 };
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
+}

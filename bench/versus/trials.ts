@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BenchApi } from '../harness/api.js';
+import { connectHttp } from '../harness/http.js';
+import { callChecked, LEGACY, MODERN, rateOf, residentMib, type Session, stop } from '../harness/session.js';
+import { connectStdio } from '../harness/stdio.js';
+import { type Cost, freshPath, OPUNTIA, RIVALS, timeCommand } from '../harness/workspace.js';
+import type { Contender } from './contenders.js';
+
+const OPERATIONS = 1234;
+const CONCURRENCY = 16;
+const WARM_UP_CALLS = 4000;
+const TIMED_CALLS = 10_000;
+
+/** One figure of one tool in one round. */
+export type Sample = [measure: MeasureId, tool: string, value: number];
+
+export const MEASURES = {
+  generateTime: { title: 'Generate', unit: 'ms', target: 4 },
+  generateMemory: { title: 'Generate, peak memory', unit: 'MiB', target: 2 },
+  startTime: { title: 'Spawn to the full list', unit: 'ms', target: 2 },
+  startMemory: { title: 'Memory after the list', unit: 'MiB', target: 1.25 },
+  listSize: { title: 'Full tool list', unit: 'kB', target: 1 },
+  stdioReads: { title: 'Reads, stdio', unit: 'calls/s', target: 2 },
+  legacyReads: { title: `Reads, HTTP ${LEGACY}`, unit: 'calls/s', target: 2 },
+  modernReads: { title: `Reads, HTTP ${MODERN}`, unit: 'calls/s', target: 2 },
+  writes: { title: 'Writes, stdio (ours journaled)', unit: 'calls/s', target: 1 },
+} as const;
+export type MeasureId = keyof typeof MEASURES;
+
+export interface Arena {
+  contract: string;
+  api: BenchApi;
+  ours: Contender;
+  /** Ours and the rivals, in this round's order. */
+  contenders: Contender[];
+}
+
+async function generate({ contract }: Arena): Promise<Sample[]> {
+  const samples = (tool: string, { ms, mib }: Cost, written: string): Sample[] => {
+    if (!existsSync(written)) throw new Error(`${tool} did not write ${written}.`);
+    return [
+      ['generateTime', tool, ms],
+      ['generateMemory', tool, mib],
+    ];
+  };
+  const [ours, theirs] = [freshPath('timed-ours'), freshPath('timed-theirs')];
+  const heyApi = [join(RIVALS, '.bin/openapi-ts'), '-i', contract, '-o', theirs, '--no-log-file'];
+  const plugins = ['-p', '@hey-api/typescript', '@hey-api/sdk', 'zod'];
+  return [
+    ...samples(
+      'Opuntia',
+      await timeCommand([OPUNTIA, 'generate', contract, '--name', 'github', '--out', ours]),
+      join(ours, 'catalog.json'),
+    ),
+    // It needs Node 22 or later.
+    ...samples(
+      '@hey-api/openapi-ts',
+      await timeCommand([...heyApi, ...plugins], { node: join(RIVALS, '.bin/node') }),
+      join(theirs, 'zod.gen.ts'),
+    ),
+  ];
+}
+
+async function start({ name, stdio }: Contender): Promise<Sample[]> {
+  const args = stdio();
+  const started = performance.now();
+  const session = await connectStdio(args);
+  const tools = (await session.request('tools/list', {})).result?.tools ?? [];
+  const ms = performance.now() - started;
+  const mib = residentMib(session);
+  await stop(session);
+  if (tools.length < OPERATIONS) throw new Error(`${name} listed only ${tools.length} tools.`);
+  return [
+    ['startTime', name, ms],
+    ['startMemory', name, mib],
+    ['listSize', name, Buffer.byteLength(JSON.stringify(tools)) / 1000],
+  ];
+}
+
+/** Each call names another repository, and its reply must name the same one. */
+async function callRate(session: Session, callFor: Contender['read']): Promise<number> {
+  let serial = 0;
+  const call = (): Promise<string> => {
+    const repo = `repo-${serial++}-x`;
+    return callChecked(session, ...callFor(repo), repo);
+  };
+  try {
+    await session.request('tools/list', {});
+    await rateOf(WARM_UP_CALLS, CONCURRENCY, call);
+    return await rateOf(TIMED_CALLS, CONCURRENCY, call);
+  } finally {
+    await stop(session);
+  }
+}
+
+async function stdioReads({ name, stdio, read }: Contender): Promise<Sample[]> {
+  return [['stdioReads', name, await callRate(await connectStdio(stdio()), read)]];
+}
+
+async function httpReads(contender: Contender, { ours }: Arena): Promise<Sample[]> {
+  const { name, http, read } = contender;
+  if (!http) return [];
+  const legacy = await callRate(await connectHttp(http, LEGACY), read);
+  // No rival speaks the newer protocol, so ours is set against their older one.
+  const modern = contender === ours ? await callRate(await connectHttp(http, MODERN), read) : legacy;
+  return [
+    ['legacyReads', name, legacy],
+    ['modernReads', name, modern],
+  ];
+}
+
+async function writes({ name, stdio, write }: Contender, { api }: Arena): Promise<Sample[]> {
+  api.writes = 0;
+  const rate = await callRate(await connectStdio(stdio()), write);
+  if (api.writes !== WARM_UP_CALLS + TIMED_CALLS) throw new Error(`${name} sent ${api.writes} writes.`);
+  return [['writes', name, rate]];
+}
+
+const forEach =
+  (trial: (contender: Contender, arena: Arena) => Promise<Sample[]>, repeats = 1) =>
+  async (arena: Arena): Promise<Sample[]> => {
+    const samples: Sample[] = [];
+    for (let repeat = 0; repeat < repeats; repeat++)
+      for (const contender of arena.contenders) samples.push(...(await trial(contender, arena)));
+    return samples;
+  };
+
+export const TRIALS = {
+  generate,
+  start: forEach(start, 5),
+  stdio: forEach(stdioReads),
+  http: forEach(httpReads),
+  writes: forEach(writes),
+};

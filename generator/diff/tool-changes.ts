@@ -1,0 +1,51 @@
+import type { ApiSettings } from '../../runtime/declaration/api.js';
+import type { ToolModel } from '../model.js';
+import { waysToAuthenticate } from './api-changes.js';
+import { changed, type Finding, members, moved, setting } from './finding.js';
+import { routeOf } from './pairing.js';
+import { reworded } from './prose.js';
+import { safetyChanges } from './safety-changes.js';
+
+interface Version {
+  api: ApiSettings;
+  tool: ToolModel;
+}
+
+function requestChanges(before: Version, after: Version): Finding[] {
+  const [old, now] = [before.tool.request, after.tool.request];
+  const ways = ({ api, tool }: Version): string[] => waysToAuthenticate(api, tool.request.security ?? api.security);
+  const keptEncodings = (['path', 'query', 'headers', 'cookies'] as const).flatMap((location) => {
+    const [was, is] = [before, after].map(({ tool }) => tool.input.properties?.[location]?.properties ?? {});
+    return Object.keys(was)
+      .filter((name) => Object.hasOwn(is, name))
+      .flatMap((name) =>
+        changed('request-changed', old.encodings?.[location]?.[name], now.encodings?.[location]?.[name], name),
+      );
+  });
+  return [
+    ...changed('request-changed', routeOf(old), routeOf(now)),
+    ...(old.body && now.body ? changed('request-changed', old.body.mediaType, now.body.mediaType, 'body') : []),
+    ...changed('request-changed', old.accept, now.accept, 'Accept'),
+    ...keptEncodings,
+    ...changed('host-changed', old.server, now.server),
+    // A change to the API's own authentication is reported once, for the API.
+    ...(old.security || now.security ? members(['auth-removed', 'auth-added'], ways(before), ways(after)) : []),
+  ];
+}
+
+/** What changed in one tool, apart from its schemas. */
+export function toolChanges(before: Version, after: Version): Finding[] {
+  const [old, now] = [before.tool, after.tool];
+  const prose = ({ summary, description }: ToolModel): string => `${summary} ${description ?? ''}`;
+  return [
+    ...changed('tool-renamed', old.name, now.name),
+    ...changed('operation-renamed', old.operationId, now.operationId),
+    ...changed('tool-regrouped', old.group, now.group),
+    ...moved(['tool-restored', 'tool-deprecated'], Number(!!old.deprecated), Number(!!now.deprecated)),
+    ...safetyChanges(old, now),
+    ...requestChanges(before, after),
+    ...setting(['paging-removed', 'paging-added', 'paging-changed'], old.reply?.paging, now.reply?.paging),
+    ...changed('errors-changed', old.reply?.refusalStatuses, now.reply?.refusalStatuses),
+    ...reworded('tool-reworded', prose(old), prose(now)),
+  ];
+}
