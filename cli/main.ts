@@ -1,10 +1,7 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
-<<<<<<< Updated upstream
 import { registerApprovals } from './commands/approvals.js';
-=======
 import { registerDiff } from './commands/diff.js';
->>>>>>> Stashed changes
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
 import { registerSandbox } from './commands/sandbox.js';
