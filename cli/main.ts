@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
 import { registerApprovals } from './commands/approvals.js';
+import { registerBuild } from './commands/build.js';
 import { registerDiff } from './commands/diff.js';
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
 import { registerSandbox } from './commands/sandbox.js';
 import { registerServe } from './commands/serve.js';
+import { registerUpdate } from './commands/update.js';
 import { openApi } from './open-api.js';
 import { createProgram, examples, runProgram } from './program.js';
 
@@ -17,11 +19,13 @@ const program = createProgram('opuntia')
     examples('opuntia init https://example.com/openapi.yaml --name shop', 'opuntia serve generated/shop'),
   );
 
-registerSandbox(program);
-
 registerInit(program);
 registerGenerate(program);
+registerUpdate(program);
 registerDiff(program);
+registerBuild(program);
 registerServe(program);
+registerSandbox(program);
 registerApprovals(program, openApi);
+
 await runProgram(program);

@@ -20,6 +20,10 @@ export function describeFailure(error: unknown): string {
 }
 
 export async function runProgram(program: Command): Promise<void> {
+  // A reader such as `head` may stop before the output does.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
   try {
     await program.parseAsync();
   } catch (error) {

@@ -4,7 +4,14 @@ import { build } from 'esbuild';
 
 rmSync('dist/chunks', { recursive: true, force: true });
 await build({
-  entryPoints: { cli: 'cli/main.ts', index: 'index.ts', tool: 'runtime/tool.ts' },
+  entryPoints: {
+    cli: 'cli/main.ts',
+    index: 'index.ts',
+    tool: 'runtime/tool.ts',
+    // `opuntia build` bundles these two into a server.
+    'built-server': 'cli/built-server.ts',
+    sandbox: 'sandbox/index.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,

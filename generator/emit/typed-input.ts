@@ -43,7 +43,7 @@ function nameArguments(parameters: string[]): Map<string, string> {
 function orDigits(schema: JsonSchemaObject): JsonSchemaObject {
   if (schema.type !== 'integer') return schema;
   const { description, ...integer } = schema;
-  return { description, anyOf: [integer, TEXT] };
+  return { anyOf: [integer, TEXT], description };
 }
 
 export function typedInput(

@@ -44,6 +44,13 @@ function readmeOf(api: ApiSettings, contract: string): string {
   });
 }
 
+/** A relative server is resolved against the contract's URL, which its copy no longer has. */
+async function lostAddress({ environments }: ApiSettings, copy: string): Promise<string | undefined> {
+  const { api } = (await readModel({ contract: copy })).model;
+  const baseUrl = environments.production?.baseUrl;
+  return api.environments.production?.baseUrl === baseUrl ? undefined : baseUrl;
+}
+
 /** Starts `openapi/<name>/` in the current directory. It writes only once the contract compiles, and replaces nothing. */
 export async function startApi(location: string, options: InitOptions): Promise<Started> {
   const { contract } = resolveSource(location);
@@ -54,17 +61,18 @@ export async function startApi(location: string, options: InitOptions): Promise<
   }
   const snapshot = await snapshotOf(contract, options.allowOutsideRefs);
   const remembered = isPublicUrl(contract);
-  const files = new Map([
-    [join(folder, snapshot.file), snapshot.text],
-    [join(folder, 'overlay.yaml'), startingOverlay(model, remembered ? contract : undefined)],
-    [join(folder, 'README.md'), readmeOf(model.api, snapshot.file)],
-  ]);
-  if (!existsSync(WORKFLOW_FILE)) files.set(WORKFLOW_FILE, render('init/workflow.yml', {}));
-  for (const [file, text] of files) {
+  const written: string[] = [];
+  const create = (file: string, text: string): void => {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text, { flag: 'wx' });
-  }
-  return { folder, written: [...files.keys()], remembered };
+    written.push(file);
+  };
+  create(join(folder, snapshot.file), snapshot.text);
+  const baseUrl = isUrl(contract) ? await lostAddress(model.api, folder) : undefined;
+  create(join(folder, 'overlay.yaml'), startingOverlay(model, { origin: remembered ? contract : undefined, baseUrl }));
+  create(join(folder, 'README.md'), readmeOf(model.api, snapshot.file));
+  if (!existsSync(WORKFLOW_FILE)) create(WORKFLOW_FILE, render('init/workflow.yml', {}));
+  return { folder, written, remembered };
 }
 
 /** Where a contract that compiles breaks the OpenAPI specification. That is worth knowing, and no reason to stop. */

@@ -5,6 +5,8 @@ import type { ToolDeclaration } from './tool.js';
 export const CATALOG_FILE = 'catalog.json';
 export const REFERENCE_FILE = 'reference.json';
 export const SEARCH_FILE = 'search.json';
+/** A build has this one bundle in place of the tools' own files. */
+export const BUILT_TOOLS_FILE = 'tools.cjs';
 
 /** Where a tool's code is, within a generated folder. */
 export const toolFile = ({ group, name }: { group: string; name: string }): string => `tools/${group}/${name}.ts`;

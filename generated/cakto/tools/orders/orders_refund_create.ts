@@ -6,7 +6,9 @@ import type { Detail } from '../../schemas/Detail.js';
 /**
  * POST /public_api/orders/{id}/refund/
  *
- * Devolve o valor inteiro de qualquer pedido pago, mesmo que o comprador tenha desistido de pedir. Para aceitar uma solicitação do comprador, prefira refunds_approve_create. O pedido fica em in_settlement até a adquirente confirmar.
+ * Devolve o valor inteiro de qualquer pedido pago, mesmo que o comprador tenha desistido de pedir. Para aceitar
+ * uma solicitação do comprador, prefira refunds_approve_create. O pedido fica em in_settlement até a adquirente
+ * confirmar.
  */
 const tool = defineTool({
   name: 'orders_refund_create',

@@ -7,7 +7,8 @@ import { PaymentCreate } from '../../schemas/PaymentCreate.js';
 /**
  * POST /public_api/payments/
  *
- * O preço vem da oferta. Cria um pedido, que orders_retrieve consulta. Um Pix fica em waiting_payment até o comprador pagar; um cartão pode voltar recusado.
+ * O preço vem da oferta. Cria um pedido, que orders_retrieve consulta. Um Pix fica em waiting_payment até o
+ * comprador pagar; um cartão pode voltar recusado.
  */
 const tool = defineTool({
   name: 'payments_create',

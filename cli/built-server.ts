@@ -1,0 +1,44 @@
+// The command line of a built server. Nothing here may import the compiler.
+import { fileURLToPath } from 'node:url';
+import { BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
+import type { ToolDeclaration } from '../runtime/declaration/tool.js';
+import { filesIn, openCompiled } from '../runtime/generated-files.js';
+import { lazy } from '../runtime/host/lazy.js';
+import type * as Sandbox from '../sandbox/index.js';
+import { registerApprovals } from './commands/approvals.js';
+import { createProgram, examples, runProgram } from './program.js';
+import { addServeOptions, runServer, type ServeFlags } from './serve-options.js';
+
+/** What `opuntia build` puts into a server.mjs. */
+export interface Build {
+  /** The URL of server.mjs. */
+  entry: string;
+  loadSandbox?(): Promise<typeof Sandbox>;
+}
+
+function openBuild(entry: string): CompiledApi {
+  const files = filesIn(fileURLToPath(new URL('data', entry)));
+  const loaders = lazy(async () => {
+    const { runBundle } = await import('../runtime/run-bundle.js');
+    return runBundle<Map<string, () => ToolDeclaration>>(files.read(BUILT_TOOLS_FILE), BUILT_TOOLS_FILE);
+  });
+  return openCompiled(files, async ({ name }) => {
+    const load = (await loaders()).get(name);
+    if (!load) throw new Error(`This build has no code for ${name}.`);
+    return load();
+  });
+}
+
+export async function runBuiltServer({ entry, loadSandbox }: Build): Promise<void> {
+  const compiled = openBuild(entry);
+  const { api, contractHash } = compiled.catalog;
+  const program = createProgram('node server.mjs')
+    .description(`Serve ${api.title} as an MCP server, over stdio or HTTP.`)
+    .version(`${api.name} ${api.version} (contract ${contractHash})`)
+    .enablePositionalOptions()
+    .addHelpText('after', examples('node server.mjs --read-only', 'node server.mjs --http 3333'));
+  const startSandbox = loadSandbox && (async () => (await loadSandbox()).startSandbox({}));
+  addServeOptions(program).action((flags: ServeFlags) => runServer(compiled, flags, startSandbox));
+  registerApprovals(program, compiled);
+  await runProgram(program);
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import type { UpdateFlags } from '../generate/update.js';
+import { examples } from '../program.js';
+
+export function registerUpdate(program: Command): void {
+  program
+    .command('update')
+    .summary('fetch each contract again, regenerate, and report what changed')
+    .description(
+      "Fetch each API's contract from the URL that its overlay gives as `extends`, regenerate, and print what " +
+        'a user of the tools would feel. A breaking change is reported and still exits 0.',
+    )
+    .argument('[folders...]', 'openapi/<api> folders (default: all of them)')
+    .option('--report <file>', "also write the report as Markdown, for a pull request's body")
+    .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addHelpText('after', examples('opuntia update', 'opuntia update openapi/shop --report pull-request.md'))
+    .action(async (folders: string[], flags: UpdateFlags) => {
+      const { update } = await import('../generate/update.js');
+      await update(folders, flags);
+    });
+}

@@ -1,0 +1,64 @@
+import { writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { type CompileOptions, readModel } from '../../generator/compile.js';
+import { CompileError } from '../../generator/diagnostics.js';
+import { diffModels } from '../../generator/diff/diff.js';
+import { formatDiff } from '../../generator/diff/format.js';
+import { fetchContract, originOf } from '../../generator/init/update.js';
+import type { ApiModel } from '../../generator/model.js';
+import { apiFolders, folderSource, GENERATED_ROOT, isFolder } from '../../generator/sources.js';
+import { UsageError } from '../../runtime/errors.js';
+import { regenerate } from './run.js';
+
+export interface UpdateFlags {
+  report?: string;
+  allowOutsideRefs?: boolean;
+}
+
+type Section = (format: 'text' | 'markdown') => string;
+
+/** GitHub refuses a pull request whose body has more than 65,536 characters. */
+const BODY_LENGTH = 65_000;
+
+/** There is none before the first fetch, or once the overlay has been mended to fit the next contract. */
+async function earlierModel(job: CompileOptions): Promise<ApiModel | undefined> {
+  try {
+    return folderSource(job.contract) && (await readModel(job)).model;
+  } catch (error) {
+    if (error instanceof CompileError) return undefined;
+    throw error;
+  }
+}
+
+async function updateApi(folder: string, allowOutsideRefs?: boolean): Promise<Section | undefined> {
+  if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder. Name one such as openapi/shop.`);
+  const url = await originOf(folder);
+  if (!url) {
+    console.error(`Passing over ${folder}: its overlay gives no URL as \`extends\`.`);
+    return undefined;
+  }
+  const job = { contract: folder, allowOutsideRefs, out: join(GENERATED_ROOT, basename(resolve(folder))) };
+  const before = await earlierModel(job);
+  console.error(`Fetching ${url}`);
+  await fetchContract(folder, url, allowOutsideRefs);
+  const { model } = await regenerate(job);
+  if (!before) return () => `${model.api.name}: no earlier contract compiles, so review every tool as new.\n`;
+  const report = diffModels(before, model);
+  return (format) => formatDiff(report, format);
+}
+
+function fitted(body: string): string {
+  if (body.length <= BODY_LENGTH) return body;
+  return `${body.slice(0, body.lastIndexOf('\n', BODY_LENGTH))}\n\n**The report is cut here.** The job's log has all of it.\n`;
+}
+
+export async function update(given: string[], { report, allowOutsideRefs }: UpdateFlags): Promise<void> {
+  const sections: Section[] = [];
+  for (const folder of given.length > 0 ? given : apiFolders()) {
+    const section = await updateApi(folder, allowOutsideRefs);
+    if (!section) continue;
+    sections.push(section);
+    console.log(section('text'));
+  }
+  if (report !== undefined) writeFileSync(report, fitted(sections.map((section) => section('markdown')).join('\n')));
+}
