@@ -24,7 +24,7 @@ export const RULE_TABLE = [
   [['tool-removed', 'breaking', 'Tool removed'], ['tool-added', 'compatible', 'Tool added']],
   [['destructive-removed', 'breaking', 'Destructive tool removed'], ['destructive-added', 'review', 'New destructive tool']],
   [['tool-renamed', 'breaking', 'Tool renamed']],
-  [['operation-renamed', 'breaking', 'Operation id changed']],
+  [['operation-renamed', 'breaking', 'Operation id renamed']],
   [['tool-regrouped', 'breaking', 'Tool moved to another group']],
   [['api-renamed', 'breaking', 'Name or language of the API changed']],
   [['scope-added', 'breaking', 'Needs a new scope'], ['scope-removed', 'compatible', 'Needs a scope no more']],
