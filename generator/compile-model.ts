@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Catalog } from '../runtime/declaration/catalog.js';
+
 import type { Diagnostic } from './diagnostics.js';
 import { type ContractOptions, loadContract } from './load/contract.js';
 import { loadGuides } from './load/guides.js';
@@ -11,16 +11,18 @@ import { type Endpoint, readEndpoint } from './normalise/endpoint.js';
 import { listOperations } from './normalise/operations.js';
 import { Reader } from './normalise/reader.js';
 import { Shapes } from './normalise/shapes.js';
-import { nameOperations } from './normalise/tool-names.js';
+import { type Lock, nameOperations } from './normalise/tool-names.js';
 import { buildTools } from './normalise/tools.js';
 import { readExtensions } from './overlay/read-extensions.js';
 import { createSchemaTable } from './schema/table.js';
+
+export type { Lock };
 
 export interface CompileOptions extends ContractOptions, ApiOptions {
   /** A folder of Markdown files. */
   guides?: string;
   /** The committed catalog. Its tools keep their names. */
-  lock?: Catalog;
+  lock?: Lock;
 }
 
 export interface CompiledModel {

@@ -24,15 +24,35 @@ export const isReservedFileName = (name: string): boolean => /^(con|prn|aux|nul|
 
 const FILLER = new Set(['a', 'an', 'the', 'of', 'for', 'to', 'in', 'on', 'by', 'api', 'de', 'da', 'do', 'um', 'uma']);
 
-/** Joins words within a length. Filler and repeats go first, then the middle: the two ends say the most. */
+const SHORT_FORMS = new Map([
+  ['organization', 'org'],
+  ['organizations', 'orgs'],
+  ['repository', 'repo'],
+  ['repositories', 'repos'],
+  ['configuration', 'config'],
+  ['configurations', 'configs'],
+  ['authenticated', 'auth'],
+]);
+
+const VERB = /^(get|list|create|update|delete|remove|add|set|post|put|patch|cancel|enable|disable|check)$/;
+
+/** Joins words within a length. Filler and repeats go first, then the middle: the verb and the end say the most. */
 export function fitWords(words: string[], length: number): string {
   const fits = (kept: string[]): boolean => kept.join('_').length <= length;
   if (fits(words)) return words.join('_');
-  const lean = words.filter((word, index) => index === 0 || !FILLER.has(word));
+  const lean = words
+    .filter((word, index) => index === 0 || !FILLER.has(word))
+    .map((word) => SHORT_FORMS.get(word) ?? word);
   const kept = fits(lean) ? lean : [...new Set(lean)];
+  const head = kept.slice(
+    0,
+    Math.max(
+      0,
+      kept.slice(0, 4).findIndex((word) => VERB.test(word)),
+    ) + 2,
+  );
   const tail: string[] = [];
-  const head = kept.slice(0, 2);
-  for (const word of kept.slice(2).reverse()) {
+  for (const word of kept.slice(head.length).reverse()) {
     if (!fits([...head, word, ...tail])) break;
     tail.unshift(word);
   }

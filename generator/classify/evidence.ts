@@ -8,6 +8,8 @@ export interface Described {
   givenId?: string;
   /** The contract's summary, or the first sentence of its description. */
   headline?: string;
+  /** The first sentence of its description. */
+  opening?: string;
   /** The body's own fields, in snake case. */
   bodyFields: string[];
   /** A GET on the same path gives one record, and not a list. */
@@ -26,10 +28,22 @@ export interface Evidence extends Described {
   headlineWords: string[];
   /** The headline's verb, where it opens with one. */
   verb: string;
+  /** That verb, the description's, and those joined to either, as in "Add or remove". */
+  verbs: string[];
 }
 
-const OPENING =
+const LEAD_IN =
   /^(this|endpoint|method|operation|api|call|will|use|used|to|allows?|lets?|you|bulk|batch|permanently|partially|manually|immediately|force|deprecated|beta|permite|para)$/;
+
+const verbOf = (words: string[]): string => words.find((word) => !LEAD_IN.test(word)) ?? '';
+
+function verbsOf(words: string[]): string[] {
+  const start = words.indexOf(verbOf(words));
+  const joined = words
+    .slice(start, start + 5)
+    .filter((_, index) => /^(or|and|ou|e)$/.test(words[start + index - 1] ?? ''));
+  return [verbOf(words), ...joined];
+}
 
 export function evidenceOf(described: Described): Evidence {
   const { path, givenId = '', headline = '' } = described;
@@ -44,6 +58,7 @@ export function evidenceOf(described: Described): Evidence {
       isVariable(last) && !/^\{(action|operation|command|verb|method|event|acao)\}/i.test(last ?? '') && !fixedQuery,
     idWords: splitWords(givenId),
     headlineWords,
-    verb: headlineWords.find((word) => !OPENING.test(word)) ?? '',
+    verb: verbOf(headlineWords),
+    verbs: [...verbsOf(headlineWords), ...verbsOf(splitWords(described.opening ?? ''))],
   };
 }

@@ -1,11 +1,14 @@
-import type { Gate, Risk, Safety } from '../../runtime/declaration/safety.js';
+import type { Gate, Risk, Safety, ValueRef } from '../../runtime/declaration/safety.js';
+import { snakeCase } from '../names.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
+import { topicSegments } from '../normalise/path-template.js';
 import { defined, unlessEmpty } from '../normalise/reader.js';
 import { checkField, extensionPointer, resolveEffect, resolveValue } from '../overlay/values.js';
 import { defaultEffect } from './effect.js';
 import type { Evidence } from './evidence.js';
-import { inferRepeatable, inferRisk, type Verdict } from './risk.js';
+import { inferRepeatable } from './repeatable.js';
+import { inferRisk, type Verdict } from './risk.js';
 import { isSecretField } from './secret-names.js';
 import type { SecretFinder } from './secrets.js';
 
@@ -22,6 +25,14 @@ export function verdictOf({ extension }: Endpoint, evidence: Evidence): Verdict 
   return { risk, reason: extension.reason ?? reason };
 }
 
+/** On `/access_tokens` or `/api_keys`, a plain `token` or `key` in the reply is the credential itself. */
+function issuedSecrets({ path, reply }: Endpoint, { shapes }: Context): ValueRef[] {
+  if (!/(^|_)(tokens?|api_?keys?)$/.test(snakeCase(topicSegments(path).at(-1) ?? ''))) return [];
+  return ['token', 'key', 'data.token', 'data.key']
+    .filter((field) => reply.schemas.some((schema) => shapes.at(schema, field)[0]?.types.has('string')))
+    .map((field) => `reply.${field}`);
+}
+
 function secretsOf(endpoint: Endpoint, finder: SecretFinder, context: Context): Safety['secrets'] {
   const { parameters, body, reply, extension } = endpoint;
   const { request: inRequest = [], reply: inReply = [], reveal = [] } = extension.secrets ?? {};
@@ -33,6 +44,7 @@ function secretsOf(endpoint: Endpoint, finder: SecretFinder, context: Context): 
     }),
     ...(body ? finder.pathsIn(body.schema) : []).map((path) => `body.${path}`),
     ...reply.schemas.flatMap((schema) => finder.pathsIn(schema)).map((path) => `reply.${path}`),
+    ...issuedSecrets(endpoint, context),
   ].filter((ref) => !reveal.includes(ref));
   for (const [index, path] of inReply.entries()) checkField(reply.schemas, path, at('reply', index), context);
   const declared = inRequest.map((ref, index) => resolveValue(ref, endpoint, at('request', index), context));

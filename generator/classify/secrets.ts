@@ -1,8 +1,9 @@
 // Finds the secret fields below a schema. Real schemas form one large cyclic graph, so each is examined only once.
 import type { JsonSchema } from '../../runtime/declaration/catalog.js';
 import type { FieldPath } from '../../runtime/declaration/tool.js';
+import { isObject } from '../../runtime/json.js';
 import type { Shapes } from '../normalise/shapes.js';
-import { cardNumberKey, isSecretField } from './secret-names.js';
+import { innerSecret, isSecretField, isSecretName } from './secret-names.js';
 
 /** Past these, a list of paths is no longer easy to review, and `**` says "at any depth" in its place. */
 const MAX_PATHS = 8;
@@ -20,17 +21,34 @@ interface Holder {
 
 export class SecretFinder {
   private readonly holders = new Map<JsonSchema, Holder>();
+  /** Secrets that only an example shows, by the schema that should have had them. */
+  private readonly sampled = new Map<JsonSchema, Set<FieldPath>>();
   private readonly shapes: Shapes;
 
   constructor(shapes: Shapes) {
     this.shapes = shapes;
   }
 
+  /** Call this for every example before asking for paths: what one shows holds wherever its schema is used. */
+  learn(schema: JsonSchema, example: unknown): void {
+    if (Array.isArray(example)) for (const item of example) this.learn(schema, item);
+    if (!isObject(example)) return;
+    const { parts, fields, values } = this.shapes.of(schema);
+    const owner = parts.find((part) => part.properties) ?? schema;
+    for (const key in example) {
+      const member = fields.get(key)?.[0] ?? values[0];
+      if (member !== undefined && typeof example[key] === 'object') this.learn(member, example[key]);
+      if (member !== undefined) continue;
+      for (const path of secretsIn(example[key], key, key))
+        this.sampled.set(owner, (this.sampled.get(owner) ?? new Set<FieldPath>()).add(path));
+    }
+  }
+
   pathsIn(schema: JsonSchema): FieldPath[] {
     const root = this.explore(schema);
-    const number = cardNumberKey('', this.shapes.of(schema));
+    const inner = innerSecret('', this.shapes.of(schema));
     const paths = listPaths(root) ?? [...root.reachable].map((path) => `**.${path}`);
-    return [...new Set(number ? [number, ...paths] : paths)].sort();
+    return [...new Set(inner ? [inner, ...paths] : paths)].sort();
   }
 
   private explore(schema: JsonSchema): Holder {
@@ -56,17 +74,25 @@ export class SecretFinder {
     const link = (key: string | undefined, member: JsonSchema): void => {
       const shape = this.shapes.of(member);
       if (key !== undefined && isSecretField(key, shape)) holder.own.push(key);
-      if (shape.fields.size === 0 && shape.values.length === 0) return;
-      const number = key !== undefined && cardNumberKey(key, shape);
-      if (number) holder.own.push(`${key}.${number}`);
+      if (shape.fields.size === 0 && shape.values.length === 0 && !this.sampled.has(member)) return;
+      const inner = key !== undefined && innerSecret(key, shape);
+      if (inner) holder.own.push(`${key}.${inner}`);
       const child = holderOf(member);
       holder.children.push({ key, holder: child });
       child.parents.push(holder);
     };
-    const { fields, values } = this.shapes.of(schema);
+    const { parts, fields, values } = this.shapes.of(schema);
+    for (const part of parts) holder.own.push(...(this.sampled.get(part) ?? []));
     for (const [key, members] of fields) for (const member of members) link(key, member);
     for (const member of values) link(undefined, member);
   }
+}
+
+/** The paths of the text values in a sample that are named as secrets. */
+function secretsIn(value: unknown, path: FieldPath, key: string): FieldPath[] {
+  if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, path, key));
+  if (isObject(value)) return Object.keys(value).flatMap((inner) => secretsIn(value[inner], `${path}.${inner}`, inner));
+  return typeof value === 'string' && isSecretName(key) ? [path] : [];
 }
 
 function spread(start: Holder, paths: Iterable<FieldPath>): void {

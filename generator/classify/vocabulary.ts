@@ -1,89 +1,97 @@
 // The words that risk is inferred from, in English and Portuguese. Each pattern matches one unaccented word.
-const words = (...patterns: string[]): RegExp =>
-  new RegExp(`^(?:${patterns.join(' ').trim().split(/\s+/).join('|')})$`);
+const words = (...lists: string[]): RegExp => new RegExp(`^(?:${lists.join(' ').split(' ').join('|')})$`);
 
-/** A Portuguese verb by its stem: the infinitive, the third person and the imperative. */
-const conjugated = (stems: string): string => stems.replace(/\S+/g, '$&(?:ar|er|ir|a|e|i)');
+const inflect = (stems: string, endings: string): string => `(?:${stems.replaceAll(' ', '|')})(?:${endings})`;
+
+/** As in "delete" and "deletes". */
+const english = (verbs: string): string => inflect(verbs, '|s|es');
+
+/** By stem, as in "cancelar" and "cancela". */
+const portuguese = (stems: string): string => inflect(stems, 'ar|er|ir|a|e|i');
 
 /** Acts that cannot be undone. */
 export const IRREVERSIBLE = words(
-  `(delete|remove|destroy|purge|erase|wipe|drop|truncate|prune|discard|clear|revoke|cancel|void|terminate|close|expire
-  kill|abort|reset|rotate|regenerate|invalidate|uninstall|deprovision|deregister|unregister|redact|anonymi[sz]e|flush
-  ban|kick|reject|decline|finali[sz]e|merge|detach|protest|disconnect|deauthori[sz]e|overwrite|forget|shred|trash)s?`.replace(
-    /\s+/g,
-    '|',
-  ),
-  'deletion cancell?ations? revocations? terminations? erasure uncollectible del rm',
-  conjugated(
-    'cancel exclu apag remov delet revog encerr anul rescind protest descart destru limp expir rejeit recus negativ',
-  ),
-  'cancelamentos? exclusao exclusoes remocao revogacao encerramento anulacao rescisao protestos? negativacao baixas? baixar',
+  english('delete remove destroy purge erase wipe drop truncate prune discard clear flush shred trash forget redact'),
+  english('revoke cancel void terminate close expire kill abort reject decline protest finali[sz]e merge unmerge'),
+  english('reset rotate regenerate invalidate overwrite rollback revert anonymi[sz]e ban detach disconnect'),
+  english('uninstall deprovision deregister unregister deauthori[sz]e unsubscribe'),
+  'deletions? cancell?ations? revocations? terminations? erasures? uncollectible kick del rm',
+  portuguese('cancel exclu apag remov delet revog encerr anul rescind protest descart destru limp expir rejeit recus'),
+  'cancelamentos? exclus(ao|oes) remocao revogacao encerramento anulacao rescisao protestos? negativa(r|cao) baixas?',
 );
 
-/** Words that move money, or commit to it, as a verb or as the thing that is created. */
+/** Words that move money, as a verb or as the thing that is created. */
 export const MONEY = words(
-  'pay pays (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraws? withdrawals?',
-  'topups? cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)?',
+  'pays? (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraw(al)?s? topups?',
+  'cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)? repay',
   'revers(e|als?) chargebacks? purchases? buy sell sales? trades? wires? reimburse(ments?)? redeem redemptions?',
-  'transactions? funds? payrolls? repay loans? spend',
-  conjugated(
-    'pag cobr estorn reembols transfer captur deposit debit credit liquid quit antecip resgat devolv repass compr vend',
-  ),
-  'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao quitacao',
-  'antecipacao antecipacoes resgates? devolucao devolucoes repasses? recargas? transacao transacoes compras vendas pix ted',
+  'transactions? funds? payrolls? loans? money',
+  portuguese('pag cobr estorn reembols transfer captur deposit debit liquid quit antecip resgat devolv repass compr'),
+  'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao',
+  'antecipac(ao|oes) resgates? devoluc(ao|oes) repasses? recargas? transac(ao|oes) compras vendas? quitacao pix ted',
+  'creditar vender',
 );
 
-/** These commit money only in an API, or on a path, that deals in it. */
+/** These commit money only in an API that deals in it. */
 export const COMMERCE = words(
-  'orders? subscriptions? subscribe checkouts? credits? balances? authori[sz]e reauthori[sz]e authori[sz]ations? disputes?',
-  'pedidos? assinaturas? assinar saldos?',
+  'subscriptions? subscribe checkouts? credits? balances? (re)?authori[sz]e authori[sz]ations? disputes? collect',
+  'present swipe assinaturas? assinar saldos? creditos?',
 );
 
-/** After a money word, these name something that only holds or describes money: `payment_methods`, `credit_card`. */
+/** A draft, until it is given a means of payment or is accepted. */
+export const ORDER = words('orders? invoices? quotes? bills? carts? pedidos? faturas?');
+export const ACCEPTS = words('accept confirm complete place execute', portuguese('aceit confirm fech'));
+
+/** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
 export const HOLDER = words(
   'methods? links? settings? configs? configurations? preferences? polic(y|ies) cards? accounts? domains? types?',
   'options? rules? templates? profiles? reports? categor(y|ies) reasons? terms? channels? providers? keys? recipients?',
-  'metodos? formas? contas? chaves? configuracao configuracoes',
+  'alerts? limits? pal apple google samsung metodos? formas? contas? carteiras? chaves? configurac(ao|oes)',
 );
 
 /** As the last step of a path, these leave money where it is. */
 export const HARMLESS = words(
-  'search list query preview previews calculate calculations? estimates? simulate simulations? validate lookup exports?',
+  'search list quer(y|ies) previews? calculate calculations? estimates? simulate simulations? validate lookup exports?',
   'notes? comments? tags? labels? metadata attachments? webhooks? tracks? trackers? reports?',
   'buscar? pesquisar? consultar? listar? simular simulacao validar? calcular exportar',
 );
 
 export const READS = words(
-  '(get|list|read|retrieve|fetch|show|find|search|view|return|check|describe|lookup|query|download|count|preview)(e?s)?',
-  'obter obtem informacoes detalhes ver',
-  conjugated('list consult busc visualiz exib mostr retorn pesquis recuper verific'),
+  english('get list read retrieve fetch show find search view return check describe lookup download count preview'),
+  portuguese('list consult busc visualiz exib mostr retorn pesquis recuper verific'),
+  'query obter obtem informacoes detalhes ver',
 );
 
 export const UPDATES = words(
-  '(update|edit|set|change|rename|replace|patch|put|upsert)s? modif(y|ies)',
-  conjugated('atualiz edit alter renome defin'),
+  english('update edit set change rename replace patch put upsert'),
+  portuguese('atualiz edit alter renome defin'),
+  'modif(y|ies)',
 );
 
 /** Verbs that are no noun in a path, so that even a GET that ends with one acts. */
 export const PLAIN_ACTS = words(
   'delete remove destroy purge erase wipe revoke cancel void terminate uninstall kill abort reset rotate regenerate',
   'invalidate unsubscribe logout signout create add update edit send resend pay withdraw approve reject enable disable',
-  'activate deactivate restart reboot shutdown execute submit publish unpublish unlock',
-  '(cancel|apag|delet|revog|encerr|pag|estorn|reembols|sac|cri|envi|reenvi|aprov|atualiz|ativ|desativ|protest|cobr)ar',
-  'excluir remover transferir',
+  'activate deactivate restart reboot shutdown execute submit publish unpublish unlock excluir remover transferir',
+  inflect('cancel apag delet revog encerr pag estorn reembols sac cri envi reenvi aprov atualiz ativ desativ', 'ar'),
+  'protestar cobrar',
 );
+
+/** Verbs that act when a summary gives them an object: "Open a view", but not "Open issues". */
+export const TRANSITIVE_ACTS = words(english('open push exchange start stop trigger set mark invite accept confirm'));
 
 /** Verbs that do something anew each time. */
 export const ACTS = words(
-  `(create|add|new|append|insert|send|resend|submit|run|execute|trigger|invoke|start|issue|generate|increment|decrement
-  upload|import|retry|dispatch|notify|invite|copy|duplicate|clone|post|confirm|approve|process|restart|toggle)s?`.replace(
-    /\s+/g,
-    '|',
-  ),
-  conjugated('cri adicion inclu envi reenvi execut emit ger inici import duplic confirm aprov process'),
+  english('create add new append insert send resend submit run execute trigger invoke start issue generate increment'),
+  english('decrement upload import retry dispatch notify invite copy duplicate clone confirm approve process restart'),
+  portuguese('cri adicion inclu envi reenvi execut emit ger inici import duplic confirm aprov process'),
+  'toggle',
 );
 
-/** Fields of a body that say how much, and to or from whom. */
-export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia)(_\w+)?$|^cents$/;
-export const COUNTERPARTY_FIELD =
-  /^(destination|recipient|beneficiary|payee|receiver|creditor|debtor|to|iban|pix_key|chave_pix|destino|destinatario|favorecido|beneficiario)(_\w+)?$/;
+// Fields of a body, in snake case.
+export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia|cents)(_\w+)?$/;
+export const RECIPIENT_FIELD =
+  /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
+export const PAYMENT_FIELD = /^((default_)?payment(_\w+)?|card(_\w+)?|cartao|(forma|metodo)_(de_)?pagamento|side)$/;
+/** Changing one of these may change what is owed, or when. */
+export const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;

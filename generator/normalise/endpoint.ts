@@ -111,6 +111,6 @@ export function requestOf(endpoint: Endpoint, { reader, api }: Context): Request
     encodings: unlessEmpty(Object.fromEntries(encodings)),
     body: body?.mapping,
     accept: reply.accept,
-    security: JSON.stringify(security) === JSON.stringify(api.security) ? undefined : security,
+    security: JSON.stringify(security.toSorted()) === JSON.stringify(api.security.toSorted()) ? undefined : security,
   });
 }

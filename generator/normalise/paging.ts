@@ -30,39 +30,40 @@ const FIELDS = {
   cursor: names(
     'nextcursor nextpagetoken nexttoken nextmarker nextpagecursor continuationtoken endcursor cursor after nextpage next',
   ),
-  link: names('next nexturl nextlink odatanextlink nextpageurl nextpageuri'),
+  link: names('next nexturl nextlink nextpageurl nextpageuri'),
 };
 
 const fold = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
-
-function firstNamed<T>(wanted: string[], found: [name: string, value: T][]): T | undefined {
-  const folded = found.map(([name, value]) => [fold(name), value] as const);
-  return wanted.map((want) => folded.find(([name]) => name === want)?.[1]).find((value) => value !== undefined);
-}
 
 interface Field {
   path: string;
   shape: Shape;
 }
 
-/** A reply's fields, and those of its `meta` or `pagination`, each under its own key. */
-function fieldsOf(shape: Shape, shapes: Shapes, prefix = ''): [string, Field][] {
-  const own = [...shape.fields].flatMap(([key, [schema = true]]): [string, Field][] =>
-    key.includes('.') ? [] : [[key, { path: prefix + key, shape: shapes.of(schema) }]],
-  );
-  const envelopes = own.filter(
-    ([key, field]) => FIELDS.envelope.includes(fold(key)) && !field.shape.types.has('array'),
-  );
-  const isShallow = prefix.split('.').length <= 2;
-  return [
-    ...own,
-    ...(isShallow ? envelopes.flatMap(([, field]) => fieldsOf(field.shape, shapes, `${field.path}.`)) : []),
-  ];
+type Test = (shape: Shape) => boolean;
+
+/** Under its folded name. */
+type Named<T> = [name: string, value: T];
+
+function firstNamed(wanted: string[], among: Named<Field>[], test: Test = () => true): Field | undefined {
+  const fitting = among.filter(([name, { shape }]) => wanted.includes(name) && test(shape));
+  return fitting.sort(([a], [b]) => wanted.indexOf(a) - wanted.indexOf(b))[0]?.[1];
 }
 
-function itemsOf(fields: [string, Field][]): Field | undefined {
+/** A reply's fields, and those of its `meta` or `pagination`. */
+function fieldsOf(shape: Shape, shapes: Shapes, prefix = ''): Named<Field>[] {
+  const own = [...shape.fields].flatMap(([key, [schema = true]]): Named<Field>[] =>
+    key.includes('.') ? [] : [[fold(key), { path: prefix + key, shape: shapes.of(schema) }]],
+  );
+  if (prefix.split('.').length > 2) return own;
+  const envelopes = own.filter(([name, field]) => FIELDS.envelope.includes(name) && !field.shape.types.has('array'));
+  return [...own, ...envelopes.flatMap(([, field]) => fieldsOf(field.shape, shapes, `${field.path}.`))];
+}
+
+function itemsOf(fields: Named<Field>[]): Field | undefined {
   const lists = fields.filter(
-    ([key, { path, shape }]) => key === path && shape.types.has('array') && !/^(_?links|errors|warnings)$/.test(key),
+    ([name, { path, shape }]) =>
+      !path.includes('.') && shape.types.has('array') && !/^(links|errors|warnings)$/.test(name),
   );
   const ofRecords = lists.filter(([, { shape }]) => shape.types.has('object') || shape.fields.size > 0);
   const [only, another] = ofRecords.length > 0 ? ofRecords : lists;
@@ -72,69 +73,91 @@ function itemsOf(fields: [string, Field][]): Field | undefined {
 const isNumeric = ({ types }: Shape): boolean => types.has('integer') || types.has('number');
 const isTextual = (shape: Shape): boolean => shape.types.has('string') && !isNumeric(shape);
 
-function startsAtZero({ parts }: Shape): boolean {
-  return parts.some((part) => part.default === 0 || /\b(zero|0)[- ](based|indexed)/i.test(part.description ?? ''));
+const describes = ({ parts }: Shape, pattern: RegExp): boolean =>
+  parts.some(({ description = '' }) => pattern.test(description));
+
+/** What one listing offers. */
+interface Listing {
+  parameter(wanted: string[], test?: Test): Field | undefined;
+  field(wanted: string[], test: Test): string | undefined;
+  item: Shape;
+  hasLinkHeader: boolean;
+  common: Pick<Paging, 'items' | 'total' | 'sizeParameter' | 'more'>;
+}
+
+/** With numbered pages, a link or a number for the next page serves as the flag. */
+const moreOf = ({ common, field }: Listing): string | undefined =>
+  common.more ?? field(FIELDS.more, (shape) => shape.fields.size === 0);
+
+function byCursor({ parameter, field, common }: Listing): Paging | undefined {
+  const cursor = parameter(PARAMETERS.cursor, isTextual)?.path;
+  const next = field(FIELDS.cursor, isTextual) ?? field(['nextcursor', 'nextmarker'], isNumeric);
+  const isPageNumber = cursor === 'page' && !next?.endsWith('next_page');
+  return cursor && next && !isPageNumber ? { style: 'cursor', parameter: cursor, next, ...common } : undefined;
+}
+
+function byPage(listing: Listing): Paging | undefined {
+  const page = listing.parameter(PARAMETERS.page, (shape) => isNumeric(shape) || !describes(shape, /cursor|token/i));
+  if (!page) return undefined;
+  const startsAtZero =
+    page.shape.parts.some((part) => part.default === 0) || describes(page.shape, /\b(zero|0)[- ](based|indexed)/i);
+  const totalPages = listing.field(FIELDS.totalPages, isNumeric);
+  return {
+    style: 'page',
+    parameter: page.path,
+    first: startsAtZero ? 0 : undefined,
+    totalPages,
+    ...listing.common,
+    more: moreOf(listing),
+  };
+}
+
+function byOffset(listing: Listing): Paging | undefined {
+  const offset = listing.parameter(
+    PARAMETERS.offset,
+    (shape) => isNumeric(shape) && !describes(shape, /time|date/i),
+  )?.path;
+  if (!offset || (offset === 'start' && !listing.common.sizeParameter)) return undefined;
+  return { style: 'offset', parameter: offset, ...listing.common, more: moreOf(listing) };
+}
+
+function byLink({ field, common, hasLinkHeader }: Listing): Paging | undefined {
+  const next = field(FIELDS.link, (shape) => isTextual(shape) || shape.fields.has('href'));
+  return hasLinkHeader || (next && common.sizeParameter) ? { style: 'link', next, ...common } : undefined;
+}
+
+function byLastItem({ parameter, item, common }: Listing): Paging | undefined {
+  const after = parameter(PARAMETERS.lastItem, ({ parts }) => !parts.some(({ format }) => /^date/.test(format)))?.path;
+  const isPlain = after && (common.more || after !== 'after') && item.fields.has('id');
+  return isPlain ? { style: 'last-item', parameter: after, field: 'id', ...common } : undefined;
 }
 
 export function inferPaging(parameters: Parameter[], reply: Reply, shapes: Shapes): Paging | undefined {
   const query = parameters
     .filter(({ location }) => location === 'query')
-    .map(({ name, schema }): [string, Field] => [name, { path: name, shape: shapes.of(schema) }]);
+    .map(({ name, schema }): Named<Field> => [fold(name), { path: name, shape: shapes.of(schema) }]);
+  if (query.length === 0 && !reply.hasLinkHeader) return undefined;
   const root = shapes.of(reply.schemas[0] ?? true);
   const isEnvelope = !root.types.has('array') && root.fields.size > 0;
   const fields = isEnvelope ? fieldsOf(root, shapes) : [];
   const items = itemsOf(fields);
   if (isEnvelope ? !items : !root.types.has('array') && root.types.size > 0) return undefined;
 
-  const pick = (wanted: string[], among: [string, Field][], test: (shape: Shape) => boolean): Field | undefined =>
-    firstNamed(
-      wanted,
-      among.filter(([, { shape }]) => test(shape)),
-    );
-  const parameter = (wanted: string[], test: (shape: Shape) => boolean = () => true): Field | undefined =>
-    pick(wanted, query, test);
-  const field = (wanted: string[], test: (shape: Shape) => boolean): string | undefined =>
-    pick(wanted, fields, test)?.path;
-  const flag = field(FIELDS.more, ({ types }) => types.has('boolean'));
+  const parameter: Listing['parameter'] = (wanted, test) => firstNamed(wanted, query, test);
+  const field: Listing['field'] = (wanted, test) => firstNamed(wanted, fields, test)?.path;
   const common = {
     items: items?.path,
     total: field(FIELDS.total, isNumeric),
+    more: field(FIELDS.more, ({ types }) => types.has('boolean')),
     sizeParameter: parameter(PARAMETERS.size)?.path,
   };
-
-  const cursor = parameter(PARAMETERS.cursor, isTextual);
-  const next = field(FIELDS.cursor, isTextual);
-  const isPageAsText = cursor && fold(cursor.path) === 'page' && fold(next?.split('.').at(-1) ?? '') !== 'nextpage';
-  if (cursor && next && !isPageAsText)
-    return defined({ style: 'cursor', parameter: cursor.path, next, ...common, more: flag });
-
-  const more = flag ?? field(FIELDS.more, (shape) => shape.fields.size === 0);
-  const page = parameter(PARAMETERS.page, (shape) => isNumeric(shape) || !/cursor|token/i.test(describe(shape)));
-  if (page) {
-    const first = startsAtZero(page.shape) ? 0 : undefined;
-    return defined({
-      style: 'page',
-      parameter: page.path,
-      first,
-      totalPages: field(FIELDS.totalPages, isNumeric),
-      ...common,
-      more,
-    });
-  }
-  const offset = parameter(PARAMETERS.offset, isNumeric) ?? parameter(['offset']);
-  if (offset && (fold(offset.path) !== 'start' || common.sizeParameter))
-    return defined({ style: 'offset', parameter: offset.path, ...common, more });
-
-  const link = field(FIELDS.link, (shape) => isTextual(shape) || shape.fields.has('href'));
-  if (reply.hasLinkHeader || (link && common.sizeParameter))
-    return defined({ style: 'link', next: link, ...common, more: flag });
-  const after = parameter(PARAMETERS.lastItem, (shape) => !shape.parts.some(({ format }) => /^date/.test(format)));
-  if (after && (flag || fold(after.path) !== 'after') && (items?.shape ?? root).fields.has('id'))
-    return defined({ style: 'last-item', parameter: after.path, field: 'id', ...common, more: flag });
-  return undefined;
+  const listing = { parameter, field, common, item: items?.shape ?? root, hasLinkHeader: reply.hasLinkHeader };
+  // Where both are offered with a total, the cursor usually comes only on request.
+  const counted = common.total ? byOffset(listing) : undefined;
+  const paging =
+    counted ?? byCursor(listing) ?? byPage(listing) ?? byOffset(listing) ?? byLink(listing) ?? byLastItem(listing);
+  return paging && defined(paging);
 }
-
-const describe = ({ parts }: Shape): string => parts.map(({ description = '' }) => description).join(' ');
 
 /** The API's paging applies where the operation has its parameter and, if the reply is described, its items. */
 export function fitsPaging(

@@ -53,6 +53,11 @@ export class Reader {
     return new Reader(this.document, (problem) => this.report({ ...problem, severity: 'warning' }));
   }
 
+  /** The same document, for parts that are only looked at. */
+  silent(): Reader {
+    return new Reader(this.document, () => {});
+  }
+
   /** Follows a chain of `$ref`s. What is written beside a `$ref` wins over its target. */
   resolve(given: unknown, at: string): Node | undefined {
     let value = given;

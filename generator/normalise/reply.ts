@@ -7,6 +7,8 @@ import { defined, type Node, type Reader } from './reader.js';
 export interface Reply {
   /** The JSON schema of each successful reply, lowest status first. */
   schemas: JsonSchema[];
+  /** Their examples, which often show fields that the schemas lack. */
+  examples: unknown[];
   accept?: string;
   hasLinkHeader: boolean;
 }
@@ -31,17 +33,27 @@ function acceptOf(mediaTypes: string[]): string | undefined {
   return json.some(isPlainJson) ? undefined : (json[0] ?? [...new Set(mediaTypes)].join(', '));
 }
 
+function examplesOf(media: Node, reader: Reader): unknown[] {
+  const named = reader.entries(reader.child(media, 'examples'));
+  return [media.value.example, ...named.map(([, { value }]) => value.value ?? value.dataValue)];
+}
+
 export function readReply(operation: Operation, { reader: strict, table }: Context): Reply {
   const reader = strict.lenient();
   const responses = successes(operation, reader);
   const contents = responses.map((response) => reader.entries(reader.child(response, 'content')));
-  const schemas = contents.flatMap((offered) => {
-    const json = offered.filter(([mediaType, { value }]) => isJson(mediaType) && value.schema);
+  const bodies = contents.flatMap((offered) => {
+    const json = offered.filter(
+      ([mediaType, { value }]) => isJson(mediaType) && (value.schema ?? value.example ?? value.examples),
+    );
     const [, media] = json.find(([mediaType]) => isPlainJson(mediaType)) ?? json[0] ?? [];
-    return media ? [table.add(media.value.schema, `${media.pointer}/schema`, 'reply')] : [];
+    return media ? [media] : [];
   });
+  const described = bodies.some(({ value }) => value.schema) ? bodies.filter(({ value }) => value.schema) : bodies;
+  const schemas = described.map(({ value, pointer }) => table.add(value.schema ?? {}, `${pointer}/schema`, 'reply'));
   return defined({
     schemas: schemas.length > 1 ? [...new Map(schemas.map((each) => [JSON.stringify(each), each])).values()] : schemas,
+    examples: bodies.flatMap((media) => examplesOf(media, strict.silent())),
     accept: acceptOf(contents.flat().map(([mediaType]) => mediaType)),
     hasLinkHeader: responses.some(({ value }) => Object.keys(value.headers ?? {}).some((name) => /^link$/i.test(name))),
   });

@@ -68,10 +68,11 @@ function readSchemes(reader: Reader, nodes: Node[], baseUrl: string | undefined)
   const schemes = new Map<string, AuthScheme>();
   for (const name of users.size > 0 ? [...users.keys()].sort() : Object.keys(container?.value ?? {})) {
     const node = reader.child(container, name);
-    const scheme = node ? readScheme(node, reader, baseUrl) : ({ type: 'bearer' } as const);
+    const guess = /basic/i.test(name) ? 'basic' : 'bearer';
+    const scheme: AuthScheme | undefined = node ? readScheme(node, reader, baseUrl) : { type: guess };
     if (scheme) schemes.set(name, scheme);
     if (node && scheme) continue;
-    const message = `The security scheme "${name}" is ${node ? 'not supported, and is not sent' : 'not declared, and is taken for a bearer token'}.`;
+    const message = `The security scheme "${name}" is ${node ? 'not supported, and is not sent' : `not declared, and is taken for ${guess}`}.`;
     const pointer = node?.pointer ?? pointerTo(users.get(name)?.pointer ?? '', 'security');
     reader.warn('security-scheme', pointer, message, 'Describe the authentication in x-mcp.auth.');
   }

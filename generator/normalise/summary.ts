@@ -37,10 +37,12 @@ function firstSentence(description: string): string {
 export const descriptionOf = ({ node, item }: Operation): string | undefined =>
   asText(node.value.description) ?? asText(item.value.description);
 
+export const openingOf = ({ node }: Operation): string => firstSentence(asText(node.value.description) ?? '');
+
 /** The operation's own summary, or the first sentence of its own description. */
-export function headlineOf({ node }: Operation): string | undefined {
-  const summary = asText(node.value.summary)?.slice(0, MAX_READ);
-  return (summary ? oneLine(summary) : firstSentence(asText(node.value.description) ?? '')) || undefined;
+export function headlineOf(operation: Operation): string | undefined {
+  const summary = asText(operation.node.value.summary)?.slice(0, MAX_READ);
+  return (summary ? oneLine(summary) : openingOf(operation)) || undefined;
 }
 
 /** For an operation that has no words of its own: its id as a phrase, or else a verb and its path. */

@@ -1,10 +1,17 @@
 // Gives each operation a tool name and an operation id, both unique and both stable from one run to the next.
-import type { Catalog, CatalogTool } from '../../runtime/declaration/catalog.js';
+import type { CatalogTool } from '../../runtime/declaration/catalog.js';
 import { fitWords, identifier, isReservedFileName, MAX_NAME_LENGTH, shortHash, splitWords } from '../names.js';
 import type { Extensions } from '../overlay/read-extensions.js';
 import type { Operation } from './operations.js';
 import { pathShape, replaceVariables, topicSegments } from './path-template.js';
 import type { Reader } from './reader.js';
+
+type LockedTool = Pick<CatalogTool, 'name' | 'operationId' | 'method' | 'path'>;
+
+/** What naming needs of the committed catalog. */
+export interface Lock {
+  tools: LockedTool[];
+}
 
 export interface Identity {
   name: string;
@@ -61,8 +68,8 @@ class Claims {
 }
 
 /** Ways to find an operation in the committed catalog, surest first. */
-function lockFinders(lock: Catalog | undefined): ((operation: Operation) => CatalogTool | undefined)[] {
-  const indexBy = (key: (tool: CatalogTool) => string): Map<string | undefined, CatalogTool> =>
+function lockFinders(lock: Lock | undefined): ((operation: Operation) => LockedTool | undefined)[] {
+  const indexBy = (key: (tool: LockedTool) => string): Map<string | undefined, LockedTool> =>
     new Map(lock?.tools.map((tool) => [key(tool), tool]));
   const [byRoute, byShape, byId] = [indexBy(routeOf), indexBy(routeShape), indexBy((tool) => tool.operationId)];
   return [
@@ -79,7 +86,7 @@ interface Naming {
   apiName: string;
   extensions: Extensions;
   reader: Reader;
-  lock?: Catalog;
+  lock?: Lock;
 }
 
 function claimNames(operations: Operation[], { apiName, extensions, reader, lock }: Naming): Map<Operation, string> {
@@ -106,7 +113,7 @@ function claimNames(operations: Operation[], { apiName, extensions, reader, lock
     });
 }
 
-function claimIds(operations: Operation[], names: Map<Operation, string>, lock?: Catalog): Map<Operation, string> {
+function claimIds(operations: Operation[], names: Map<Operation, string>, lock?: Lock): Map<Operation, string> {
   const claims = new Claims(operations, []);
   for (const find of lockFinders(lock).slice(0, 2))
     claims.round((operation) => (find(operation)?.operationId === operation.givenId ? operation.givenId : undefined));

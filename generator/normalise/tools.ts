@@ -1,7 +1,8 @@
 // Judges each endpoint in the light of the others, and writes it down as a tool.
 import type { Paging } from '../../runtime/declaration/tool.js';
 import { type Evidence, evidenceOf } from '../classify/evidence.js';
-import { isReadMethod, namesMoney } from '../classify/risk.js';
+import { namesMoney } from '../classify/money.js';
+import { isReadMethod } from '../classify/risk.js';
 import { type Judged, safetyOf, verdictOf } from '../classify/safety.js';
 import { SecretFinder } from '../classify/secrets.js';
 import type { ToolModel } from '../model.js';
@@ -14,7 +15,7 @@ import { type Endpoint, inputOf, requestOf } from './endpoint.js';
 import { fitsPaging, inferPaging } from './paging.js';
 import { isVariable, pathShape, segmentsOf } from './path-template.js';
 import { defined, isTrue, unlessEmpty } from './reader.js';
-import { descriptionOf, headlineOf, makeSummary } from './summary.js';
+import { descriptionOf, headlineOf, makeSummary, openingOf } from './summary.js';
 import { groupOf } from './tool-names.js';
 
 function pagingOf(endpoint: Endpoint, { root, shapes, reader }: Context): Paging | undefined {
@@ -50,6 +51,7 @@ function evidenceFor(endpoint: Endpoint, reads: Map<string, Read>, { shapes }: C
     path,
     givenId,
     headline: headlineOf(endpoint),
+    opening: isReadMethod(method) ? undefined : openingOf(endpoint),
     bodyFields: body ? [...shapes.of(body.schema).fields.keys()].map(snakeCase) : [],
     isReadAsRecord: reads.get(pathShape(path))?.isList === false,
     dealsInMoney: false,
@@ -81,6 +83,7 @@ export function buildTools(endpoints: Endpoint[], context: Context): ToolModel[]
   const harmless = judged.filter(({ verdict }) => verdict.risk === 'read').map(({ endpoint }) => endpoint);
   const followUps = new FollowUps(readsAmong(harmless), context);
   const finder = new SecretFinder(context.shapes);
+  for (const { reply } of endpoints) for (const schema of reply.schemas) finder.learn(schema, reply.examples);
 
   return judged.map((each): ToolModel => {
     const { endpoint, summary, verdict } = each;

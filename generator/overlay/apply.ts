@@ -4,7 +4,7 @@ import { messageOf } from '../../runtime/errors.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
 import type { ParsedFile } from '../load/parse.js';
 import { pointerTo } from '../load/pointer.js';
-import type { Problems } from '../load/problems.js';
+import type { Origin, Problems } from '../load/problems.js';
 import { Reader } from '../normalise/reader.js';
 import { check } from './check.js';
 import { didYouMean } from './did-you-mean.js';
@@ -15,7 +15,7 @@ const overlayFile = z.strictObject({
   overlay: z.string().regex(/^1\.[01](\.\d+)?$/, 'expected version 1.0.x or 1.1.x'),
   info: z.unknown().optional(),
   extends: z.string().optional(),
-  actions: z.array(z.unknown()),
+  actions: z.array(z.unknown()).nullable(),
 });
 
 const overlayAction = z.strictObject({
@@ -28,7 +28,6 @@ const overlayAction = z.strictObject({
 });
 
 type Action = z.infer<typeof overlayAction>;
-type Fail = (code: string, key: string, message: string, advice: string) => void;
 
 /** Other tools' extensions pass. `x-mcp` does not: here it has slipped out of an `update`, and would be lost. */
 function withoutExtensions(value: unknown): unknown {
@@ -36,83 +35,118 @@ function withoutExtensions(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).filter(([key]) => !/^x-(?!optional$|mcp$)/.test(key)));
 }
 
-/** A target cannot see through `$ref`, so each path item that is one is written out. */
-function openPathItems(draft: Draft): void {
-  const reader = new Reader(draft.document, () => {});
-  const paths = reader.child(reader.root, 'paths');
-  for (const [path, item] of reader.entries(paths))
-    if (item.value !== paths?.value[path]) draft.replace(['paths', path], item.value);
-}
+class Application {
+  private readonly draft: Draft;
+  private readonly source: ParsedFile;
+  private readonly problems: Problems;
 
-function selectOrFail(draft: Draft, action: Action, key: 'target' | 'copy', fail: Fail): Match[] | undefined {
-  const expression = action[key] ?? '';
-  try {
-    return select(draft, expression);
-  } catch (error) {
-    const advice = "Write RFC 9535 JSONPath, with a key that has punctuation in brackets: $.paths['/orders'].get.";
-    fail('bad-target', key, `${expression} is not valid JSONPath: ${messageOf(error)}`, advice);
-    return undefined;
+  constructor(document: JsonObject, source: ParsedFile, problems: Problems) {
+    this.draft = new Draft(document, problems);
+    this.source = source;
+    this.problems = problems;
   }
-}
 
-function adviseUnmatched(draft: Draft, target: string): string {
-  const path = addressedPath(target);
-  const advice = 'Mend the target, or mark the action "x-optional: true".';
-  if (path === undefined || draft.pathsLike(path).length > 0) return advice;
-  return `${didYouMean(path, draft.paths(), 'The contract has no such path.')} ${advice}`;
-}
+  run(): JsonObject {
+    this.openPathItems();
+    for (const [index, given] of this.read(overlayFile, this.source.value, '')?.actions?.entries() ?? []) {
+      const at = pointerTo('/actions', index);
+      const action = this.read(overlayAction, given, at);
+      if (action) this.apply(action, at);
+    }
+    return this.draft.document;
+  }
 
-function applyAction(draft: Draft, action: Action, write: (matches: Match[], from?: Match) => void, fail: Fail): void {
-  const modifiers = [action.update !== undefined, action.copy !== undefined, action.remove === true];
-  if (!action.remove && modifiers.filter(Boolean).length !== 1) {
-    if (action.remove === undefined || modifiers.includes(true))
-      fail(
+  /** A target cannot see through `$ref`, so each path item that is one is written out. */
+  private openPathItems(): void {
+    const reader = new Reader(this.draft.document, () => {});
+    const paths = reader.child(reader.root, 'paths');
+    for (const [path, item] of reader.entries(paths))
+      if (item.value !== paths?.value[path]) this.draft.replace(['paths', path], item.value);
+  }
+
+  private apply(action: Action, at: string): void {
+    const { update, copy, remove } = action;
+    if (remove === false && update === undefined && copy === undefined) return;
+    const isEmpty = (update ?? undefined) === undefined && copy === undefined;
+    if (!remove && (isEmpty || (update !== undefined && copy !== undefined))) {
+      this.error(
         'bad-overlay',
-        'target',
+        at,
         'An action needs exactly one of update, copy and remove.',
         'Check its indentation.',
       );
-    return;
+      return;
+    }
+    const matches = this.select(action.target, `${at}/target`);
+    if (matches?.length === 0) this.reportUnmatched(action, `${at}/target`);
+    else if (matches && remove) this.remove(matches, `${at}/target`);
+    else if (matches && copy !== undefined) this.copy(matches, copy, `${at}/copy`);
+    else if (matches) this.update(matches, update, { source: this.source, pointer: `${at}/update` });
   }
-  const matches = selectOrFail(draft, action, 'target', fail);
-  if (!matches) return;
-  if (matches.length === 0) {
-    if (!action['x-optional'])
-      fail('unmatched-target', 'target', `${action.target} matches nothing.`, adviseUnmatched(draft, action.target));
-  } else if (action.remove) {
-    if (matches.some(({ path }) => path.length === 0))
-      fail('bad-target', 'target', 'The whole contract cannot be removed.', 'Target a part of it.');
-    else draft.remove(matches.map(({ path }) => path));
-  } else if (action.copy === undefined) write(matches);
-  else {
-    const sources = selectOrFail(draft, action, 'copy', fail);
-    if (sources?.length === 1) write(matches, sources[0]);
-    else if (sources)
-      fail('bad-target', 'copy', `${action.copy} matches ${sources.length} values.`, 'Make it match one.');
+
+  private update(matches: Match[], update: unknown, origin: Origin): void {
+    for (const { path } of matches) this.draft.update(path, update, origin);
+  }
+
+  private remove(matches: Match[], pointer: string): void {
+    const paths = matches.map(({ path }) => path);
+    if (paths.every((path) => path.length > 0)) this.draft.remove(paths);
+    else this.error('bad-target', pointer, 'The whole contract cannot be removed.', 'Target a part of it.');
+  }
+
+  private copy(matches: Match[], expression: string, pointer: string): void {
+    const sources = this.select(expression, pointer);
+    const [from] = sources ?? [];
+    if (from && sources?.length === 1) {
+      this.draft.share();
+      this.update(matches, from.value, this.problems.originOf(pointerTo('', ...from.path)));
+    } else if (sources)
+      this.error('bad-target', pointer, `${expression} matches ${sources.length} values.`, 'Make it match one.');
+  }
+
+  private select(expression: string, pointer: string): Match[] | undefined {
+    try {
+      return select(this.draft, expression);
+    } catch (error) {
+      const advice = "Write RFC 9535 JSONPath, with a key that has punctuation in brackets: $.paths['/orders'].get.";
+      this.error('bad-target', pointer, `${expression} is not valid JSONPath: ${messageOf(error)}`, advice);
+      return undefined;
+    }
+  }
+
+  /** An optional rule for one path is still worth a word: the path may have moved, and lost its protection. */
+  private reportUnmatched({ target, 'x-optional': isOptional }: Action, pointer: string): void {
+    const path = addressedPath(target);
+    const isPathMissing = path !== undefined && this.draft.pathsLike(path).length === 0;
+    const hint = isPathMissing ? `${didYouMean(path, this.draft.paths(), 'The contract has no such path.')} ` : '';
+    const message = `${target} matches nothing.`;
+    if (!isOptional)
+      this.error(
+        'unmatched-target',
+        pointer,
+        message,
+        `${hint}Mend the target, or mark the action "x-optional: true".`,
+      );
+    else if (path !== undefined) {
+      const advice = 'The action is optional, and was skipped. If its operation has moved, mend the target.';
+      this.problems.reportAt(
+        { source: this.source, pointer },
+        { severity: 'warning', code: 'skipped-action', message, advice },
+      );
+    }
+  }
+
+  private read<T>(schema: z.ZodType<T>, value: unknown, at: string): T | undefined {
+    return check(schema, withoutExtensions(value), ({ pointer, message, advice }) =>
+      this.error('bad-overlay', at + pointer, message, advice),
+    );
+  }
+
+  private error(code: string, pointer: string, message: string, advice: string): void {
+    this.problems.reportAt({ source: this.source, pointer }, { severity: 'error', code, message, advice });
   }
 }
 
 /** Gives the overlaid document. The one given is left as it was. */
-export function applyOverlay(document: JsonObject, source: ParsedFile, problems: Problems): JsonObject {
-  const error = (code: string, pointer: string, message: string, advice: string): void =>
-    problems.reportAt({ source, pointer }, { severity: 'error', code, message, advice });
-  const read = <T>(schema: z.ZodType<T>, value: unknown, at: string): T | undefined =>
-    check(schema, withoutExtensions(value), ({ pointer, message, advice }) =>
-      error('bad-overlay', at + pointer, message, advice),
-    );
-
-  const draft = new Draft(document, problems);
-  openPathItems(draft);
-  for (const [index, given] of read(overlayFile, source.value, '')?.actions.entries() ?? []) {
-    const at = pointerTo('/actions', index);
-    const action = read(overlayAction, given, at);
-    if (!action) continue;
-    const write = (matches: Match[], from?: Match): void => {
-      const origin = from ? problems.originOf(pointerTo('', ...from.path)) : { source, pointer: `${at}/update` };
-      if (from) draft.share();
-      for (const { path, value } of matches) draft.update(path, value, from ? from.value : action.update, origin);
-    };
-    applyAction(draft, action, write, (code, key, message, advice) => error(code, `${at}/${key}`, message, advice));
-  }
-  return draft.document;
-}
+export const applyOverlay = (document: JsonObject, source: ParsedFile, problems: Problems): JsonObject =>
+  new Application(document, source, problems).run();

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../runtime/json.js';
-import { type Key, pointerTo, setKey } from '../load/pointer.js';
+import { type Key, pointerTo, setKey, valueAtPointer } from '../load/pointer.js';
 import type { Origin, Problems } from '../load/problems.js';
 import { pathShape } from '../normalise/path-template.js';
 
@@ -61,18 +61,20 @@ export class Draft {
   }
 
   /** Merges as the Overlay specification says: objects by key, lists by appending, other values by replacing. */
-  update(path: Key[], current: unknown, update: unknown, origin: Origin): void {
+  update(path: Key[], update: unknown, origin: Origin): void {
+    const pointer = pointerTo('', ...path);
+    const current = valueAtPointer(this.document, pointer);
     if (isObject(current) && isObject(update)) this.merge(path, update, origin);
     else if (Array.isArray(current)) this.append(path, update, origin);
     else if (current === undefined || current === null || kindOf(current) === kindOf(update)) {
       this.replace(path, update);
-      this.problems.trace(pointerTo('', ...path), origin);
+      this.problems.trace(pointer, origin);
       if (path.length <= 2 && path[0] === 'paths') this.pathsByShape = undefined;
     } else if (update !== null) {
       this.problems.reportAt(origin, {
         severity: 'error',
         code: 'overlay-mismatch',
-        message: `The contract has ${kindOf(current)} at ${pointerTo('', ...path) || '/'}, and this is ${kindOf(update)}.`,
+        message: `The contract has ${kindOf(current)} at ${pointer || '/'}, and this is ${kindOf(update)}.`,
         advice: 'To replace it, remove it in one action and add the new value in the next.',
       });
     }
@@ -81,17 +83,11 @@ export class Draft {
   private merge(path: Key[], update: JsonObject, origin: Origin): void {
     const holder = this.open(path);
     const isPaths = path.length === 1 && path[0] === 'paths';
-    const keys = Object.keys(update).map((given) => {
-      const key = isPaths && !Object.hasOwn(holder, given) ? (this.pathsLike(given)[0] ?? given) : given;
-      return [given, key] as const;
-    });
-    for (const [given, key] of keys)
-      this.update(
-        [...path, key],
-        Object.hasOwn(holder, key) ? holder[key] : undefined,
-        update[given],
-        within(origin, given),
-      );
+    const keyFor = (given: string): string =>
+      (isPaths && !Object.hasOwn(holder, given) && this.pathsLike(given)[0]) || given;
+    // Every key is matched before any is added, so that the index of paths is built once.
+    const keys = Object.keys(update).map((given) => [given, keyFor(given)] as const);
+    for (const [given, key] of keys) this.update([...path, key], update[given], within(origin, given));
   }
 
   private append(path: Key[], update: unknown, origin: Origin): void {
