@@ -91,8 +91,13 @@ function fitsOwnType(schema: JsonSchemaObject, value: unknown, fits: Fits): bool
   return !isObject(value) || fitsObject(schema, value, fits);
 }
 
-const isListed = (values: unknown[], value: unknown): boolean =>
-  typeof value === 'object' ? values.map(canonicalJson).includes(canonicalJson(value)) : values.includes(value);
+const listed = new WeakMap<unknown[], Set<string>>();
+
+function isListed(values: unknown[], value: unknown): boolean {
+  const texts = listed.get(values) ?? new Set(values.map(canonicalJson));
+  listed.set(values, texts);
+  return texts.has(canonicalJson(value));
+}
 
 const fitsLogic = (schema: JsonSchemaObject, value: unknown, fits: Fits): boolean =>
   (!('const' in schema) || isListed([schema.const], value)) &&

@@ -2,7 +2,7 @@
 import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
 import { BLIND_TO_TYPE, isNullSchema, withNull } from '../../runtime/schema/flatten.js';
-import { ANNOTATIONS, branchesOf, constraintsOf, omit, pick } from '../../runtime/schema/keywords.js';
+import { ANNOTATIONS, asObject, branchesOf, constraintsOf, omit, pick } from '../../runtime/schema/keywords.js';
 
 const NULLABLE = ['nullable', 'x-nullable'];
 
@@ -42,9 +42,11 @@ export function admitNull(schema: JsonSchemaObject): JsonSchemaObject {
 
 /** Contracts before 3.1 leave out `type` where `properties` or `items` makes it obvious. */
 export function implyType(schema: JsonSchemaObject): void {
-  if (schema.type || schema.enum || BLIND_TO_TYPE.some((keyword) => keyword in schema)) return;
-  if (schema.properties && !schema.items) schema.type = 'object';
-  else if (schema.items && !schema.properties) schema.type = 'array';
+  if (schema.type) return;
+  const parts = [omit(schema, 'allOf'), ...(schema.allOf ?? []).map(asObject)];
+  const has = (keyword: string): boolean => parts.some((part) => keyword in part);
+  if (['type', 'enum', ...BLIND_TO_TYPE].some(has) || has('properties') === has('items')) return;
+  schema.type = has('properties') ? 'object' : 'array';
 }
 
 /** Removes keywords that do nothing without another, so that no later stage has to ask. */

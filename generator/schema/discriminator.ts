@@ -34,15 +34,15 @@ function locateMapped(target: string, { pointer, scope, targets }: Place): strin
   return targets.resolver.nodeAt(component) ? component : targets.locate(target, pointer, scope);
 }
 
-function mappedTags({ mapping }: RawDiscriminator, place: Place): Map<string, string[]> {
+function mappedTags({ mapping }: RawDiscriminator, place: Place): Map<string, string[]> | undefined {
   const tags = new Map<string, string[]>();
   for (const [tag, target] of mapping) {
     const pointer = locateMapped(target, place);
     if (pointer !== undefined) tags.set(pointer, [...(tags.get(pointer) ?? []), tag]);
     else {
-      const message = `The mapping of ${JSON.stringify(tag)} names no schema, so tags are not checked against it.`;
+      const message = `The mapping of ${JSON.stringify(tag)} names no schema, so the discriminator is not used.`;
       place.warn('dangling-mapping', 'discriminator', message, 'Mend or remove the entry.');
-      return new Map([['', []]]);
+      return undefined;
     }
   }
   return tags;
@@ -65,7 +65,7 @@ export function readDiscriminator(
   const { pointer, scope, targets } = place;
   const { propertyName, defaultMapping } = discriminator;
   const mapped = mappedTags(discriminator, place);
-  if (mapped.has('')) return schema;
+  if (!mapped) return schema;
   const fallback = defaultMapping === undefined ? undefined : locateMapped(defaultMapping, place);
   const tagsOf = (target?: string): BranchTags => {
     if (target === undefined) return [];

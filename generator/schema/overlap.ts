@@ -8,12 +8,14 @@ import {
   commonTypes,
   JSON_TYPES,
   omit,
-  propertiesOf,
   propertyOf,
   type Schemas,
   typesOf,
   valuesOf,
 } from '../../runtime/schema/keywords.js';
+
+/** A branch as one object, without the fields that do not travel in the direction at hand. */
+type View = (branch: JsonSchema) => JsonSchemaObject;
 
 const RANGES = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'];
 
@@ -30,10 +32,16 @@ function haveNoCommonValue(left: JsonSchemaObject, right: JsonSchemaObject): boo
   return !ours.some((value) => taken.has(canonicalJson(value)));
 }
 
+const shutsOut = (closed: JsonSchemaObject, other: JsonSchemaObject): boolean =>
+  closed.additionalProperties === false &&
+  !closed.patternProperties &&
+  other.required?.some((name: string) => propertyOf(closed, name) === undefined);
+
 /** No value can fit both. */
 function areDisjoint(left: JsonSchemaObject, right: JsonSchemaObject, schemas: Schemas): boolean {
   if (haveNoCommonValue(left, right)) return true;
   if (sharedTypes(left, right).some((type) => type !== 'object')) return false;
+  if (shutsOut(left, right) || shutsOut(right, left)) return true;
   return [...(left.required ?? []), ...(right.required ?? [])].some((name) =>
     haveNoCommonValue(
       flatten(propertyOf(left, name) ?? true, schemas),
@@ -46,8 +54,7 @@ function areDisjoint(left: JsonSchemaObject, right: JsonSchemaObject, schemas: S
 function asksMore(other: JsonSchemaObject, branch: JsonSchemaObject): boolean {
   if (other.not || other.patternProperties) return true;
   if (other.required?.some((name: string) => !branch.required?.includes(name))) return true;
-  if (other.additionalProperties === false)
-    return propertiesOf(branch).some(([name]) => branch.required?.includes(name) && !propertyOf(other, name));
+  if (shutsOut(other, branch)) return true;
   if (valuesOf(branch) || valuesOf(other)) return false;
   if (other.type && !branch.type) return true;
   return RANGES.some((keyword) => keyword in other && !(keyword in branch));
@@ -56,11 +63,11 @@ function asksMore(other: JsonSchemaObject, branch: JsonSchemaObject): boolean {
 const isNullableToo = (branch: JsonSchemaObject): boolean => typesOf(branch)?.includes('null') ?? false;
 
 /** What a branch that is itself a choice may stand for. */
-function leavesOf(branch: JsonSchema, schemas: Schemas): JsonSchemaObject[] {
+function leavesOf(branch: JsonSchema, view: View): JsonSchemaObject[] {
   const leaves: JsonSchemaObject[] = [];
   const pending = [branch];
   for (const next of pending) {
-    const flat = flatten(next, schemas);
+    const flat = view(next);
     const inner = flat.required || pending.length > MAX_EXCLUSIVE_BRANCHES ? undefined : branchesOf(flat);
     if (inner) pending.push(...inner);
     else leaves.push(flat);
@@ -68,9 +75,9 @@ function leavesOf(branch: JsonSchema, schemas: Schemas): JsonSchemaObject[] {
   return leaves;
 }
 
-function isExclusionMeant(branches: JsonSchema[], schemas: Schemas): boolean {
+function isExclusionMeant(branches: JsonSchema[], view: View, schemas: Schemas): boolean {
   if (branches.some((branch) => typeof branch === 'boolean')) return true;
-  const leaves = branches.map((branch) => leavesOf(branch, schemas));
+  const leaves = branches.map((branch) => leavesOf(branch, view));
   if (leaves.flat().length > MAX_EXCLUSIVE_BRANCHES) return false;
   if (leaves.filter((group) => group.some(isNullableToo)).length > 1) return false;
   const overlaps = leaves.flatMap((group, index) =>
@@ -89,8 +96,8 @@ function isExclusionMeant(branches: JsonSchema[], schemas: Schemas): boolean {
  * `oneOf` stays where branches can overlap and each has values of its own, as in "an id or an email, not both".
  * It becomes `anyOf` where that means the same, and where one branch would swallow another.
  */
-export function relaxOneOf(schema: JsonSchemaObject, schemas: Schemas): JsonSchemaObject {
-  if (isExclusionMeant(schema.oneOf, schemas)) return schema;
+export function relaxOneOf(schema: JsonSchemaObject, view: View, schemas: Schemas): JsonSchemaObject {
+  if (isExclusionMeant(schema.oneOf, view, schemas)) return schema;
   const rest = omit(schema, 'oneOf');
   const choice = { anyOf: schema.oneOf };
   return schema.anyOf ? { ...rest, allOf: [...(schema.allOf ?? []), choice] } : { ...rest, ...choice };

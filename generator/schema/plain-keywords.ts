@@ -84,6 +84,11 @@ function asType(value: unknown, types: string[]): unknown[] {
 /** A listed value was meant to be allowed, so a stray one is taken both as written and in the stated type. */
 export function reconcileEnum(schema: JsonSchemaObject, warn: Warn): void {
   if (!schema.enum || !schema.type) return;
+  if (schema.enum.length === 0) {
+    warn('empty-enum', 'enum', 'The enum has no values, so any value of its type passes.', 'List the values.');
+    delete schema.enum;
+    return;
+  }
   const types: string[] = [schema.type].flat();
   const fits = (value: unknown): boolean => allowsType(types, typeOfValue(value));
   const strays: unknown[] = schema.enum.filter((value: unknown) => !fits(value));

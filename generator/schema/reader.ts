@@ -53,7 +53,7 @@ export class SchemaReader {
     this.#readChildren(raw, schema, pointer, scope, warn);
     this.#readReferences(raw, schema, pointer, scope, heir);
     dropIdleKeywords(schema);
-    if (this.#legacy && !scope.tested) implyType(schema);
+    if (this.#legacy && !scope.tested && !heir) implyType(schema);
     const discriminator = discriminatorOf(raw);
     if (discriminator)
       schema = readDiscriminator(discriminator, raw, schema, { pointer, scope, targets: this.#targets, warn });

@@ -33,6 +33,12 @@ function reopenExtended(schema: JsonSchemaObject, parts: JsonSchemaObject[]): Js
   return { ...merge(opened), additionalProperties: false };
 }
 
+function travelling(schema: JsonSchema, absent: string[], { direction, schemas }: Settling): JsonSchemaObject {
+  const flat = flatten(schema, schemas);
+  const names = [...absent, ...absentNames([flat], direction, schemas)];
+  return names.length > 0 ? withoutAbsent(flat, names, direction) : flat;
+}
+
 export function settle(given: JsonSchema, settling: Settling, around = NONE): JsonSchema {
   if (typeof given === 'boolean') return given;
   const { direction, schemas } = settling;
@@ -48,7 +54,8 @@ export function settle(given: JsonSchema, settling: Settling, around = NONE): Js
     schema = withoutAbsent(schema, absent, direction);
   }
   if (schema.discriminator?.tags) schema = pinTags(schema, schemas);
-  if (schema.oneOf && !around.tested) schema = relaxOneOf(schema, schemas);
+  if (schema.oneOf && !around.tested)
+    schema = relaxOneOf(schema, (branch) => travelling(branch, absent, settling), schemas);
 
   const settled = mapChildren(schema, (child, keyword) => {
     const tested = around.tested || keyword === 'not' || keyword === 'if';

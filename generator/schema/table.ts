@@ -81,7 +81,11 @@ export function createSchemaTable(document: unknown, report: Report): SchemaTabl
     };
     const settling = { direction, schemas: neutral, rename };
     const settled = settle(root, settling);
-    for (const [name, source] of unsettled) schemas[name] = settle(neutral[source] ?? true, settling);
+    for (const [name, source] of unsettled) {
+      // A schema that serves both directions must not depend on which of them came first.
+      const own = directional.has(source) ? direction : 'request';
+      schemas[name] = settle(neutral[source] ?? true, { ...settling, direction: own });
+    }
     return settled;
   }
 

@@ -24,19 +24,19 @@ export interface ZodEmitter {
   declaration(name: string): Emitted;
 }
 
-/** Comments and strings come first in the alternation, so that a call inside one is passed over. */
-const CODE_TOKENS = /\/\*\*[\s\S]*?\*\/|'(?:\\.|[^'\\])*'|\bz\.\w+\(/g;
+const COMMENT_OR_STRING = /\/\*\*[\s\S]*?\*\/|'(?:\\.|[^'\\])*'/g;
 
-function callsZod(code: string): boolean {
-  for (const [token] of code.matchAll(CODE_TOKENS)) if (token.startsWith('z')) return true;
-  return false;
-}
+/** Unlike the contract's text, which may say anything, what is left shows what the code uses. */
+const withoutText = (code: string): string => code.replace(COMMENT_OR_STRING, '');
+
+const callsZod = (code: string): boolean => /\bz\.\w+\(/.test(withoutText(code));
 
 export function createZodEmitter(schemas: Schemas): ZodEmitter {
   const forms = planForms(schemas);
 
-  function emit(writeCode: (writer: Writer, typeRef: (name: string) => string) => string): Emitted {
-    const [refs, typeRefs, helpers] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  function emit(writeCode: (writer: Writer) => [code: string, type?: string]): Emitted {
+    const refs = new Set<string>();
+    const helpers = new Set<string>();
     const noting = (names: Set<string>, name: string): string => {
       names.add(name);
       return name;
@@ -49,7 +49,8 @@ export function createZodEmitter(schemas: Schemas): ZodEmitter {
       helper: (name, ...args) => call(noting(helpers, name), ...args),
       shapeOf: (name) => forms.get(name)?.shape,
     };
-    const code = writeCode(writer, (name) => noting(typeRefs, name));
+    const [code, type = ''] = writeCode(writer);
+    const typeRefs = new Set(withoutText(type).match(/\b[A-Z]\w*\b(?!\??:)/g));
     return {
       code,
       refs: [...refs].sort(),
@@ -60,17 +61,18 @@ export function createZodEmitter(schemas: Schemas): ZodEmitter {
   }
 
   const declaration = (name: string): Emitted =>
-    emit((writer, typeRef) => {
+    emit((writer) => {
       const schema = schemas[name] ?? true;
       const { wrapper } = forms.get(name) ?? {};
       const code = writer.write(schema);
       if (wrapper === 'recursive') {
         const constant = `export const ${name}: z.ZodType<${name}, ${name}> = ${writer.helper(wrapper, `() => ${code}`)};`;
-        return `${commentOn(schema)}${constant}\n\nexport type ${name} = ${typeOf(schema, typeRef)};\n`;
+        const type = typeOf(schema);
+        return [`${commentOn(schema)}${constant}\n\nexport type ${name} = ${type};\n`, type];
       }
       const constant = `export const ${name} = ${wrapper ? writer.helper(wrapper, code) : code};`;
-      return `${commentOn(schema)}${constant}\n\nexport type ${name} = z.infer<typeof ${name}>;\n`;
+      return [`${commentOn(schema)}${constant}\n\nexport type ${name} = z.infer<typeof ${name}>;\n`];
     });
 
-  return { expression: (schema) => emit((writer) => writer.write(schema)), declaration };
+  return { expression: (schema) => emit((writer) => [writer.write(schema)]), declaration };
 }

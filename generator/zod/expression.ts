@@ -13,6 +13,7 @@ import {
   valuesOf,
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
+import { checkedFormat } from '../schema/plain-keywords.js';
 import { writeArray } from './arrays.js';
 import { list, record } from './layout.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
@@ -72,7 +73,7 @@ function writeOwnTypes(own: JsonSchemaObject, bases: string[], types: string[] |
   const hasCompany = bases.length > 0 || branchesOf(own) !== undefined;
   if (own.type && !hasCompany) return [writeTypes(types, own, writer)];
   const isIdle =
-    constrainedTypes(own).length === 0 && (!own.type || (!own.format && isTypeImplied(own, bases, writer)));
+    constrainedTypes(own).length === 0 && (!own.type || (!checkedFormat(own) && isTypeImplied(own, bases, writer)));
   return isIdle ? [] : [writeTypes(types, own, writer)];
 }
 

@@ -29,7 +29,8 @@ export const record = (entries: [key: string, code: string | undefined][]): stri
 /** A last argument that has several lines stays on the line of the call. */
 export function call(name: string, ...args: string[]): string {
   const leading = args.slice(0, -1).join(', ');
-  const hugs = args.length === 1 || (/^[[{]/.test(args.at(-1) ?? '') && leading.length < 40 && !leading.includes('\n'));
+  const hugs =
+    args.length === 1 || (/^[[{]/.test(args.at(-1) ?? '') && leading.length < WIDTH && !leading.includes('\n'));
   return hugs ? `${name}(${args.join(', ')})` : sequence(`${name}(`, args, ')');
 }
 

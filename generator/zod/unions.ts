@@ -16,6 +16,9 @@ export function writeAnyOf(codes: string[], nullable: boolean): string {
   return nullable && !code.endsWith('.nullable()') ? `${code}.nullable()` : code;
 }
 
+const isPlainList = (schema: JsonSchemaObject): boolean =>
+  constraintsOf(schema).every((keyword) => /^(type|enum|const|format|maxLength)$/.test(keyword));
+
 /** A required field whose values tell the branches apart, where each branch is a zod object. */
 function findTag(branches: JsonSchema[], writer: Writer): string | undefined {
   const shapes: JsonSchemaObject[] = [];
@@ -28,28 +31,36 @@ function findTag(branches: JsonSchema[], writer: Writer): string | undefined {
   return shapes[0]?.required.find((name: string) => {
     const tags = shapes.flatMap((shape) => {
       const tag = flatten(propertyOf(shape, name) ?? true, writer.schemas);
-      const isPlain = constraintsOf(tag).every((keyword) => /^(type|enum|const|format|maxLength)$/.test(keyword));
-      const values = isPlain && shape.required.includes(name) ? valuesOf(tag) : undefined;
+      const values = isPlainList(tag) && shape.required.includes(name) ? valuesOf(tag) : undefined;
       return values?.length && values.every((value) => accepts(tag, value, writer.schemas)) ? values : [null];
     });
     return tags.every((tag) => typeof tag !== 'object') && new Set(tags).size === tags.length;
   });
 }
 
+/** A choice of constants, each with its own description, is how 3.1 documents an enum. */
+function joinValues(branches: JsonSchema[]): JsonSchema[] {
+  const lists = branches.map(asObject);
+  if (lists.length < 2 || !lists.every((branch) => valuesOf(branch) && isPlainList(branch))) return branches;
+  return [{ enum: lists.flatMap((branch) => (valuesOf(branch) ?? []).filter((value) => accepts(branch, value, {}))) }];
+}
+
 export function writeUnion(branches: JsonSchema[], known: string[] | undefined, writer: Writer): string {
   const isJustNull = (branch: JsonSchema): boolean =>
     isNullSchema(branch) && constraintsOf(asObject(branch)).length === 1;
-  const others = branches.filter((branch) => !isJustNull(branch));
+  const others = joinValues(branches.filter((branch) => !isJustNull(branch)));
   const codes = others.map((branch) => writer.write(branch, known));
   const tag = others.length > 1 ? findTag(others, writer) : undefined;
   const options = tag === undefined ? codes : [call('z.discriminatedUnion', stringLiteral(tag), list(codes))];
-  return writeAnyOf(options, others.length < branches.length);
+  return writeAnyOf(options, branches.some(isJustNull));
 }
 
 export function writeOneOf(branches: JsonSchema[], known: string[] | undefined, writer: Writer): string {
   const codes = list(branches.map((branch) => writer.write(branch, known)));
   const required = branches.map((branch): string[] => flatten(branch, writer.schemas).required ?? []);
-  const telling = required.map((names) => names.filter((name) => !required.every((others) => others.includes(name))));
-  if (telling.some((names) => names.length === 0)) return call('z.xor', codes);
-  return writer.helper('exactlyOne', stringLiteral(telling.map((names) => names.join(' + ')).join(', ')), codes);
+  const telling = required.map((names) =>
+    names.find((name) => required.filter((all) => all.includes(name)).length === 1),
+  );
+  if (telling.includes(undefined)) return call('z.xor', codes);
+  return writer.helper('exactlyOne', stringLiteral(telling.join(', ')), codes);
 }

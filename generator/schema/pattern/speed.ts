@@ -68,7 +68,7 @@ const readSequence = (elements: AST.Element[], follow: Characters): Reading =>
 
 /** With no `^`, the matcher starts again at every character, so a long run that then fails is quadratic. */
 function restartsCheaply({ elements, raw }: AST.Alternative): boolean {
-  return elements[0]?.raw === '^' || !/[*+]|,\}|\d{3}\}/.test(raw.replace(/(?<!\))[*+]$/, ''));
+  return elements[0]?.raw === '^' || !/[*+]|,\}|\d{3}\}|\)\{/.test(raw.replace(/(?<!\))[*+]$/, ''));
 }
 
 /** Analysis takes more than linear time itself, and no plain pattern is this long. */

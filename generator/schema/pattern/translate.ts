@@ -41,7 +41,15 @@ function translateEscape(token: string, flags: string): string {
   return kind === 'members' ? `[${text}]` : text;
 }
 
-function translateAtom(token: string, flags: string): string {
+function withUnicodeWords(token: string): string {
+  if (token === '\\w') return '[[:word:]]';
+  return token.startsWith('[')
+    ? token.replace(/\\./gs, (escaped) => (escaped === '\\w' ? '[:word:]' : escaped))
+    : token;
+}
+
+function translateAtom(given: string, flags: string): string {
+  const token = flags.includes('u') ? withUnicodeWords(given) : given;
   if (token.startsWith('\\')) return translateEscape(token, flags);
   if (token.length > 1 && token.startsWith('[')) return translateClass(token, flags.includes('i'));
   // A possessive quantifier matches a part of what the greedy one does.
@@ -59,8 +67,7 @@ function translateOpening(token: string): string {
 }
 
 function applyFlags(flags: string, on: string, off = ''): string {
-  // These change what `\w` and `\d` mean.
-  if (/[^imsxa]/.test(on)) throw new Untranslatable();
+  if (/[^imsxau]/.test(on)) throw new Untranslatable();
   return [...flags, ...on].filter((flag) => !off.includes(flag)).join('');
 }
 
@@ -93,8 +100,10 @@ function translate(source: string, initialFlags: string): string {
 export function translatePattern(source: string): string | undefined {
   // An anchor beside a slash shows a literal that was pasted with its delimiters.
   const pasted = /^\/((?:\^|\\A).*|.*(?:\$|\\[zZ]))\/([gimsux]*)$/s.exec(source);
+  // In Python, `\w` is a letter of any alphabet.
+  const dialectFlags = /\\Z|\(\?P/.test(source) ? 'u' : '';
   try {
-    const pattern = translate(pasted?.[1] ?? source, pasted?.[2] ?? '');
+    const pattern = translate(pasted?.[1] ?? source, pasted?.[2] ?? dialectFlags);
     new RegExp(pattern, 'u');
     return pattern;
   } catch (error) {
