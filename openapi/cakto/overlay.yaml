@@ -537,7 +537,7 @@ actions:
         name: customers_retrieve
         keywords: [dados, cadastro, contato, telefone, whatsapp, email, phone]
 
-  # Webhooks
+  # Webhooks. The signing secret is in each webhook's `fields`, and in the body of each delivery.
 
   - target: $.paths['/public_api/webhook/'].get
     x-optional: true
@@ -547,7 +547,7 @@ actions:
         name: webhook_list
         scopes: [read, webhooks]
         keywords: [integrações, notificações configuradas, urls, integrations]
-        secrets: { reply: [results.fields.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/'].post
     update:
@@ -560,7 +560,7 @@ actions:
         risk: write
         reason: It adds a webhook, which can be deleted again.
         effect: Passa a enviar eventos de venda, com dados pessoais dos compradores, para {body.url}.
-        secrets: { reply: [fields.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/{id}/'].get
     update:
@@ -569,7 +569,7 @@ actions:
         name: webhook_retrieve
         scopes: [read, webhooks]
         keywords: [detalhes, configuração, eventos assinados]
-        secrets: { reply: [fields.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/{id}/'].put
     x-optional: true
@@ -582,7 +582,7 @@ actions:
         risk: write
         reason: It changes fields that can be changed back.
         effect: Altera o webhook {path.0}, que recebe dados pessoais dos compradores.
-        secrets: { reply: [fields.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/{id}/'].delete
     x-optional: true
@@ -605,8 +605,7 @@ actions:
         name: webhook_event_history_list
         scopes: [read, webhooks]
         keywords: [eventos enviados, falhas, erros, webhook não chegou, logs, failed deliveries]
-        # Each delivery's body holds the secret, and a receiver may echo it back.
-        secrets: { reply: [results.payload.secret, results.response.secret, results.app.fields.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/event_resend/{id}/'].post
     update:
@@ -619,7 +618,7 @@ actions:
         risk: write
         reason: It repeats a delivery, which receivers must expect anyway.
         effect: Envia de novo a entrega {path.0} ao destino do webhook, que pode processá-la outra vez.
-        secrets: { reply: [payload.secret] }
+        secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/event_test/{id}/'].post
     update:
@@ -631,7 +630,7 @@ actions:
         risk: write
         reason: It sends sample data to the seller's own receiver.
         effect: Envia um evento com dados fictícios ao destino do webhook {path.0}.
-        secrets: { reply: [payload.secret] }
+        secrets: { reply: ['**.secret'] }
         # The documentation calls this parameter `event`; the integrations that we know send `event_id`.
         query:
           event_id: { type: string, description: O nome que as integrações usam. }
@@ -748,9 +747,8 @@ actions:
         effect: Cancela a nota fiscal de venda {path.0}. Não pode ser desfeito.
 
   - description: Keeps the secret masked in any webhook operation that the actions above did not reach.
-    target: $.paths.*[?@.tags[0] == 'webhook' && !@['x-mcp']]
+    target: $.paths.*[?@.tags[?@ == 'webhook'] && !@['x-mcp']]
     x-optional: true
     update:
       x-mcp:
-        secrets:
-          reply: [fields.secret, payload.secret, results.fields.secret, results.payload.secret, results.app.fields.secret]
+        secrets: { reply: ['**.secret'] }

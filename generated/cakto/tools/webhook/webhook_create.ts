@@ -22,7 +22,7 @@ const tool = defineTool({
     scopes: ['write', 'webhooks'],
     effect: 'Passa a enviar eventos de venda, com dados pessoais dos compradores, para {body.url}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
-    secrets: { reply: ['fields.secret'] },
+    secrets: { reply: ['**.secret', 'fields.secret'] },
   },
 
   input: z.strictObject({

@@ -20,7 +20,7 @@ const tool = defineTool({
     gate: 'none',
     repeatable: true,
     scopes: ['read', 'webhooks'],
-    secrets: { reply: ['results.app.fields.secret', 'results.payload.secret', 'results.response.secret'] },
+    secrets: { reply: ['**.secret'] },
   },
 
   input: z.strictObject({

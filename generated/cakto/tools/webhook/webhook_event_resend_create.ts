@@ -21,7 +21,7 @@ const tool = defineTool({
     scopes: ['write', 'webhooks'],
     effect: 'Envia de novo a entrega {path.id} ao destino do webhook, que pode processá-la outra vez.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
-    secrets: { reply: ['payload.secret'] },
+    secrets: { reply: ['**.secret'] },
   },
 
   input: z.strictObject({

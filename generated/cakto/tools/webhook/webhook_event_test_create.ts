@@ -18,7 +18,7 @@ const tool = defineTool({
     scopes: ['write', 'webhooks'],
     effect: 'Envia um evento com dados fictícios ao destino do webhook {path.id}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
-    secrets: { reply: ['payload.secret'] },
+    secrets: { reply: ['**.secret'] },
   },
 
   input: z.strictObject({

@@ -15,7 +15,7 @@ const tool = defineTool({
     gate: 'none',
     repeatable: true,
     scopes: ['read', 'webhooks'],
-    secrets: { reply: ['results.fields.secret'] },
+    secrets: { reply: ['**.secret', 'results.fields.secret'] },
   },
 
   input: z.strictObject({

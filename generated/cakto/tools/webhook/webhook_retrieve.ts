@@ -15,7 +15,7 @@ const tool = defineTool({
     gate: 'none',
     repeatable: true,
     scopes: ['read', 'webhooks'],
-    secrets: { reply: ['fields.secret'] },
+    secrets: { reply: ['**.secret', 'fields.secret'] },
   },
 
   input: z.strictObject({

@@ -18,7 +18,7 @@ const tool = defineTool({
     scopes: ['write', 'webhooks'],
     effect: 'Altera o webhook {path.id}, que recebe dados pessoais dos compradores.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
-    secrets: { reply: ['fields.secret'] },
+    secrets: { reply: ['**.secret', 'fields.secret'] },
   },
   followUp: { readBack: { tool: 'webhook_retrieve', path: { id: 'path.id' } } },
 
