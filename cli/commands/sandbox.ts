@@ -1,16 +1,12 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { examples } from '../program.js';
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a number from 0 to 65535.');
-}
+import { numberFrom } from '../serve-options.js';
 
 export function registerSandbox(program: Command): void {
   program
     .command('sandbox')
     .description("Run a local stand-in for Cakto's API, and print its address and credentials")
-    .option('--port <port>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .option('--port <port>', 'the port on 127.0.0.1 (default: any free one)', numberFrom(0, 65_535))
     .addHelpText('after', examples('opuntia sandbox --port 4010'))
     .action(async ({ port }: { port?: number }) => {
       const { startSandbox } = await import('../../sandbox/index.js');
