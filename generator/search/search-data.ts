@@ -2,20 +2,22 @@ import type { JsonSchema, SearchData } from '../../runtime/declaration/catalog.j
 import { refName } from '../../runtime/schema/keywords.js';
 import { stem, wordsOf } from '../../runtime/search/analyse.js';
 import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/fields.js';
+import type { Purpose } from '../../runtime/search/purpose.js';
 import type { ApiModel, ToolModel } from '../model.js';
 
 /** Further on, descriptions turn to permissions, limits and links. */
 const DESCRIPTION_CHARACTERS = 400;
 const MAX_NAMES = 40;
 
-const ACTIONS: Record<string, string> = { POST: 'create', PUT: 'update', PATCH: 'update', DELETE: 'delete' };
-
 /** What the method and the path's shape say that the operation does: all there is where it has no summary. */
-function actionOf({ request, reply }: ToolModel): string {
-  const onRecord = /\}\/?$/.test(request.path);
-  if (request.method === 'GET') return onRecord && !reply?.paging ? 'get' : 'list get';
-  return request.method === 'POST' && onRecord ? 'update' : (ACTIONS[request.method] ?? '');
+function purposeOf({ request: { method, path }, safety }: ToolModel): Purpose {
+  if (safety.risk === 'read') return 'read';
+  if (method === 'DELETE') return 'delete';
+  return method !== 'POST' || /\}\/?$/.test(path) ? 'update' : 'create';
 }
+
+const verbsOf = (tool: ToolModel): string =>
+  purposeOf(tool) !== 'read' ? purposeOf(tool) : /\}\/?$/.test(tool.request.path) ? 'get' : 'list get';
 
 /** The property names and choices in the top levels of a schema. */
 function namesIn(schema: JsonSchema | undefined, schemas: ApiModel['schemas'], depth: number): string[] {
@@ -41,7 +43,7 @@ function textsOf(tool: ToolModel, { schemas }: ApiModel): Record<SearchField, st
     summary: tool.summary,
     name: tool.name,
     keywords: tool.keywords?.join(' ') ?? '',
-    route: `${actionOf(tool)} ${tool.group} ${tool.request.path.replace(/\{[^}]*\}/g, ' ')} ${tool.operationId}`,
+    route: `${verbsOf(tool)} ${tool.group} ${tool.request.path.replace(/\{[^}]*\}/g, ' ')} ${tool.operationId}`,
     description: proseOf(tool.description ?? ''),
     inputs: [query, body].flatMap((part) => namesIn(part, schemas, 1.5)).join(' '),
     outputs: tool.safety.risk === 'read' ? namesIn(tool.output, schemas, 0.75).join(' ') : '',
@@ -59,7 +61,7 @@ export function buildSearchData(model: ApiModel): SearchData {
 
   const tools = model.tools.map((tool) => {
     const texts = textsOf(tool, model);
-    return [tool.name, SEARCH_FIELDS.map(({ name }) => analyse(texts[name]))];
+    return [tool.name, [purposeOf(tool), ...SEARCH_FIELDS.map(({ name }) => analyse(texts[name]))]];
   });
   return { synonyms: model.synonyms, tools: Object.fromEntries(tools) };
 }

@@ -2,7 +2,7 @@ import { stemmer as english } from '@orama/stemmers/english';
 import { stemmer as portuguese } from '@orama/stemmers/portuguese';
 
 const FILLER = new Set(
-  `a about am an and any are as at be been but by can could did do does for from had has have i if in into is it its just
+  `a about an and any are as at be been but by can could did do does for from had has have i if in into is it its just
   me my need of on one or our please should so some that the their them there these they this those to us want was we were
   will with would you your s t
   ao aos com como da das de dele deles do dos e ela ele em era essa esse esta este eu foi foram gostaria ja la mais meu
@@ -17,7 +17,7 @@ export function wordsOf(text: string): string[] {
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
+    .match(/\p{L}+|\p{N}+/gu);
   return words?.filter((word) => !FILLER.has(word)) ?? [];
 }
 

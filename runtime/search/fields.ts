@@ -1,4 +1,4 @@
-/** The texts that describe a tool, in the order of `search.json`. `length` is how far a long text is discounted. */
+/** The texts that describe a tool, as they follow its purpose in `search.json`. `length` is how far a long text is discounted. */
 export const SEARCH_FIELDS = [
   { name: 'summary', weight: 3, length: 0.4 },
   { name: 'name', weight: 2, length: 0.4 },

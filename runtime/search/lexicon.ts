@@ -1,52 +1,63 @@
 // Words that mean the same in most APIs, in English and Portuguese. An API's own words go in its overlay.
 
-const ACTIONS = `
-list, all, browse, enumerate, which, listar, listagem, todos, todas, quais, relação, histórico, history
-get, show, see, view, read, fetch, retrieve, look up, check, what, detail, info, ver, mostrar, obter, consultar, exibir, visualizar, detalhe, dados, qual, conferir
+const READ = `
+list, all, browse, enumerate, which, listar, listagem, todos, todas, quais
+get, show, see, view, read, fetch, retrieve, look up, check, inspect, what, detail, info, ver, mostrar, obter, consultar, exibir, visualizar, ler, detalhe, dados, qual, conferir
 list, show, see, view, what, who, how many, ver, mostrar, consultar, quem, quantos, quantas
-search, find, look for, query, filter, buscar, procurar, pesquisar, achar, encontrar, localizar, filtrar
-create, add, new, make, set up, register, generate, criar, adicionar, novo, nova, cadastrar, incluir, gerar, registrar, fazer, montar, emitir
-create, open, start, post, write, file, abrir, iniciar, lançar
-update, edit, change, modify, set, rename, replace, adjust, fix, atualizar, editar, alterar, mudar, trocar, modificar, corrigir, ajustar, renomear, definir, configurar, configure
+get, how much, when, where, quanto, quando, onde
+search, find, look for, look up, query, filter, buscar, procurar, pesquisar, achar, encontrar, localizar, filtrar
+download, export, baixar, exportar
+compare, diff, difference, comparar, diferença`;
+
+const CREATE = `
+create, add, new, make, set up, register, generate, criar, criação, adicionar, novo, nova, cadastrar, incluir, gerar, registrar, fazer, montar, emitir
+create, open, start, post, write, leave, submit, raise, publish, send, abrir, iniciar, lançar, escrever, publicar
+add, attach, link, assign, give, grant, put, save, vincular, anexar, associar, atribuir, conceder, dar, colocar, salvar
+upload, import, subir, importar`;
+
+const UPDATE = `
+update, edit, change, modify, set, rename, replace, adjust, fix, switch, configure, customize, atualizar, editar, alterar, mudar, trocar, modificar, corrigir, ajustar, renomear, definir, configurar, personalizar
+update, upgrade, downgrade, increase, decrease, extend, aumentar, diminuir, reduzir, prorrogar, adiar`;
+
+const DELETE = `
 delete, remove, destroy, erase, drop, get rid, wipe, clear, purge, discard, excluir, exclusão, apagar, remover, deletar, tirar, eliminar, limpar
-remove, detach, unlink, kick, unassign, revoke, take off, desvincular, revogar, retirar
-add, attach, link, assign, give, grant, vincular, anexar, associar, atribuir, conceder
-cancel, void, stop, abort, terminate, call off, end, cancelar, anular, parar, encerrar, interromper
+remove, detach, unlink, kick, unassign, revoke, take off, desvincular, revogar, retirar`;
+
+const OTHER_WRITES = `
+cancel, void, stop, abort, terminate, call off, end, cancelar, dar baixa, anular, parar, encerrar, interromper
 enable, activate, turn on, switch on, ativar, habilitar, ligar
 disable, deactivate, turn off, switch off, desativar, desabilitar, desligar, inativar
 approve, accept, authorize, aprovar, aceitar, autorizar
-reject, decline, deny, refuse, reprove, rejeitar, recusar, negar, reprovar
+reject, decline, deny, refuse, rejeitar, recusar, negar, reprovar
 send, deliver, submit, dispatch, enviar, envio, mandar, disparar
 resend, redeliver, send again, reenviar, mandar de novo, enviar novamente
-retry, rerun, re-run, restart, again, repetir, reprocessar, novamente
+retry, rerun, re-run, restart, run again, repetir, reprocessar
 run, execute, trigger, dispatch, start, launch, kick off, executar, rodar
-download, export, baixar, exportar
-upload, import, subir, importar
-verify, validate, check, verificar, validar, checar
 test, ping, try, testar, teste
-copy, duplicate, clone, copiar, duplicar, clonar
+copy, duplicate, clone, copiar, duplicar, clonar, segunda via
 restore, recover, undelete, undo, restaurar, recuperar, desfazer
+reset, redefinir, resetar
 pause, suspend, pausar, suspender
 resume, reactivate, unpause, retomar, reativar
 block, ban, bloquear, banir
 unblock, unban, desbloquear
+protect, proteger
 lock, travar, trancar
 close, fechar
 merge, mesclar, juntar
 move, transfer, mover
-reorder, sort, position, reordenar, ordenar, posição
-invite, invitation, convidar, convite
+reorder, sort, reordenar, ordenar
+invite, convidar, convite
 share, compartilhar
 follow, seguir
-publish, publicar
 archive, arquivar
 confirm, confirmar
 finalize, finish, complete, finalizar, concluir
 sync, synchronize, sincronizar
-preview, simulate, prévia, simular
 reply, answer, respond, responder, resposta
 mark, marcar
-log in, login, sign in, authenticate, entrar, autenticar`;
+log in, login, sign in, authenticate, entrar, autenticar
+log out, logout, sign out, sair`;
 
 const MONEY = `
 refund, money back, reimburse, reembolso, reembolsar, estorno, estornar, devolver, devolução, dinheiro de volta
@@ -54,7 +65,7 @@ charge, bill, cobrança, cobrar
 payment, pay, paid, pagamento, pagar, pago
 payout, withdrawal, withdraw, cash out, saque, sacar, retirada, resgate
 transfer, transferência, transferir, repasse
-balance, funds, saldo
+balance, funds, how much money, saldo
 money, funds, dinheiro
 invoice, bill, fatura, nota fiscal
 subscription, subscribe, recurring, assinatura, assinante, recorrência, mensalidade
@@ -82,13 +93,14 @@ offer, oferta
 plan, plano
 capture, capturar
 currency, moeda
+overdue, late, past due, vencido, atrasado, inadimplente
 due, expiry, expire, vencimento, expirar, validade
 wallet, carteira
 batch, bulk, lote`;
 
 const THINGS = `
 user, person, people, someone, somebody, usuário, pessoa, alguém
-authenticated user, current user, myself, logged in, whoami
+authenticated user, current user, myself, logged in, whoami, who am i
 member, membership, teammate, membro, integrante
 account, conta
 organization, organisation, org, company, organização, empresa
@@ -108,7 +120,7 @@ webhook, hook, callback
 event, evento
 notification, alert, notificação, alerta, aviso
 message, mensagem
-channel, conversation, canal, conversa
+channel, conversation, chat, canal, conversa
 comment, note, comentário, anotação
 reaction, react, emoji, reação, reagir
 email, e-mail, mail
@@ -141,13 +153,28 @@ deployment, deploy, implantação
 release, lançamento
 certificate, cert, certificado
 domain, domínio
+server, guild, workspace, servidor
+vulnerability, vulnerable, advisory, alert, vulnerabilidade
 field, campo
 latest, newest, last, recent, último, recente
+list, history, histórico
+verify, validate, check, verificar, validar, checar
+preview, simulate, prévia, simular
 log, audit, registro, auditoria`;
 
-export const LEXICON: string[][] = [ACTIONS, MONEY, THINGS].flatMap((table) =>
+const groupsOf = (table: string): string[][] =>
   table
     .trim()
     .split('\n')
-    .map((line) => line.split(', ')),
-);
+    .map((line) => line.split(', '));
+
+/** The verbs that open a request, by what they ask for. */
+export const VERBS = {
+  read: groupsOf(READ),
+  create: groupsOf(CREATE),
+  update: groupsOf(UPDATE),
+  delete: groupsOf(DELETE),
+  act: groupsOf(OTHER_WRITES),
+};
+
+export const LEXICON: string[][] = [...Object.values(VERBS), groupsOf(MONEY), groupsOf(THINGS)].flat();

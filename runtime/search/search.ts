@@ -1,6 +1,7 @@
 import type { SearchData } from '../declaration/catalog.js';
 import { stem, termsOf, wordsOf } from './analyse.js';
 import { LEXICON } from './lexicon.js';
+import { purposeOf, suitability } from './purpose.js';
 import { corrections } from './spelling.js';
 import { type IndexedTool, indexTerms, type Posting } from './term-index.js';
 import { createThesaurus } from './thesaurus.js';
@@ -46,7 +47,7 @@ export function createSearch(data: SearchData): Search {
       for (const other of alternatives) add(start, length, { terms: other, trust: SYNONYM });
     // "web hook" for "webhook".
     for (let at = 1; at < words.length; at++)
-      add(at - 1, 2, { terms: [stem(`${words[at - 1]}${words[at]}`)], trust: 1 });
+      add(at - 1, 2, { terms: [stem(`${words[at - 1]}${words[at]}`)], trust: CORRECTED });
     return readings;
   }
 
@@ -54,12 +55,12 @@ export function createSearch(data: SearchData): Search {
   function scoreWord(readings: Reading[]): Map<IndexedTool, number> {
     const best = new Map<IndexedTool, number>();
     const rarities = readings.map(({ terms }) => Math.max(...terms.map((term) => index.get(term)?.rarity ?? 0)));
-    // A rare synonym says no more than the word that was typed.
-    const ceiling = rarities[0] || Number.POSITIVE_INFINITY;
+    // A rare synonym says no more than the commonest word for the same thing.
+    const ceiling = Math.min(...rarities.filter(Boolean));
     readings.forEach(({ terms, trust }, at) => {
       const postings = terms.map((term) => index.get(term));
       if (!postings.every((posting): posting is Posting => posting !== undefined)) return;
-      const worth = trust * Math.min(rarities[at] ?? 0, ceiling);
+      const worth = trust * (trust === 1 ? (rarities[at] ?? 0) : ceiling);
       for (const tool of postings[0]?.strengths.keys() ?? []) {
         let strength = 1;
         for (const { strengths } of postings) strength = Math.min(strength, strengths.get(tool) ?? 0);
@@ -86,11 +87,15 @@ export function createSearch(data: SearchData): Search {
     for (const word of readings)
       for (const [tool, score] of scoreWord(word)) scores.set(tool, (scores.get(tool) ?? 0) + score);
 
+    const wanted = purposeOf(query);
     const asked = new Set(readings.flat().flatMap(({ terms }) => terms));
     return [...scores]
-      .map(([{ name, titles }, score]) => ({
+      .map(([{ name, titles, purpose }, score]) => ({
         name,
-        score: score * (1 + TITLE_COVERAGE * Math.max(...titles.map((title) => coverage(title, asked)))),
+        score:
+          score *
+          suitability(wanted, purpose) *
+          (1 + TITLE_COVERAGE * Math.max(...titles.map((title) => coverage(title, asked)))),
       }))
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)

@@ -12,7 +12,7 @@ const slipsOf = (word: string): string[] =>
 
 /** The known terms that an unknown word was probably meant to be. */
 export function corrections(word: string, known: ReadonlySet<string>): string[] {
-  if (word.length < SHORTEST_CORRECTED || /\d/.test(word)) return [];
+  if (word.length < SHORTEST_CORRECTED) return [];
   const term = stem(word);
   const found = new Set(
     slipsOf(word)

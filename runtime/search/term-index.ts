@@ -1,5 +1,6 @@
 import type { SearchData } from '../declaration/catalog.js';
 import { SEARCH_FIELDS } from './fields.js';
+import type { Purpose } from './purpose.js';
 
 const SATURATION = 1.5;
 
@@ -7,6 +8,7 @@ export interface IndexedTool {
   name: string;
   /** The terms of the summary and of the name: what the tool is about, and nothing more. */
   titles: string[][];
+  purpose: Purpose;
 }
 
 export interface Posting {
@@ -17,8 +19,9 @@ export interface Posting {
 
 /** A BM25F index, by term. */
 export function indexTerms(data: SearchData): Map<string, Posting> {
-  const tools = Object.entries(data.tools).map(([name, texts]) => ({
+  const tools = Object.entries(data.tools).map(([name, [purpose, ...texts]]) => ({
     name,
+    purpose: purpose as Purpose,
     fields: texts.map((text) => (text ? text.split(' ') : [])),
   }));
   const meanLengths = SEARCH_FIELDS.map(
@@ -26,8 +29,8 @@ export function indexTerms(data: SearchData): Map<string, Posting> {
   );
 
   const index = new Map<string, Posting>();
-  for (const { name, fields } of tools) {
-    const tool = { name, titles: fields.slice(0, 2) };
+  for (const { name, purpose, fields } of tools) {
+    const tool = { name, purpose, titles: fields.slice(0, 2) };
     SEARCH_FIELDS.forEach(({ weight, length }, field) => {
       const terms = fields[field] ?? [];
       const share = weight / (1 - length + (length * terms.length) / (meanLengths[field] || 1));

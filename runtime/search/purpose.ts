@@ -1,0 +1,37 @@
+import { stem, wordsOf } from './analyse.js';
+import { VERBS } from './lexicon.js';
+
+/** What a request, or an operation, is for. */
+export type Purpose = keyof typeof VERBS;
+
+const LONGEST_VERB = 2;
+
+const BY_VERB = new Map(
+  Object.entries(VERBS).flatMap(([purpose, groups]) =>
+    groups.flat().map((verb) => [wordsOf(verb).join(' '), purpose as Purpose] as const),
+  ),
+);
+const BY_STEM = new Map([...BY_VERB].map(([verb, purpose]) => [stem(verb), purpose]));
+
+/** Reads the purpose off a query's first words. "Open issues" names a thing, where "open an issue" asks for a write. */
+export function purposeOf(query: string): Purpose | undefined {
+  const words = wordsOf(query);
+  const [first = ''] = words;
+  if (/^(is|are|was|did|does|has|how (?!do|to|can)|why)\b/i.test(query)) return 'read';
+  const takesObject = new RegExp(`^\\W*${first} ((on|to) )?(an?|the|my|this|that|some\\w*) `, 'i').test(query);
+  if (/^(open|new|all|complete|end|test)$/.test(first) && !takesObject && words.at(-1)?.endsWith('s')) return 'read';
+
+  const known = BY_VERB.get(words.slice(0, LONGEST_VERB).join(' ')) ?? BY_VERB.get(first);
+  if (known || /(ed|s|[ai]d[ao])$/.test(first)) return known;
+  // An infinitive is a verb in Portuguese, but `user` and `order` only look like one.
+  return BY_STEM.get(stem(first)) ?? (takesObject || /...[ai]r$|olver$/.test(first) ? 'act' : undefined);
+}
+
+/** How well an operation's purpose serves the one asked for. A query with no verb most often wants to look. */
+export function suitability(asked: Purpose | undefined, offered: Purpose): number {
+  if (asked === undefined) return offered === 'read' ? 1 : 0.85;
+  if (asked === offered) return 1;
+  if (asked === 'read' || offered === 'read') return 0.55;
+  if (asked === 'act') return offered === 'delete' ? 0.85 : 1;
+  return asked === 'delete' || offered === 'delete' ? 0.6 : 0.8;
+}
