@@ -14,12 +14,8 @@ export interface SealedCookie<T extends object> {
   clear(c: Context): void;
 }
 
-export function sealedCookie<T extends object>(
-  kind: 'session' | 'flow',
-  sealer: Sealer,
-  origin: string,
-): SealedCookie<T> {
-  const { protocol, port } = new URL(origin);
+export function sealedCookie<T extends object>(kind: 'session' | 'flow', sealer: Sealer): SealedCookie<T> {
+  const { protocol, port } = new URL(sealer.origin);
   const secure = protocol === 'https:';
   // Cookies ignore ports. The name keeps two servers on one host apart, and the seal holds for one origin only.
   const name = `${secure ? '__Host-' : ''}opuntia-${kind}${port && `-${port}`}`;

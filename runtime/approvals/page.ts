@@ -12,7 +12,7 @@ import { isFromAnotherOrigin, protectiveHeaders } from './guards.js';
 import { MESSAGES } from './messages.js';
 import { ROOT } from './paths.js';
 import { routeWrites } from './routes.js';
-import { createSealer, SEAL_PURPOSE } from './seal.js';
+import { createSealer } from './seal.js';
 import { createSite } from './sessions.js';
 import { keySignIn } from './sign-in/keys.js';
 import { type LocalMachine, localSignIn } from './sign-in/local.js';
@@ -38,8 +38,7 @@ export async function createPage({ compiled, log, origin, writes, local, keys, o
   const desk = async (): Promise<ApprovalDesk> => (await writes()).desk;
   const site = createSite({
     api,
-    origin: origin(),
-    sealer: createSealer(async () => (await writes()).secret(SEAL_PURPOSE), origin),
+    sealer: createSealer(writes, origin()),
     methods: [
       ...(local ? [localSignIn(local, desk, words)] : []),
       ...(keys ? [keySignIn(keys, desk, words)] : []),
@@ -55,7 +54,7 @@ export async function createPage({ compiled, log, origin, writes, local, keys, o
   app.use(protectiveHeaders);
   app.post('*', bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.text('The form is too large.', 413) }));
   app.post('*', (c, next) =>
-    isFromAnotherOrigin(c, site.origin) ? site.show(c, noticeScreen(words, words.foreignForm), 403) : next(),
+    isFromAnotherOrigin(c, origin()) ? site.show(c, noticeScreen(words, words.foreignForm), 403) : next(),
   );
   site.route(app);
   routeWrites(app, site, { api, writes, onDecision: local?.decided });

@@ -1,32 +1,34 @@
 // Values that the server hands to a browser and must get back unread and unchanged: sessions, tickets and the like.
-import { EncryptJWT, type JWTPayload, jwtDecrypt } from 'jose';
-
-/** The name of the journal's secret from which the key comes. Every process on one store has the same one. */
-export const SEAL_PURPOSE = 'approval page';
+import { EncryptJWT, jwtDecrypt } from 'jose';
+import type { Writes } from '../writes/port.js';
 
 type Kind = 'session' | 'ticket' | 'flow' | 'question' | 'hello';
 
 export interface Sealer {
+  origin: string;
   seal(kind: Kind, value: object, seconds: number): Promise<string>;
   /** Gives `undefined` for anything altered, expired, of another kind or made for another origin. */
   open<T>(kind: Kind, sealed: string | undefined): Promise<T | undefined>;
 }
 
-export const createSealer = (secret: () => Promise<Uint8Array>, origin: () => string): Sealer => ({
-  seal: async (kind, value, seconds) =>
-    new EncryptJWT({ value })
-      .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
-      .setAudience(`${kind} ${origin()}`)
-      .setExpirationTime(`${seconds}s`)
-      .encrypt(await secret()),
-  async open<T>(kind: Kind, sealed: string | undefined) {
-    if (!sealed) return undefined;
-    return jwtDecrypt<JWTPayload & { value: T }>(sealed, await secret(), {
-      audience: `${kind} ${origin()}`,
-      keyManagementAlgorithms: ['dir'],
-    }).then(
-      ({ payload }) => payload.value,
-      () => undefined,
-    );
-  },
-});
+/** The key comes from the journal, so every process on one store has the same one. */
+export function createSealer(journal: () => Promise<Pick<Writes, 'secret'>>, origin: string): Sealer {
+  const key = async (): Promise<Uint8Array> => (await journal()).secret('approval page');
+  return {
+    origin,
+    seal: async (kind, value, seconds) =>
+      new EncryptJWT({ value })
+        .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
+        .setAudience(`${kind} ${origin}`)
+        .setExpirationTime(`${seconds}s`)
+        .encrypt(await key()),
+    async open<T>(kind: Kind, sealed: string | undefined) {
+      if (!sealed) return undefined;
+      const checks = { audience: `${kind} ${origin}`, keyManagementAlgorithms: ['dir'] };
+      return jwtDecrypt<{ value: T }>(sealed, await key(), checks).then(
+        ({ payload }) => payload.value,
+        () => undefined,
+      );
+    },
+  };
+}

@@ -17,17 +17,15 @@ const isSame = (a: string, b = ''): boolean => timingSafeEqual(Buffer.from(diges
 
 export interface SessionParts {
   api: ApiSettings;
-  origin: string;
   sealer: Sealer;
   methods: SignIn[];
 }
 
-export function createSite({ api, origin, sealer, methods }: SessionParts): Site & { route(app: Hono): void } {
+export function createSite({ api, sealer, methods }: SessionParts): Site & { route(app: Hono): void } {
   const words = MESSAGES[api.language];
-  const cookie = sealedCookie<Session>('session', sealer, origin);
+  const cookie = sealedCookie<Session>('session', sealer);
 
   const site: Site = {
-    origin,
     sealer,
     async show(c, screen, status, visitor) {
       if (screen.refreshSeconds && c.req.method === 'GET') c.header('refresh', String(screen.refreshSeconds));

@@ -20,7 +20,6 @@ export interface Visitor {
 }
 
 export interface Site {
-  origin: string;
   sealer: Sealer;
   show(c: Context, screen: Screen, status: ContentfulStatusCode, visitor?: Visitor): Promise<Response>;
   /** Answers only a person who is signed in, and whose form, if they post one, is ours. */

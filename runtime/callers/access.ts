@@ -84,7 +84,7 @@ function localGate(parts: AccessParts, operator: Caller): Gate {
   const keys = parts.http && createKeys(parts.compiled.catalog.api, parts.upstream);
   const keyless = { caller: operator };
   return {
-    ...createLocalPage({ ...parts, operator, keys }),
+    ...createLocalPage(parts, operator, keys),
     authenticate: (headers) => keys?.admit(headers) ?? keyless,
   };
 }

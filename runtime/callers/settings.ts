@@ -38,10 +38,11 @@ interface Operator {
   credential: Credential;
 }
 
-/** An API that asks for no credential is the operator's to call, as long as the server is theirs alone. */
+/** An API that works with no credential is the operator's to call, as long as the server is theirs alone. */
 function defaultMode({ api, credential }: Operator, http?: HttpSetting): CallerMode {
   if (!http || !isEmpty(credential)) return 'operator';
-  return http.exposed || Object.keys(api.authSchemes).length > 0 ? 'keys' : 'operator';
+  const isRequired = api.security.length > 0 && api.security.every((schemes) => schemes.length > 0);
+  return http.exposed || isRequired ? 'keys' : 'operator';
 }
 
 /** Throws a `UsageError` for settings that cannot work, or that would lend the operator's credential to anyone. */

@@ -117,6 +117,12 @@ describe.skipIf(!hasChromium)('the local approval page', () => {
     expect(await tab.evaluate('document.documentElement.scrollWidth')).toBe(320);
   });
 
+  it('keeps the buttons out of view until the end of a long request is', async () => {
+    const asked = await refund('long', { body: { items: Array.from({ length: 80 }, (_, index) => index) } });
+    const tab = await signedInAt(asked.approvalUrl, { viewport: { width: 390, height: 800 } });
+    expect((await tab.getByRole('button', { name: 'Approve' }).boundingBox())?.y).toBeGreaterThan(800);
+  });
+
   it('refuses a post from another local port, even with the right token, and cannot be framed there', async () => {
     const asked = await refund('x1');
     const tab = await signedInAt(asked.approvalUrl);

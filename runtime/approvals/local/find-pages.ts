@@ -1,5 +1,5 @@
-import type { SharedState } from '../../writes/port.js';
-import { createSealer, SEAL_PURPOSE } from '../seal.js';
+import type { JournalAdmin } from '../../writes/port.js';
+import { createSealer } from '../seal.js';
 import { recordedPages } from './page-records.js';
 import { sayHello, signInLink } from './tickets.js';
 
@@ -10,21 +10,17 @@ export interface LivePage {
 }
 
 /** The pages running on this machine that show some of these writes. No write is given to two of them. */
-export async function findPages(store: string, journal: SharedState, operationIds: string[]): Promise<LivePage[]> {
+export async function findPages(store: string, journal: JournalAdmin, operationIds: string[]): Promise<LivePage[]> {
   const greeted = (await recordedPages(store)).map(async ({ origin }) => {
-    const sealer = createSealer(
-      () => journal.secret(SEAL_PURPOSE),
-      () => origin,
-    );
-    return { origin, sealer, waiting: (await sayHello(sealer, origin)) ?? [] };
+    const sealer = createSealer(async () => journal, origin);
+    return { sealer, waiting: (await sayHello(sealer)) ?? [] };
   });
   const unplaced = new Set(operationIds);
   const pages: LivePage[] = [];
-  for (const { origin, sealer, waiting } of await Promise.all(greeted)) {
+  for (const { sealer, waiting } of await Promise.all(greeted)) {
     const here = waiting.filter((id) => unplaced.delete(id));
     if (here.length === 0) continue;
-    const link = await signInLink(sealer, origin, here.length === 1 ? here[0] : undefined);
-    pages.push({ operationIds: here, signInLink: link });
+    pages.push({ operationIds: here, signInLink: await signInLink(sealer, here.length === 1 ? here[0] : undefined) });
   }
   return pages;
 }

@@ -1,10 +1,12 @@
 // Small files beside the journal say where on this machine its page is served. They hold no secret, and are only hints.
-import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { digest } from '../../callers/digest.js';
 import { defaultStore, isPostgres } from '../../journal/location.js';
 
-export interface PageRecord {
+const KEPT_MS = 7 * 24 * 3_600_000;
+
+interface PageRecord {
   origin: string;
   /** Tells one server's pages from those of another API, account or transport on the same store. */
   server: string;
@@ -26,15 +28,17 @@ export async function recordPage(store: string, origin: string, server: string):
 
 async function readRecord(file: string): Promise<PageRecord[]> {
   const [text, { mtimeMs }] = await Promise.all([readFile(file, 'utf8'), stat(file)]);
+  if (Date.now() - mtimeMs > KEPT_MS) return rm(file).then(() => []);
   const [origin = '', server = ''] = text.trim().split(' ');
   return URL.canParse(origin) ? [{ origin, server, usedAt: mtimeMs }] : [];
 }
 
-/** Newest first. */
+/** Newest first. Records that have gone unused for a week are removed. */
 export async function recordedPages(store: string): Promise<PageRecord[]> {
   const prefix = prefixOf(store);
   const names = await readdir(dirname(prefix)).catch(() => []);
-  const files = names.filter((name) => name.startsWith(basename(prefix))).map((name) => join(dirname(prefix), name));
+  const isRecord = (name: string): boolean => name === basename(prefix) + /\d+$/.exec(name)?.[0];
+  const files = names.filter(isRecord).map((name) => join(dirname(prefix), name));
   const records = await Promise.all(files.map((file) => readRecord(file).catch(() => [])));
   return records.flat().sort((a, b) => b.usedAt - a.usedAt);
 }

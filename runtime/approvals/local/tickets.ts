@@ -14,9 +14,9 @@ interface Ticket {
 }
 
 /** A link that signs one browser in, once. It must never reach a tool result or a log. */
-export async function signInLink(sealer: Sealer, origin: string, next = ''): Promise<string> {
+export async function signInLink(sealer: Sealer, next = ''): Promise<string> {
   const ticket = await sealer.seal('ticket', { id: randomUUID(), madeAt: Date.now() }, TICKET_SECONDS);
-  return `${origin}${TICKET}?${new URLSearchParams(next ? { next, ticket } : { ticket })}`;
+  return `${sealer.origin}${TICKET}?${new URLSearchParams(next ? { next, ticket } : { ticket })}`;
 }
 
 /** Gives a function that accepts each good ticket once. */
@@ -36,12 +36,12 @@ interface Hello {
   waiting: string[];
 }
 
-/** The ids of the writes that the page at `origin` can decide. Nothing, if another program has taken its port. */
-export async function sayHello(sealer: Sealer, origin: string): Promise<string[] | undefined> {
+/** The ids of the writes that the page at the sealer's origin can decide. Nothing, if another program has taken its port. */
+export async function sayHello(sealer: Sealer): Promise<string[] | undefined> {
   const nonce = randomUUID();
   const question = await sealer.seal('question', { nonce }, HELLO_SECONDS);
   const signal = AbortSignal.timeout(HELLO_TIMEOUT_MS);
-  const answer = await fetch(`${origin}${HELLO}?question=${question}`, { signal, redirect: 'error' })
+  const answer = await fetch(`${sealer.origin}${HELLO}?question=${question}`, { signal, redirect: 'error' })
     .then((response) => response.text())
     .catch(() => undefined);
   const hello = await sealer.open<Hello>('hello', answer);

@@ -56,7 +56,7 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
       <p class="aside"><a href="${START}?${new URLSearchParams({ next, afresh: '1' })}">${words.anotherAccount}</a></p>
     </div>`,
     route(app, site) {
-      const cookie = sealedCookie<Flow>('flow', site.sealer, site.origin);
+      const cookie = sealedCookie<Flow>('flow', site.sealer);
       app.get(START, async (c) => {
         const { next, afresh } = c.req.query();
         const checks = {
@@ -64,7 +64,7 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
           expectedState: oidc.randomState(),
           expectedNonce: oidc.randomNonce(),
         };
-        const url = await authorizationUrl({ checks }, site.origin, Boolean(afresh)).catch(logged);
+        const url = await authorizationUrl({ checks }, site.sealer.origin, Boolean(afresh)).catch(logged);
         if (!url) return site.askToSignIn(c, next, words.providerDown, 503);
         await cookie.write(c, { checks, next }, FLOW_SECONDS);
         return c.redirect(url, 303);
@@ -72,7 +72,7 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
       app.get(CALLBACK, async (c) => {
         const flow = await cookie.read(c);
         cookie.clear(c);
-        const callback = new URL(CALLBACK + new URL(c.req.url).search, site.origin);
+        const callback = new URL(CALLBACK + new URL(c.req.url).search, site.sealer.origin);
         const proof = flow && (await identify(flow, callback).catch(logged));
         if (!proof) return site.askToSignIn(c, flow?.next, words.providerRefused);
         return site.admit(c, { method: 'oidc', proof }, flow.next);

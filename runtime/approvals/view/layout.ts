@@ -34,8 +34,8 @@ export function layout(api: ApiSettings, { title, body, operationId = '' }: Scre
 <style>${raw(STYLE)}</style>
 </head>
 <body>
-<main>${body}</main>
 <header><a class="brand" href="${ROOT}"><img src="${LOGO}" alt="">${visible(api.title)}</a>${account}</header>
+<main>${body}</main>
 </body>
 </html>`;
 }

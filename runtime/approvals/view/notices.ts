@@ -25,7 +25,7 @@ export function signInScreen({ signIn: words }: Messages, [first, ...others]: Ht
       <p>${words.why}</p>
       ${notice && html`<p class="callout caution" role="alert">${notice}</p>`}
       ${first}
-      ${others.map((prompt) => html`<details><summary>${words.withKey}</summary>${prompt}</details>`)}
+      ${others.map((prompt) => html`<div class="alternative"><h2>${words.withKey}</h2>${prompt}</div>`)}
     </article>`,
   };
 }

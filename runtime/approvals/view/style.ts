@@ -20,13 +20,13 @@ export const STYLE = `
 }
 * { box-sizing: border-box; margin: 0; min-width: 0; }
 body {
-  display: flex; flex-direction: column; max-width: 47rem; margin: auto; padding: 0 1rem 3rem;
+  max-width: 47rem; margin: auto; padding: 0 1rem 3rem;
   background: var(--page); color: var(--ink); overflow-wrap: anywhere;
   font: 1rem/1.5 system-ui, -apple-system, "Segoe UI", Inter, Roboto, sans-serif;
 }
 a { color: var(--accent); text-underline-offset: .2em; }
 code, pre, .code { font-family: var(--mono); font-size: .8125rem; }
-h1 { font-size: 1.625rem; line-height: 1.25; font-weight: 650; letter-spacing: -.018em; overflow: clip; padding-bottom: .1em; }
+h1 { font-size: 1.5rem; line-height: 1.3; font-weight: 600; letter-spacing: -.018em; overflow: clip; padding-bottom: .1em; }
 h2, .particulars dt { font-size: .8125rem; font-weight: 500; color: var(--soft); }
 h2 { margin-bottom: .5rem; font-weight: 600; }
 mark {
@@ -41,7 +41,7 @@ mark {
 .caution { color: var(--caution); background: var(--caution-wash); }
 .quiet { color: var(--soft); background: var(--page); }
 
-header { order: -1; display: flex; align-items: center; justify-content: space-between; gap: 1rem; padding: 1.5rem .25rem 1.25rem; }
+header { min-height: 4.75rem; display: flex; align-items: center; justify-content: space-between; gap: 1rem; padding: 1.5rem .25rem 1.25rem; }
 header bdi { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .brand { display: flex; align-items: center; gap: .5rem; color: inherit; font-weight: 650; text-decoration: none; }
 .brand img { flex: none; width: 1.75rem; height: 1.75rem; }
@@ -49,7 +49,8 @@ header bdi { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 1rem; box-shadow: var(--shadow); }
 .card.live { border-top: 3px solid var(--pear); }
-.content { display: grid; gap: 1.25rem; padding: 1.75rem 2rem 2rem; }
+.content { display: grid; gap: 1.25rem; padding: 1.75rem 2rem 1.25rem; }
+.content.rest { padding-top: 0; }
 .content h1 { margin-top: -.375rem; }
 .lead { margin-top: -.875rem; color: var(--soft); }
 .badges { display: flex; flex-wrap: wrap; gap: .5rem; }
@@ -61,12 +62,13 @@ header bdi { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .callout strong { font-weight: 600; }
 .callout.quiet, .callout div p { color: var(--ink); }
 .callout a { color: inherit; }
-.particulars { display: flex; flex-wrap: wrap; gap: .75rem 2.5rem; padding: 1rem 0; border-block: 1px solid var(--line); font-size: .9375rem; }
+.particulars { display: flex; flex-wrap: wrap; gap: .75rem 2.5rem; font-size: .875rem; }
 
 .code { border: 1px solid var(--line); border-radius: .625rem; background: var(--well); line-height: 1.65; overflow: clip; }
 .code > * { padding: .75rem 1rem; }
 .code > * + * { border-top: 1px solid var(--line); }
-.code.scroll { max-height: 17rem; overflow: auto; }
+.code.scroll { max-height: 15rem; overflow: auto; }
+.address { word-break: break-all; }
 .address b { margin-right: .25rem; color: var(--pear); }
 .pairs { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 0 1rem; }
 .pairs dd, pre { white-space: break-spaces; }
@@ -85,6 +87,7 @@ button:hover, .button:hover { border-color: var(--soft); }
 .primary.risky { background: var(--bad); color: var(--card); }
 .primary:hover { border-color: transparent; filter: brightness(1.1); }
 button.link { flex: none; min-height: 2rem; padding: 0; border: 0; background: none; color: var(--accent); font-weight: 500; }
+/* It sticks only within what follows the request, so the buttons come into view after all of that has. */
 .decide {
   position: sticky; bottom: 0; display: flex; align-items: center; gap: .75rem; padding: 1rem 2rem;
   border-top: 1px solid var(--line); border-radius: 0 0 1rem 1rem; background: var(--card);
@@ -109,9 +112,9 @@ progress::-moz-progress-bar { background: var(--accent); }
 .narrow code { white-space: nowrap; color: var(--ink); }
 .narrow label { display: grid; gap: .25rem; font-size: .875rem; font-weight: 600; }
 .narrow input { min-height: 2.75rem; padding: 0 .75rem; border: 1px solid var(--soft); border-radius: .5rem; background: var(--well); color: inherit; font: 1rem var(--mono); }
-details { padding-top: 1rem; border-top: 1px solid var(--line); }
-details form { margin-top: .75rem; }
-summary { color: var(--soft); font-size: .875rem; cursor: pointer; }
+.alternative { padding-top: 1rem; border-top: 1px solid var(--line); }
+.alternative h2 { margin: 0; color: var(--ink); font-size: 1rem; }
+.alternative button { border-color: var(--line); background: var(--card); color: var(--ink); }
 .emblem { display: grid; place-items: center; width: 3rem; height: 3rem; border-radius: 50%; font-size: 1.2rem; }
 
 .heading { margin: .75rem .25rem 1rem; }
@@ -123,7 +126,7 @@ summary { color: var(--soft); font-size: .875rem; cursor: pointer; }
 
 @media (max-width: 36rem) {
   body { padding-inline: .625rem; }
-  header { padding-block: .875rem .75rem; }
+  header { min-height: 3.625rem; padding-block: .875rem .75rem; }
   h1 { font-size: 1.3125rem; }
   .content, .list a, .narrow { padding: 1.25rem 1rem; }
   .particulars { column-gap: 1.5rem; }
@@ -132,7 +135,7 @@ summary { color: var(--soft); font-size: .875rem; cursor: pointer; }
   .decide > .aside { flex-basis: 100%; }
   .decide label { display: flex; align-items: center; gap: .75rem; }
   .decide progress { flex: 1; margin: 0; }
-  .decide form { flex: 1; }
+  .decide form { flex: 1; align-self: stretch; }
   .decide button { width: 100%; height: 100%; min-width: 0; padding-inline: .5rem; }
 }
 `;

@@ -10,7 +10,9 @@ import { icon } from './icons.js';
 import type { Screen } from './layout.js';
 import { type Html, jsonBlock, visible } from './text.js';
 
-const RUNNING_REFRESH_SECONDS = 2;
+const UNDER_WAY_REFRESH_SECONDS = 5;
+/** A bank may take days, and a forgotten tab must not poll it for that long. */
+const FOLLOW_MS = 20 * 60_000;
 
 const pairs = (entries: [string, string][]): Html | false =>
   entries.length > 0 &&
@@ -93,7 +95,8 @@ function particulars(view: WriteView, language: Language): Html {
 /** A waiting write loads again as each minute runs out, so the time left is true and an expiry shows by itself. */
 function refreshSeconds(view: WriteView): number | undefined {
   if (view.state === 'awaiting_approval') return (Math.max(secondsLeft(view) - 1, 0) % 60) + 2;
-  return view.state === 'running' ? RUNNING_REFRESH_SECONDS : undefined;
+  const isFollowed = standingOf(view) === 'pending' && Date.now() - view.createdAt.getTime() < FOLLOW_MS;
+  return view.state === 'running' || isFollowed ? UNDER_WAY_REFRESH_SECONDS : undefined;
 }
 
 interface Surroundings {
@@ -117,13 +120,17 @@ export function writeScreen({ language }: ApiSettings, view: WriteView, page: Su
         ${isWaiting ? html`<p class="lead">${words.standing.awaiting_approval.text}</p>` : outcome(view, words)}
         ${isWaiting && duplicateWarning(view, language)}
         ${isWaiting && view.approvalUsed && !view.duplicateOf && html`<p class="callout caution">${words.approvalUsed}</p>`}
-        ${particulars(view, language)}
         ${requestSection(view.request, words)}
-        ${dataSection(words.reply, view.result?.data)}
-        ${dataSection(words.record, view.record)}
-        ${page.recordIsLate && html`<p class="aside">${words.recordIsLate}</p>`}
       </div>
-      ${decisions(view, words, page.csrf)}
+      <div>
+        <div class="content rest">
+          ${dataSection(words.reply, view.result?.data)}
+          ${dataSection(words.record, view.record)}
+          ${page.recordIsLate && html`<p class="aside">${words.recordIsLate}</p>`}
+          ${particulars(view, language)}
+        </div>
+        ${decisions(view, words, page.csrf)}
+      </div>
     </article>
     <p class="below"><code>${view.operationId}</code>${page.others > 0 && html`<a href="${ROOT}">${words.others(page.others)}${icon('arrow')}</a>`}</p>`,
   };
