@@ -19,7 +19,6 @@ import { type IdentityOptions, identityOf } from './identity.js';
 import { licencesOf } from './licences.js';
 import { choosePlatforms, nativeFiles } from './native.js';
 import { LICENCES_FILE, packagingFiles } from './packaging.js';
-import { typeCheck } from './type-check.js';
 
 export interface BuildOptions extends IdentityOptions {
   out: string;
@@ -58,7 +57,7 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
   const identity = identityOf(catalog, options);
   const platforms = choosePlatforms(options.platforms);
   requireToolFiles(dir, catalog);
-  typeCheck(generated, progress);
+  (await import('./type-check.js')).typeCheck(generated, progress);
 
   progress('Bundling');
   const bundle = await bundleServer(sandbox);

@@ -44,7 +44,7 @@ export function typeCheck(files: GeneratedFiles, progress: (message: string) => 
   }));
   const program = project.getProgram().compilerObject;
   const problems = sources.flatMap(({ path, source: { compilerNode } }, index) => {
-    if (index % PROGRESS_STEP === 0) progress(`Type-checking: ${index} of ${sources.length} files done`);
+    if (index % PROGRESS_STEP === 0) progress(`Type-checking file ${index + 1} of ${sources.length}`);
     const found = [...program.getSyntacticDiagnostics(compilerNode), ...program.getSemanticDiagnostics(compilerNode)];
     return found.map((diagnostic) => describe(join(files.root, path), diagnostic));
   });

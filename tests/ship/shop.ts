@@ -27,6 +27,7 @@ export function shop(): any {
         post: {
           operationId: 'createOrder',
           summary: 'Create an order',
+          'x-mcp': { risk: 'write', reason: 'An order is a draft until it is paid.' },
           tags: ['orders'],
           requestBody: {
             required: true,

@@ -1,0 +1,124 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { load } from 'js-yaml';
+import { afterAll, describe, expect, it } from 'vitest';
+import { runCli, scratch } from '../support/cli.js';
+import { connect } from '../support/clients.js';
+import { mockApi } from '../support/mock-api.js';
+import { put, shop, snapshot } from './shop.js';
+
+const vendor = await mockApi();
+afterAll(() => vendor.close());
+const url = `${vendor.url}/openapi.json`;
+
+function publish(files: Record<string, unknown>) {
+  vendor.reply = ({ path }) => (path in files ? { body: files[path] } : { status: 404 });
+}
+
+async function started(contract: string, cwd = scratch()) {
+  const cli = (...args: string[]) => runCli(args, { cwd });
+  const result = await cli('init', contract);
+  expect(result).toMatchObject({ status: 0 });
+  const read = (path: string) => readFileSync(join(cwd, path), 'utf8');
+  return { ...result, cwd, cli, read, catalog: () => JSON.parse(read('generated/shop/catalog.json')) };
+}
+
+const saved = (contract: object) => put(join(scratch(), 'api.json'), contract);
+
+describe('init', () => {
+  it('leaves a folder that works, and a client configuration that starts it', async () => {
+    const contract = saved(shop());
+    const { stdout, read, cli } = await started(contract);
+    expect(read('openapi/shop/contract.json')).toBe(readFileSync(contract, 'utf8'));
+    expect(read('openapi/shop/README.md')).toContain('SHOP_TOKEN');
+    expect(await cli('generate', '--check')).toMatchObject({ status: 0 });
+
+    const { args, env } = JSON.parse(/^\{$[\s\S]*?^\}$/m.exec(stdout)?.[0] ?? '').mcpServers.shop;
+    expect(env).toEqual({ SHOP_TOKEN: '' });
+    const client = await connect({ command: args, env });
+    expect(await client.list()).toContainEqual(expect.objectContaining({ name: 'refund_order' }));
+  });
+
+  it('lists each risk with its reason, the gravest first, in an overlay that changes nothing until edited', async () => {
+    const contract = shop();
+    contract.paths[`/it's "odd": #1`] = { delete: { summary: 'One\nactions: []', responses: {} } };
+    const file = saved(contract);
+    const { read, cwd, cli, catalog } = await started(file);
+    const overlay = read('openapi/shop/overlay.yaml');
+    const facts = load(overlay)
+      .actions.slice(1)
+      .map(({ update }) => update['x-mcp']);
+    expect(facts.map(({ risk }) => risk)).toEqual(['destructive', 'destructive', 'write', 'read', 'read']);
+    expect(facts[1].reason).toContain('refund');
+
+    await cli('generate', file, '--out', 'bare');
+    expect(snapshot(join(cwd, 'generated/shop/tools'))).toEqual(snapshot(join(cwd, 'bare/tools')));
+    put(join(cwd, 'openapi/shop/overlay.yaml'), overlay.replaceAll('risk: destructive', 'risk: write'));
+    await cli('generate');
+    expect(catalog().tools.map(({ risk }) => risk)).not.toContain('destructive');
+  });
+
+  it('joins a contract of many files, and keeps the address of its relative server', async () => {
+    const contract = { ...shop(), servers: [{ url: '/v1' }] };
+    const { Order } = contract.components.schemas;
+    contract.components.schemas.Order = { $ref: 'order.json' };
+    publish({ '/openapi.json': contract, '/order.json': Order });
+    const { cli, catalog, read } = await started(url);
+    publish({});
+    expect(await cli('generate', '--check')).toMatchObject({ status: 0 });
+    expect(read('generated/shop/schemas/Order.ts')).toContain('total');
+    expect(catalog().api.environments.production.baseUrl).toBe(`${vendor.url}/v1`);
+  });
+
+  it('writes down no URL that carries a secret', async () => {
+    publish({ '/openapi.json': shop() });
+    const { cwd } = await started(`${url}?access_token=hunter2`);
+    expect(Object.values(snapshot(cwd)).join()).not.toContain('hunter2');
+  });
+
+  it('warns of a flaw that only full validation finds', async () => {
+    const contract = shop();
+    contract.info.colour = 'green';
+    expect((await started(saved(contract))).stderr).toMatch(/warning invalid-openapi.*colour/);
+  });
+
+  it('replaces nothing, and writes nothing for a contract that does not compile', async () => {
+    const cwd = scratch();
+    put(join(cwd, '.github/workflows/opuntia.yml'), 'mine');
+    expect(await runCli(['init', saved({ not: 'a contract' })], { cwd })).toMatchObject({ status: 2 });
+    expect(existsSync(join(cwd, 'openapi'))).toBe(false);
+
+    const { cli, read } = await started(saved(shop()), cwd);
+    const before = snapshot(cwd);
+    expect(await cli('init', saved(shop()))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('already exists'),
+    });
+    expect(snapshot(cwd)).toEqual(before);
+    expect(read('.github/workflows/opuntia.yml')).toBe('mine');
+  });
+});
+
+describe('update', () => {
+  it('changes nothing when the download is not a contract, and fetches one that is missing', async () => {
+    publish({ '/openapi.json': shop() });
+    const { cwd, cli } = await started(url);
+    const before = snapshot(cwd);
+    publish({ '/openapi.json': '<html>Down for maintenance</html>' });
+    expect(await cli('update')).toMatchObject({ status: 2 });
+    expect(snapshot(cwd)).toEqual(before);
+
+    publish({ '/openapi.json': shop() });
+    rmSync(join(cwd, 'openapi/shop/contract.json'));
+    expect(await cli('update')).toMatchObject({ status: 0, stdout: expect.stringContaining('no earlier contract') });
+    expect(snapshot(cwd)).toEqual(before);
+  });
+
+  it('passes over an API with no URL', async () => {
+    const { cli } = await started(saved(shop()));
+    expect(await cli('update')).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('Passing over openapi/shop'),
+    });
+  });
+});

@@ -1,0 +1,87 @@
+// Needs the npm registry, so it runs only when OPUNTIA_TEST_INSTALL is set.
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { ROOT, run, scratch } from '../support/cli.js';
+import { connect } from '../support/clients.js';
+import { mockApi } from '../support/mock-api.js';
+import { put, shop } from './shop.js';
+
+const MINUTES = 60_000;
+const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
+
+async function succeed(cwd: string, program: string, ...args: string[]) {
+  const { status, stdout, stderr } = await run(program, args, { cwd });
+  expect(status, `${program} ${args.join(' ')}\n${stdout}${stderr}`).toBe(0);
+  return stdout;
+}
+
+describe.runIf(process.env.OPUNTIA_TEST_INSTALL)('installed in an empty folder', { timeout: 15 * MINUTES }, () => {
+  // Packing runs `prepare`, which would rebuild dist/ under the other tests.
+  const copy = scratch();
+  beforeAll(async () => {
+    const listed = await succeed(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+    for (const path of listed.split('\0'))
+      if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(copy, path));
+    await succeed(copy, 'git', 'init', '--quiet');
+    await succeed(copy, 'git', 'add', '--all');
+    await succeed(copy, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Copy');
+  });
+
+  async function tarball() {
+    const packed = scratch();
+    await succeed(copy, 'npm', 'ci', ...QUIET);
+    await succeed(copy, 'npm', 'pack', '--pack-destination', packed);
+    return join(packed, readdirSync(packed)[0] ?? '');
+  }
+
+  it.for([
+    ['npm pack', tarball],
+    ['a git URL', async () => `git+${pathToFileURL(copy)}`],
+  ] as const)('from %s, it does init, generate, build and serve', async ([, source], { onTestFinished }) => {
+    const cwd = scratch();
+    const api = await mockApi(() => ({ body: { id: 7 } }));
+    onTestFinished(api.close);
+    put(join(cwd, 'package.json'), { private: true, type: 'module' });
+    await succeed(cwd, 'npm', 'install', ...QUIET, await source());
+
+    const opuntia = (...args: string[]) => succeed(cwd, 'npx', '--no-install', 'opuntia', ...args);
+    await opuntia('init', put(join(cwd, 'api.json'), { ...shop(), servers: [{ url: api.url }] }));
+    await opuntia('generate');
+    await opuntia('generate', '--check');
+    const built = scratch();
+    await opuntia('build', 'generated/shop', '--out', built, '--platform', 'all');
+    expect(readdirSync(join(built, 'native'))).toContain('darwin-arm64.node');
+
+    const bin = join(cwd, 'node_modules/.bin/opuntia');
+    for (const command of [[bin, 'serve', join(cwd, 'generated/shop')], [join(built, 'server.mjs')]]) {
+      const client = await connect({ command, env: { SHOP_TOKEN: 'test-token' } });
+      const result = await client.call('create_order', { body: { sku: 'a' }, confirm: true });
+      expect(result).toMatchObject({ status: 'succeeded', data: { id: 7 } });
+    }
+    const cakto = await connect({ command: [bin, 'serve', 'cakto'], args: ['--sandbox'] });
+    expect((await cakto.call('products_list')).data.length).toBeGreaterThan(0);
+
+    put(
+      join(cwd, 'use.ts'),
+      `import { compile, createServer, diff } from 'opuntia';
+       import type { Output } from './generated/shop/tools/orders/get_order.js';
+       export const id = (order: Output): number => order.id;
+       export const bump: string = (await diff('api.json', 'api.json')).bump;
+       // @ts-expect-error
+       createServer((await compile({ contract: 'api.json' })).api, { readOnly: 'yes' });`,
+    );
+    const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+    await succeed(
+      cwd,
+      join(ROOT, 'node_modules/.bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      ...types,
+      'use.ts',
+    );
+  });
+});
