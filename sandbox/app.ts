@@ -22,8 +22,20 @@ import { withdrawalRoutes } from './resources/withdrawals.js';
 
 // Products and orders come first: their scope checks cover the routes that others add beneath their paths.
 const RESOURCES = [
-  ...[productRoutes, orderRoutes, checkoutRoutes, orderBumpRoutes, offerRoutes, refundRoutes, paymentRoutes],
-  ...[subscriptionRoutes, customerRoutes, webhookRoutes, feeRoutes, balanceRoutes, withdrawalRoutes, invoiceRoutes],
+  productRoutes,
+  orderRoutes,
+  checkoutRoutes,
+  orderBumpRoutes,
+  offerRoutes,
+  refundRoutes,
+  paymentRoutes,
+  subscriptionRoutes,
+  customerRoutes,
+  webhookRoutes,
+  feeRoutes,
+  balanceRoutes,
+  withdrawalRoutes,
+  invoiceRoutes,
 ];
 
 export interface ReceivedRequest {

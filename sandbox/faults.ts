@@ -9,9 +9,15 @@ type NodeContext = Context<{ Bindings: HttpBindings }>;
 
 export const faultRules = z.strictObject({
   kind: z.enum([
-    ...(['server-error', 'rate-limit', 'hang', 'html', 'expired-token'] as const),
+    'server-error',
+    'rate-limit',
+    'hang',
+    'html',
+    'expired-token',
     // These let the request take effect first.
-    ...(['lost-reply', 'error-after-effect', 'broken-json'] as const),
+    'lost-reply',
+    'error-after-effect',
+    'broken-json',
   ]),
   method: z.string().optional(),
   /** Part of the path. A fault without one strikes any request but those for a token. */

@@ -32,11 +32,12 @@ actions:
           - [oferta, offer]
           - [preço, valor, price]
           - [cliente, comprador, aluno, consumidor, customer, buyer, student]
-          - [assinatura, assinante, recorrência, mensalidade, subscription, subscriber, membership]
+          - [assinatura, assinante, recorrência, mensalidade, clube, subscription, subscriber, membership]
           - [cobrança, cobrar, pagamento, charge, payment]
           - [disputa, contestação, contestar, chargeback, dispute]
           - [taxa, tarifa, fee]
           - [saldo, carteira, balance, wallet]
+          - [dinheiro, grana, money]
           - [juros, interest]
           - [parcela, parcelamento, parcelado, installment, instalment]
           - [webhook, postback, callback]
@@ -81,7 +82,7 @@ actions:
       x-mcp:
         name: products_create
         scopes: [write, products]
-        keywords: [cadastrar, lançar, colocar à venda, começar a vender]
+        keywords: [cadastrar, lançar, colocar à venda, começar a vender, subir curso, launch, start selling]
         risk: write
         reason: It adds a product, which can be taken off sale again.
         effect: Cria o produto "{body.name}", com oferta, checkout e link de pagamento.
@@ -105,7 +106,8 @@ actions:
         scopes: [write, products]
         keywords:
           [editar, renomear, bloquear, desativar, tirar do ar, imagem, descrição, garantia, comissão de afiliado,
-           e-mail de suporte, formas de pagamento, rename]
+           e-mail de suporte, formas de pagamento, rename, pausar as vendas, parar de vender, take off sale,
+           stop selling, affiliate commission]
         risk: write
         reason: It changes fields that can be changed back.
         effect: Altera o produto {path.0}.
@@ -137,7 +139,9 @@ actions:
         name: products_checkouts_update
         group: checkouts
         scopes: [write, products]
-        keywords: [personalizar página de pagamento, layout, visual, aparência, cores, pedir endereço, customize]
+        keywords:
+          [personalizar página de pagamento, layout, visual, aparência, cores, pedir endereço, customize, banner,
+           appearance, design]
         risk: write
         reason: It changes a payment page, which can be changed back.
         effect: Altera o checkout {path.1} do produto {path.0}. Os compradores veem a mudança na hora.
@@ -153,7 +157,9 @@ actions:
       x-mcp:
         name: offers_list
         scopes: [read, offers]
-        keywords: [preços de um produto, planos, links de pagamento, plans, payment links]
+        keywords:
+          [preços de um produto, planos, links de pagamento, plans, payment links, link de checkout, link de venda,
+           prices]
 
   - target: $.paths['/public_api/offers/'].post
     x-optional: true
@@ -163,7 +169,9 @@ actions:
       x-mcp:
         name: offers_create
         scopes: [write, offers]
-        keywords: [novo preço, promoção, desconto, novo plano mensal ou anual, gerar link de pagamento, discount]
+        keywords:
+          [novo preço, promoção, desconto, novo plano mensal ou anual, gerar link de pagamento, discount, new price,
+           yearly plan]
         risk: write
         reason: It adds a price, which can be disabled again.
         effect: Cria a oferta "{body.name}" do produto {body.product}, ao preço de {body.price}.
@@ -185,7 +193,9 @@ actions:
       x-mcp:
         name: offers_update
         scopes: [write, offers]
-        keywords: [mudar o preço, aumentar, baixar, reajustar, desativar, pausar, dias de teste grátis, plano, trial]
+        keywords:
+          [mudar o preço, aumentar, baixar, reajustar, desativar, pausar, dias de teste grátis, plano, trial,
+           raise or lower the price]
         risk: write
         reason: It changes fields that can be changed back.
         effect: Altera a oferta {path.0}. Vale para as próximas compras.
@@ -226,6 +236,7 @@ actions:
         effect: Passa a mostrar a oferta {body.offer} como order bump no checkout do produto {path.0}.
 
   - target: $.paths['/public_api/products/{id}/bumps/position_update/'].post
+    x-optional: true
     update:
       summary: Reordenar os order bumps de um produto
       description: Ids de outros produtos são ignorados sem erro.
@@ -261,6 +272,7 @@ actions:
         effect: Altera o order bump {path.0}.
 
   - target: $.paths['/public_api/bumps/{id}/'].delete
+    x-optional: true
     update:
       summary: Excluir um order bump
       x-mcp:
@@ -283,7 +295,7 @@ actions:
         scopes: [read, orders]
         keywords:
           [vendas de hoje, ontem, semana, últimas vendas, quem comprou, compras de um cliente, pagos, recusados,
-           pix e boletos pendentes, aguardando pagamento, utm, recent, unpaid]
+           pix e boletos pendentes, aguardando pagamento, utm, recent, unpaid, vendi, who bought, sold today, declined]
         # These work, but the official contract declares only `page` and `limit`.
         query:
           search: { type: string, description: Busca por texto. }
@@ -320,7 +332,9 @@ actions:
       x-mcp:
         name: orders_retrieve
         scopes: [read, orders]
-        keywords: [detalhes, status do pagamento, se o pix foi pago, caiu, comissão, motivo da recusa]
+        keywords:
+          [detalhes, status do pagamento, se o pix foi pago, caiu, comissão, motivo da recusa, payment went through,
+           was it paid]
 
   - target: $.paths['/public_api/orders/analytics/'].get
     x-optional: true
@@ -331,7 +345,8 @@ actions:
         scopes: [read, orders]
         keywords:
           [quanto vendi, quanto faturei no mês, receita, lucro, relatório, métricas, desempenho, resumo, campanha,
-           canal, bruto, líquido, revenue, report, metrics]
+           canal, bruto, líquido, revenue, report, metrics, ticket médio, anúncio, origem do tráfego, how much I made,
+           earnings, last month]
 
   - target: $.paths['/public_api/orders/{id}/refund/'].post
     update:
@@ -343,7 +358,8 @@ actions:
       x-mcp:
         name: orders_refund_create
         scopes: [write, orders]
-        keywords: [estornar venda, devolver o dinheiro ao cliente, cancelar compra, money back]
+        keywords:
+          [estornar venda, devolver o dinheiro ao cliente, cancelar compra, money back, arrependimento, garantia]
         risk: destructive
         reason: It returns the whole payment to the buyer, and cannot be undone.
         effect: Reembolsa o valor inteiro do pedido {path.0} ao comprador. Não pode ser desfeito.
@@ -374,7 +390,9 @@ actions:
       x-mcp:
         name: orders_resend_access_create
         scopes: [write, orders]
-        keywords: [liberar acesso, aluno não consegue entrar no curso, área de membros, login, grant]
+        keywords:
+          [liberar acesso, aluno não consegue entrar no curso, área de membros, login, grant, perdeu a senha,
+           members area]
         risk: write
         reason: It grants access to content, and moves no money.
         effect: Concede ou renova o acesso do comprador ao conteúdo do pedido {path.0}, esteja ele pago ou não.
@@ -472,7 +490,7 @@ actions:
       x-mcp:
         name: subscriptions_list
         scopes: [read, subscriptions]
-        keywords: [assinantes ativos, inadimplentes, em atraso, atrasadas, canceladas, overdue]
+        keywords: [assinantes ativos, inadimplentes, em atraso, atrasadas, canceladas, overdue, devendo, churn, late]
 
   - target: $.paths['/public_api/subscriptions/'].post
     x-optional: true
@@ -504,7 +522,8 @@ actions:
       x-mcp:
         name: subscriptions_cancel_create
         scopes: [write, subscriptions]
-        keywords: [parar de cobrar, interromper recorrência, encerrar plano, unsubscribe, stop billing]
+        keywords:
+          [parar de cobrar, interromper recorrência, encerrar plano, unsubscribe, stop billing, quer sair, desistiu]
         risk: destructive
         reason: It ends a subscription at once, and no operation is known to restore it.
         effect: Cancela agora a assinatura {path.0}. Não haverá novas cobranças.
@@ -527,7 +546,7 @@ actions:
       summary: Listar clientes
       x-mcp:
         name: customers_list
-        keywords: [base de compradores, contatos, leads, buscar por nome ou email]
+        keywords: [base de compradores, contatos, leads, buscar por nome ou email, quantos alunos tenho, contacts]
 
   - target: $.paths['/public_api/customers/{id}/'].get
     x-optional: true
@@ -556,7 +575,9 @@ actions:
       x-mcp:
         name: webhook_create
         scopes: [write, webhooks]
-        keywords: [ser avisado quando vender, receber notificação, integrar sistema, automação, n8n, zapier, notify]
+        keywords:
+          [ser avisado quando vender, receber notificação, integrar sistema, automação, n8n, zapier, notify, crm,
+           carrinho abandonado, abandoned cart]
         risk: write
         reason: It adds a webhook, which can be deleted again.
         effect: Passa a enviar eventos de venda, com dados pessoais dos compradores, para {body.url}.
@@ -604,7 +625,9 @@ actions:
       x-mcp:
         name: webhook_event_history_list
         scopes: [read, webhooks]
-        keywords: [eventos enviados, falhas, erros, webhook não chegou, logs, failed deliveries]
+        keywords:
+          [eventos enviados, falhas, erros, webhook não chegou, logs, failed deliveries, integração não recebeu,
+           notificação não chegou]
         secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/event_resend/{id}/'].post
@@ -644,7 +667,9 @@ actions:
       x-mcp:
         name: fees_retrieve
         scopes: [read, payments]
-        keywords: [quanto a Cakto cobra por venda, custo do pix e do cartão, percentual, pricing, rates]
+        keywords:
+          [quanto a Cakto cobra por venda, custo do pix e do cartão, percentual, pricing, rates, em quantos dias libera,
+           comissão da plataforma]
 
   - target: $.paths['/public_api/balance/'].get
     update:
@@ -653,7 +678,9 @@ actions:
       x-mcp:
         name: balance_retrieve
         scopes: [read, payments]
-        keywords: [quanto dinheiro tenho na conta, disponível para saque, retido, a receber, antecipação, funds]
+        keywords:
+          [quanto dinheiro tenho na conta, disponível para saque, retido, a receber, antecipação, funds,
+           quanto posso sacar, available to withdraw]
 
   - target: $.paths['/public_api/balance/schedule/'].get
     update:
@@ -661,7 +688,9 @@ actions:
       x-mcp:
         name: balance_schedule_retrieve
         scopes: [read, payments]
-        keywords: [recebíveis, quando o dinheiro cai, quando vou receber, previsão, calendário, upcoming releases]
+        keywords:
+          [recebíveis, quando o dinheiro cai, quando vou receber, previsão, calendário, upcoming releases,
+           valores a receber nos próximos dias, semana que vem, when money is released]
 
   - target: $.paths['/public_api/installment-interest/'].get
     update:
@@ -698,7 +727,9 @@ actions:
       x-mcp:
         name: withdrawals_create
         scopes: [write, withdrawals_write]
-        keywords: [sacar dinheiro, transferir o saldo para minha conta bancária, tirar dinheiro, cash out, transfer]
+        keywords:
+          [sacar dinheiro, transferir o saldo para minha conta bancária, tirar dinheiro, cash out, transfer,
+           send money to my bank account]
         risk: destructive
         reason: It moves money out of the account.
         idempotencyHeader: X-Idempotency-Key

@@ -102,3 +102,19 @@ actions:
           query: { external_id: body.external_id }
           externalId: body.external_id
           field: external_id
+
+  # Credentials for banks, whose field names vary from one bank to the next
+
+  - target: $.paths['/v2/admin/connections'].post
+    update:
+      x-mcp: &bankCredentials
+        secrets: { request: [body.credentials] }
+
+  - target: $.paths['/v2/admin/connections/{uid}'].put
+    update:
+      x-mcp: *bankCredentials
+
+  - target: $.paths['/v2/admin/certificates'].post
+    update:
+      x-mcp:
+        secrets: { request: [body.files] }

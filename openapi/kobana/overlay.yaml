@@ -82,6 +82,31 @@ actions:
         effect: Envia ao banco a ordem de protesto "{path.1}" do boleto {path.0}.
         readBack: { operation: 'GET /v1/bank_billets/{id}', path: [path.0] }
 
+  - target: $.paths['/v1/installments'].post
+    update:
+      x-mcp: { risk: destructive, reason: It issues a boleto for each instalment. }
+
+  - target: $.paths['/v1/imports/{collection_name}'].post
+    update:
+      x-mcp: { risk: destructive, reason: An import can issue boletos and start subscriptions in bulk. }
+
+  - target: $.paths['/v1/discharges'].post
+    update:
+      x-mcp: &discharge { risk: destructive, reason: A bank's return file marks boletos as paid or written off. }
+
+  - target: $.paths['/v1/discharges/{id}/reprocess'].put
+    update:
+      x-mcp: *discharge
+
+  - target: $.paths['/v1/webhooks'].post
+    update:
+      x-mcp: &receiverCredentials
+        secrets: { request: [body.auth.token, body.auth.header_value] }
+
+  - target: $.paths['/v1/webhooks/{id}'].put
+    update:
+      x-mcp: *receiverCredentials
+
   - target: $.paths['/v1/bank_billet_accounts/{id}/ask'].get
     update:
       x-mcp:

@@ -4,10 +4,10 @@ import { sign } from 'hono/jwt';
 import type { Clock } from '../clock.js';
 import { httpError, refusal } from './errors.js';
 
-export const ALL_SCOPES = [
-  ...['read', 'write', 'products', 'offers', 'orders', 'subscriptions', 'webhooks', 'payments'],
-  ...['withdrawals_read', 'withdrawals_write', 'nfse'],
-];
+export const ALL_SCOPES =
+  'read write products offers orders subscriptions webhooks payments withdrawals_read withdrawals_write nfse'.split(
+    ' ',
+  );
 const TOKEN_SECONDS = 36_000;
 
 export interface ApiKey {

@@ -76,7 +76,16 @@ function collect(account: Account, order: Order, { paymentMethod, card }: Charge
 function receipt(order: Order, offer: Offer): object {
   const { id, refId, status, paymentMethod, amount, baseAmount, discount, fees, checkoutUrl, createdAt } = order;
   return {
-    ...{ id, refId, status, paymentMethod, amount, baseAmount, discount, fees, checkoutUrl, createdAt },
+    id,
+    refId,
+    status,
+    paymentMethod,
+    amount,
+    baseAmount,
+    discount,
+    fees,
+    checkoutUrl,
+    createdAt,
     externalId: null,
     product: { id: order.product.id, short_id: order.product.short_id, name: order.product.name },
     offer: { id: offer.id, name: offer.name, price: offer.price },

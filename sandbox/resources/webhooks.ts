@@ -37,7 +37,11 @@ function apply(account: Account, webhook: Webhook, { products, events, ...rest }
 export function addWebhook(account: Account, fields: z.infer<typeof creation>): Webhook {
   const blank: Webhook = {
     id: account.ids.integer(),
-    ...{ name: '', url: '', status: 'active', products: [], events: [] },
+    name: '',
+    url: '',
+    status: 'active',
+    products: [],
+    events: [],
     fields: { secret: account.ids.uuid() },
     createdAt: account.clock.stamp(),
   };

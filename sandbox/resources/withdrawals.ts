@@ -19,7 +19,11 @@ const creation = z.object({ amount });
 export function addWithdrawal(account: Account, amount: string): Withdrawal {
   const withdrawal = {
     id: account.ids.integer(),
-    ...{ status: 'pending', amount, amountReceived: null, paidAt: null, reason: null },
+    status: 'pending',
+    amount,
+    amountReceived: null,
+    paidAt: null,
+    reason: null,
     createdAt: account.clock.stamp(),
   };
   account.withdrawals.unshift(withdrawal);
