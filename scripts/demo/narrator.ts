@@ -6,6 +6,9 @@ const INDENT = '    ';
 /** Time to read, where somebody is watching. */
 const PAUSE_MS = process.stdout.isTTY ? 700 : 0;
 
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit(141));
+
 type Style = Parameters<typeof styleText>[0];
 const paint = (style: Style, text: string): string => (process.stdout.hasColors?.() ? styleText(style, text) : text);
 

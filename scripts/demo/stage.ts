@@ -49,6 +49,12 @@ export async function onStage(play: (stage: Stage) => Promise<void>): Promise<vo
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const stopped = once(server, 'exit');
+  // On exit rather than in `finally`, so that Ctrl+C or a closed pipe leaves nothing behind either.
+  process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
+  process.once('exit', () => {
+    server.kill('SIGKILL');
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  });
   const client = new Client({ name: 'opuntia-demo', version: '1' }, { versionNegotiation: { mode: 'auto' } });
 
   async function call(name: string, args: Record<string, unknown>): Promise<Result> {
@@ -69,6 +75,5 @@ export async function onStage(play: (stage: Stage) => Promise<void>): Promise<vo
     server.kill();
     await stopped;
     await sandbox.close();
-    rmSync(scratch, { recursive: true, force: true });
   }
 }
