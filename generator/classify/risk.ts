@@ -12,8 +12,9 @@ const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS', 'QUERY']);
 
 export const isReadMethod = (method: string): boolean => READ_METHODS.has(method);
 
-function irreversibleWord({ segments, idWords, verbs }: Evidence): string | undefined {
-  return [...segments.flat(), ...idWords, ...verbs].find((word) => IRREVERSIBLE.test(word));
+function irreversibleWord({ segments, idWords, verbs, bodyFields }: Evidence): string | undefined {
+  const switches = bodyFields.filter((field) => /^(cancel|delete|destroy|purge|cancelar|excluir)$/.test(field));
+  return [...segments.flat(), ...idWords, ...verbs, ...switches].find((word) => IRREVERSIBLE.test(word));
 }
 
 const isGraveVerb = (word: string): boolean => IRREVERSIBLE.test(word) || MONEY.test(word);

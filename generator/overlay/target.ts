@@ -1,4 +1,5 @@
-import { exec, type JsonValue } from 'jsonpath-rfc9535';
+import { JSONPathEnvironment, type JSONValue } from 'json-p3';
+import { LIMITS } from '../load/limits.js';
 import type { Key } from '../load/pointer.js';
 import type { Draft } from './draft.js';
 
@@ -10,17 +11,12 @@ export interface Match {
 /** `$.paths['/orders/{id}']` at the start of a target, in either kind of quotes. */
 const PATH_SELECTOR = /^\$(?:\.paths|\[\s*['"]paths['"]\s*\])\[\s*(?:'([^'\\]*)'|"([^"\\]*)")\s*\]/;
 
-/** The library gives keys as they are written in a normalised path. */
-const unescapeKey = (key: Key): Key =>
-  typeof key === 'string' && key.includes('\\')
-    ? JSON.parse(`"${key.replace(/\\.|"/g, (found) => (found === "\\'" ? "'" : found === '"' ? '\\"' : found))}"`)
-    : key;
+const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: 2 * LIMITS.depth });
 
-function evaluate(draft: Draft, expression: string): Match[] {
-  const matches: Match[] = [];
-  exec(draft.document as JsonValue, expression, (value, path) => matches.push({ value, path: path.map(unescapeKey) }));
-  return matches;
-}
+const evaluate = (draft: Draft, expression: string): Match[] =>
+  jsonPath
+    .query(expression, draft.document as JSONValue)
+    .nodes.map(({ location, value }) => ({ path: location, value }));
 
 export function addressedPath(target: string): string | undefined {
   const [, single, double] = PATH_SELECTOR.exec(target) ?? [];

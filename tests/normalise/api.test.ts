@@ -1,0 +1,113 @@
+import { describe, expect, it } from 'vitest';
+import { compiled, contractOf, errorsOf, toolOf } from '../support/contracts.js';
+
+const apiOf = (rest: object, get: object = {}) => compiled(contractOf({ '/a': { get } }, rest));
+
+describe('servers', () => {
+  it.each([
+    [
+      { url: 'https://{region}.shop.test/{v}/', variables: { region: { enum: ['eu'] }, v: { default: 2 } } },
+      'https://eu.shop.test/2',
+    ],
+    [{ url: 'api.shop.test/v1' }, 'https://api.shop.test/v1'],
+    [{ url: '//shop.test' }, 'https://shop.test'],
+    [{ url: '/v1' }, undefined],
+    [{ url: 'https://{tenant}.shop.test' }, undefined],
+  ])('reads %j', async (server, baseUrl) => {
+    const { api, codes } = await apiOf({ servers: [server] });
+    expect(api.environments.production?.baseUrl).toBe(baseUrl);
+    expect(codes).toEqual(baseUrl ? [] : ['no-server']);
+  });
+
+  it('counts every server as production until an overlay says otherwise', async () => {
+    const servers = [{ url: 'https://shop.test' }, { url: 'https://other.test', description: 'Staging' }];
+    expect((await apiOf({ servers })).api.environments).toEqual({
+      production: { baseUrl: 'https://shop.test', production: true },
+      staging: { baseUrl: 'https://other.test', production: true },
+    });
+    const declared = await apiOf({ servers, 'x-mcp': { environments: { staging: { production: false } } } });
+    expect(declared.api.environments.staging).toEqual({ production: false });
+  });
+
+  it.each([
+    ['https://files.test/', 'https://files.test'],
+    ['/files', 'https://shop.test/files'],
+    ['https://shop.test', undefined],
+  ])("reads an operation's server %s", async (url, server) => {
+    expect((await toolOf('GET /a', { servers: [{ url }] })).request.server).toBe(server);
+  });
+});
+
+describe('security', () => {
+  const flow = { tokenUrl: 'oauth/token', scopes: {} };
+
+  it.each([
+    [{ type: 'http', scheme: 'Bearer' }, { type: 'bearer' }],
+    [{ type: 'http', scheme: 'basic' }, { type: 'basic' }],
+    [
+      { type: 'http', scheme: 'Token' },
+      { type: 'apiKey', name: 'Authorization', prefix: 'Token ' },
+    ],
+    [
+      { type: 'apiKey', in: 'cookie', name: 'sid' },
+      { type: 'apiKey', in: 'cookie', name: 'sid' },
+    ],
+    [
+      { type: 'oauth2', flows: { clientCredentials: flow } },
+      { type: 'clientCredentials', tokenUrl: '/oauth/token' },
+    ],
+    [{ type: 'oauth2', flows: { authorizationCode: flow } }, { type: 'bearer' }],
+    [{ type: 'openIdConnect' }, { type: 'bearer' }],
+  ])('reads %j', async (main, scheme) => {
+    const { api } = await apiOf({ components: { securitySchemes: { main } }, security: [{ main: [] }] });
+    expect(api).toMatchObject({ authSchemes: { main: scheme }, security: [['main']] });
+  });
+
+  const components = {
+    securitySchemes: {
+      key: { type: 'apiKey', in: 'query', name: 'key' },
+      token: { type: 'http', scheme: 'bearer' },
+      tls: { type: 'mutualTLS' },
+    },
+  };
+
+  it.each([
+    [undefined, undefined, []],
+    [[], [[]], []],
+    [
+      [{ key: [], token: ['a', 'b'] }, {}],
+      [['key', 'token'], []],
+      ['a', 'b'],
+    ],
+    [[{ tls: [] }, { key: [] }], [['key']], []],
+    [[{ tls: [], key: [] }], [['key']], []],
+  ])("reads an operation's %j", async (security, expected, scopes) => {
+    const { tool } = await apiOf({ components, security: [{ token: [] }] }, { security });
+    expect([tool('GET /a').request.security, tool('GET /a').safety.scopes]).toEqual([expected, scopes]);
+  });
+
+  it('makes a credential optional where schemes are declared and never asked for', async () => {
+    expect((await apiOf({ components })).api.security).toEqual([['key'], ['token'], []]);
+    expect((await apiOf({})).api).toMatchObject({ authSchemes: {}, security: [] });
+  });
+
+  it('lets x-mcp.auth replace it all', async () => {
+    const { api, tool } = await apiOf(
+      { components, 'x-mcp': { auth: { type: 'basic' } } },
+      { security: [{ key: [] }] },
+    );
+    expect([api.authSchemes, tool('GET /a').request.security]).toEqual([{ auth: { type: 'basic' } }, undefined]);
+  });
+});
+
+describe("the API's name", () => {
+  it('comes from the option, x-mcp, the default or the title, in that order', async () => {
+    const named = contractOf({ '/a': { get: {} } }, { 'x-mcp': { name: 'declared' } });
+    const plain = contractOf({ '/a': { get: {} } }, { info: { title: '6MM Cobrança' } });
+    expect((await compiled(named, { name: 'My-API' })).api.name).toBe('my_api');
+    expect((await compiled(named, { defaultName: 'folder' })).api.name).toBe('declared');
+    expect((await compiled(plain, { defaultName: 'folder' })).api.name).toBe('folder');
+    expect((await compiled(plain)).api.name).toBe('api_6mm_cobranca');
+    expect(await errorsOf(plain, { name: 'x'.repeat(34) })).toMatchObject([{ code: 'bad-name' }]);
+  });
+});
