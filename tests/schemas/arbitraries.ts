@@ -69,3 +69,41 @@ export const contract = fc.record({
   schema: schemaOver(['A', 'B'], ['A', 'B']),
   schemas: fc.record({ A: schemaOver(['B'], ['A', 'B']), B: schemaOver([], []) }),
 });
+
+const TRAPS = [
+  '*/',
+  '/*',
+  '*',
+  '/',
+  '//',
+  "'",
+  '"',
+  '`',
+  '$',
+  '{',
+  '}',
+  '\\',
+  '\n',
+  '\r',
+  '\u2028',
+  '\u2029',
+  '\u202e',
+  '\0',
+  '\ud800',
+  ' ',
+];
+const WORDS = [
+  '__proto__',
+  'constructor',
+  'then',
+  '@ts-ignore',
+  '@ts-nocheck',
+  '@license',
+  'biome-ignore',
+  ';throw 1;',
+  '.nullable()',
+];
+/** Text that tries to leave a string or a comment. */
+export const hostile = fc
+  .array(fc.constantFrom(...TRAPS, ...WORDS, 'a', '💩'), { maxLength: 6 })
+  .map((parts) => parts.join(''));

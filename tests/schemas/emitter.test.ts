@@ -18,6 +18,7 @@ describe('common shapes are plain zod', () => {
     [{ type: 'integer', minimum: 1, maximum: 100 }, 'z.int().min(1).max(100)'],
     [{ type: 'number', exclusiveMinimum: 0, multipleOf: 0.01 }, 'z.number().gt(0).multipleOf(0.01)'],
     [{ type: ['string', 'null'], enum: ['a', 'b', null] }, "z.enum(['a', 'b']).nullable()"],
+    [{ type: 'integer', format: 'int32', oneOf: [{ const: 1, title: 'One' }, { const: 2 }] }, 'z.literal([1, 2])'],
     [{ type: ['string', 'boolean'] }, 'z.union([z.string(), z.boolean()])'],
     [{ anyOf: [ref('Base'), { type: 'null' }] }, 'Base.nullable()'],
     [{ allOf: [ref('Base')], type: 'object', description: 'd' }, 'Base'],

@@ -12,6 +12,7 @@ describe('a pattern', () => {
     [raw`\A[a-z]+\z`, 'abc', 'ab1'],
     [raw`^(?P<word>[a-z]+)-(?P=word)\Z`, 'ab-ab', 'ab-cd'],
     ['(?i)^br[a-l]é$', 'BRLÉ', 'BRMÉ'],
+    [raw`^\w[\w.@+-]+\Z`, 'Érico.joão', 'a b'],
     ['^a(?i:b)c$', 'aBc', 'aBC'],
     [raw`(?-mix:\A\h{2}\z)`, 'fF', 'fg'],
     [raw`^\p{Alpha}++(?>\p{Digit}*+)$`, 'ação12', '12'],

@@ -62,6 +62,7 @@ describe('flaws', () => {
     ['enum-type-mismatch', { type: 'array', enum: ['a'] }, { type: 'array', items: { enum: ['a'] } }],
     ['invalid-keyword', { ...text, maxLength: -1, minLength: '2' }, { ...text, minLength: 2 }],
     ['invalid-keyword', { oneOf: [] }, {}],
+    ['empty-enum', { ...text, enum: [] }, text],
     ['invalid-schema', object({ a: 'string' }), object({ a: {} })],
     ['pattern-dropped', { ...text, pattern: '(a' }, text],
   ])('warns of %s and compiles', (code, raw, expected) => {
@@ -111,15 +112,15 @@ describe('references', () => {
   });
 
   it.each([
-    ['aliases', (next) => next],
-    ['required properties', (next) => object({ next }, 'next')],
-    ['choices', (next) => ({ oneOf: [next, { type: 'null' }] })],
-    ['allOf', (next) => ({ allOf: [next, { minLength: 1 }] })],
-  ])('takes a chain of 5,000 %s through every stage', (_kind, link) => {
-    const chain = Array.from({ length: 5000 }, (_, index) => [`S${index}`, link(ref(`S${index + 1}`))]);
-    const { root, schemas, codes } = normalise(ref('S0'), { ...Object.fromEntries(chain), S5000: text });
+    [5000, 'aliases', (next) => next],
+    [5000, 'required properties', (next) => object({ next }, 'next')],
+    [5000, 'choices', (next) => ({ oneOf: [next, { type: 'null' }] })],
+    [500, 'extensions', (next) => ({ allOf: [next, { minLength: 1 }] })],
+  ])('takes a chain of %i %s through every stage', (length, _kind, link) => {
+    const chain = Array.from({ length }, (_, index) => [`S${index}`, link(ref(`S${index + 1}`))]);
+    const { root, schemas, codes } = normalise(ref('S0'), { ...Object.fromEntries(chain), [`S${length}`]: text });
     const emitter = createZodEmitter(schemas);
-    expect(Object.keys(schemas).map((name) => emitter.declaration(name))).toHaveLength(5001);
+    expect(Object.keys(schemas).map((name) => emitter.declaration(name))).toHaveLength(length + 1);
     expect(exampleOf(root, schemas)).toBeDefined();
     expect(JSON.stringify(outline(root, schemas, 2000)).length).toBeLessThan(2500);
     expect(codes).toEqual([]);

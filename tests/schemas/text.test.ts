@@ -1,44 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { docComment, propertyKey, stringLiteral } from '../../generator/zod/text.js';
+import { hostile } from './arbitraries.js';
 import { compile, object, ref } from './support.js';
 
-const TRAPS = [
-  '*/',
-  '/*',
-  '*',
-  '/',
-  '//',
-  "'",
-  '"',
-  '`',
-  '$',
-  '{',
-  '}',
-  '\\',
-  '\n',
-  '\r',
-  '\u2028',
-  '\u2029',
-  '\u202e',
-  '\0',
-  '\ud800',
-  ' ',
-];
-const WORDS = [
-  '__proto__',
-  'constructor',
-  'then',
-  '@ts-ignore',
-  '@ts-nocheck',
-  '@license',
-  'biome-ignore',
-  ';throw 1;',
-  '.nullable()',
-];
-const hostile = fc
-  .array(fc.constantFrom(...TRAPS, ...WORDS, 'a', '💩'), { maxLength: 6 })
-  .map((parts) => parts.join(''));
 const run = (code: string) => new Function(`return ${code}`)();
 const settings = { seed: 11, numRuns: 500 };
 

@@ -72,6 +72,11 @@ describe('oneOf', () => {
       [object({ a: text }, 'a'), object({ a: text, b: text }, 'a', 'b')],
       { a: '', b: '' },
     ],
+    [
+      'objects that only readOnly fields tell apart',
+      ['a', 'b'].map((name) => object({ [name]: { ...text, readOnly: true } }, name)),
+      {},
+    ],
     ['an integer and a number', [integer, { type: 'number' }], 1],
     ['a string and an enum', [text, { ...text, enum: ['auto'] }], 'auto'],
     [
