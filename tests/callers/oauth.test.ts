@@ -212,6 +212,19 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
     expect(shop.refundsOf('o2')).toEqual([]);
   });
 
+  it('gives the page no more than the scopes of the token that asked', async () => {
+    const headers = { authorization: `Bearer ${await provider.mint({ aud: server.url, scope: 'orders:refund' })}` };
+    const client = await connect({ url: server.url, headers });
+    const { version } = await client.call('mcp_preview', { tool: 'refund_order', arguments: { id: 'o4' } });
+    const tab = await newTab();
+    await tab.goto((await client.call('refund_order', { id: 'o4', expectedVersion: version })).approvalUrl);
+    await press(tab, 'Sign in', 'link');
+    await signInAtProvider(tab, 'ana', server.origin);
+    expect(await textOf(tab)).not.toContain('"paid"');
+    await press(tab, 'Approve');
+    expect(shop.refundsOf('o4')).toHaveLength(1);
+  });
+
   it('asks the provider about an opaque token once, not on each call', async () => {
     provider.state.format = 'opaque';
     provider.state.requests.length = 0;

@@ -1,0 +1,116 @@
+// Raw lines, for what no SDK client would send.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { runCli, scratch } from '../support/cli.js';
+import { connect, type Json, type ServeOptions, serveCommand } from '../support/clients.js';
+import { mockApi } from '../support/mock-api.js';
+import { generateShop, served } from './shop.js';
+
+const folder = await generateShop();
+const api = await mockApi();
+afterAll(api.close);
+beforeEach(() => {
+  api.requests = [];
+  api.reply = () => ({});
+});
+
+const line = (id: number, method: string, params: object) =>
+  `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
+const call = (id: number, name: string, args: object) => line(id, 'tools/call', { name, arguments: args });
+const clientInfo = { name: 'raw', version: '1' };
+const HELLO = line(0, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
+const WRITE = { body: { item: 'tea' }, confirm: true, requestId: 'one' };
+
+function start(options: ServeOptions = served(folder, api)) {
+  const { command, args, env } = serveCommand(options);
+  const child = spawn(command, args, { env });
+  const messages: Json[] = [];
+  let stderr = '';
+  createInterface({ input: child.stdout }).on('line', (text) => messages.push(JSON.parse(text)));
+  child.stderr.on('data', (text) => {
+    stderr += text;
+  });
+  child.stdin.write(HELLO);
+  const resultOf = (id: number) => JSON.parse(messages.find((message) => message.id === id).result.content[0].text);
+  return { child, messages, resultOf, stderr: () => stderr, status: once(child, 'close').then(([status]) => status) };
+}
+
+it('answers what it was asked before its input ended, and survives bad lines', async () => {
+  const { child, messages, resultOf, status } = start();
+  child.stdin.write(`not json\n[]\n\n"${'x'.repeat(16 * 1024 * 1024)}"\n`);
+  child.stdin.end(`\uFEFF${call(1, 'get_order', { id: 'é' }).trim()}\r\n${call(2, 'list_orders', {}).trim()}`);
+  expect(await status).toBe(0);
+  expect(messages.flatMap(({ error }) => error?.message ?? [])).toEqual([
+    expect.stringContaining('not valid JSON'),
+    expect.stringContaining('not one JSON-RPC'),
+    expect.stringContaining('16 MiB'),
+  ]);
+  expect([resultOf(1).ok, resultOf(2).ok]).toEqual([true, true]);
+});
+
+it('keeps every digit of a long number', async () => {
+  const { child, status } = start();
+  child.stdin.end(
+    call(1, 'create_order', { ...WRITE, body: { item: 'tea', customer: 1 } }).replace(':1}', ':9007199254740993}'),
+  );
+  await status;
+  expect(api.requests.map(({ body }) => body)).toEqual(['{"item":"tea","customer":9007199254740993}']);
+});
+
+describe.each([
+  ['its input ends', (child) => child.stdin.end()],
+  ['it gets SIGTERM', (child) => child.kill('SIGTERM')],
+  ['its client dies', (child) => [child.stdin, child.stdout].map((stream) => stream.destroy())],
+])('when %s', (_, stop) => {
+  it('finishes the write in flight, records it, gives up on a hung read, and exits', async () => {
+    const options = served(folder, api, '--store', join(scratch(), 'journal.db'), '--log-level', 'info');
+    const { child, status } = start(options);
+    api.reply = async ({ method }) => {
+      if (method === 'GET') return 'hang';
+      stop(child);
+      await new Promise((later) => setTimeout(later, 200));
+      return { status: 201 };
+    };
+    child.stdin.write(call(1, 'list_orders', {}) + call(2, 'create_order', WRITE));
+    expect(await status).toBe(0);
+    const next = await connect(options);
+    expect(await next.call('mcp_operation', { requestId: 'one' })).toMatchObject({ status: 'succeeded' });
+  });
+});
+
+it('lists and searches without loading an HTTP client or a database', async () => {
+  const hooks = join(scratch(), 'hooks.mjs');
+  const source = `import { writeSync } from 'node:fs';
+    export const resolve = (name, context, next) => (writeSync(2, 'import ' + name + '\\n'), next(name, context));`;
+  const url = `data:text/javascript,${encodeURIComponent(source)}`;
+  writeFileSync(hooks, `import { register } from 'node:module'; register(${JSON.stringify(url)});`);
+  const { child, stderr, resultOf, status } = start({ folder, env: { NODE_OPTIONS: `--import ${hooks}` } });
+  child.stdin.end(line(1, 'tools/list', {}) + call(2, 'api_search_api', { query: 'refund' }));
+  await status;
+  expect(resultOf(2).results).not.toEqual([]);
+  expect(stderr()).toContain('import node:fs');
+  expect(stderr()).not.toMatch(/import (undici|libsql|kysely|pg|hono|jose|prom-client)\b/);
+});
+
+it('gives up on a silent API after --timeout', async () => {
+  api.reply = () => 'hang';
+  const mcp = await connect(served(folder, api, '--timeout', '0.1'));
+  expect(await mcp.call('create_order', WRITE)).toMatchObject({ ok: false, status: 'unknown' });
+});
+
+it.each([
+  [['--http', '80000'], /0 to 65535/],
+  [['--timeout', 'soon'], /--timeout/],
+  [['--host', '0.0.0.0'], /--host needs --http/],
+  [['--sandbox'], /no sandbox for Shop/],
+  [['--sandbox', '--base-url', 'http://127.0.0.1:1'], /cannot be used with/],
+  [['--http', '0', '--public-url', 'https://example.com/shop'], /no path/],
+])('refuses %j with status 2', async (args, message) => {
+  const { status, stdout, stderr } = await runCli(['serve', folder, ...args]);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(message);
+});

@@ -1,0 +1,159 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { createRateLimit } from '../../runtime/http/rate-limit.js';
+import { loadFolder } from '../../runtime/load-folder.js';
+import type { ServerOptions } from '../../runtime/server.js';
+import { mounted } from '../host/in-process.js';
+import { generateShop, served, TOKEN } from '../host/shop.js';
+import { scratch } from '../support/cli.js';
+import { startHttp } from '../support/clients.js';
+import { mockApi } from '../support/mock-api.js';
+import { resultIn, send, toolCall } from './raw.js';
+
+const folder = await generateShop();
+const shop = loadFolder(folder);
+const api = await mockApi();
+afterAll(api.close);
+beforeEach(() => {
+  api.requests = [];
+  api.reply = () => ({});
+});
+
+const READ = toolCall('modern', 'list_orders');
+const WRITE = toolCall('modern', 'create_order', { body: { item: 'private-item' }, confirm: true });
+const KEYS = { callers: 'keys', env: {} } as const;
+
+async function listening(options: ServerOptions = {}): Promise<string> {
+  const server = mounted(shop, { baseUrl: api.url, publicUrl: undefined, ...options });
+  onTestFinished(server.close);
+  return new URL((await server.listen(0)).url).origin;
+}
+
+describe('who may reach it', () => {
+  it.each([
+    [{ host: 'other.example' }, 403],
+    [{ host: '0.0.0.0' }, 403],
+    [{ origin: 'https://other.example' }, 403],
+    [{ origin: 'null' }, 403],
+    [{ 'x-forwarded-for': '192.0.2.1' }, 403],
+    [{ host: 'localhost:3333', origin: 'http://localhost:6274' }, 200],
+  ])('on loopback, %j gets %i', async (headers, status) => {
+    const origin = await listening();
+    expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
+    expect((await send(`${origin}/mcp`, READ, headers)).status).toBe(status);
+    expect(api.requests).toHaveLength(status === 200 ? 1 : 0);
+  });
+
+  it('takes the public name and the allowed ones, and probes by any name', async () => {
+    const origin = await listening({
+      ...KEYS,
+      publicUrl: 'https://mcp.example/mcp',
+      allowedHosts: ['Inner.Example:8080'],
+    });
+    const statusOf = async (path: string, host: string) =>
+      (await send(origin + path, path === '/mcp' ? READ : {}, { host, 'x-forwarded-for': '192.0.2.1' })).status;
+    expect(await statusOf('/mcp', 'mcp.example')).toBe(200);
+    expect(await statusOf('/mcp', 'inner.example')).toBe(200);
+    expect(await statusOf('/mcp', '192.0.2.7')).toBe(403);
+    expect(await statusOf('/approvals', 'other.example')).toBe(403);
+    expect(await statusOf('/metrics', 'other.example')).toBe(403);
+    expect(await statusOf('/metrics', '192.0.2.7:3333')).toBe(200);
+    expect(await statusOf('/readyz', 'other.example')).toBe(200);
+  });
+
+  it.each([
+    { host: '0.0.0.0' },
+    { host: '::' },
+    { publicUrl: 'https://mcp.example' },
+    { allowedHosts: ['mcp.example'] },
+  ])("refuses to publish the operator's credential with %j", async (options) => {
+    await expect(listening(options)).rejects.toThrow(/--callers/);
+  });
+
+  it('names a port that is taken', async () => {
+    const port = Number(new URL(api.url).port);
+    await expect(mounted(shop).listen(port)).rejects.toThrow(`Cannot listen on 127.0.0.1, port ${port}`);
+  });
+});
+
+describe('limits', () => {
+  it.each([{}, { 'transfer-encoding': 'chunked' }])('refuses a body over 16 MiB (%j)', async (headers) => {
+    const url = `${await listening()}/mcp`;
+    const { status, text } = await send(url, { ...READ, body: ' '.repeat(16 * 1024 * 1024 + 1) }, headers);
+    expect([status, text]).toEqual([413, expect.stringContaining('16 MiB')]);
+    expect((await send(url, { ...READ, body: '{' })).status).toBe(400);
+  });
+
+  it("limits each caller's rate apart", async () => {
+    const url = `${await listening({ ...KEYS, rateLimit: 2 })}/mcp`;
+    const answers = [];
+    for (const token of ['one', 'one', 'one', 'two']) answers.push(await send(url, READ, { 'x-api-token': token }));
+    expect(answers.map(({ status }) => status)).toEqual([200, 200, 429, 200]);
+    expect(Number(answers[2].headers['retry-after'])).toBeGreaterThan(0);
+  });
+
+  it('refills a bucket with time, and never past its size', () => {
+    let now = 0;
+    const wait = createRateLimit(2, () => now);
+    expect([wait('a'), wait('a'), wait('a')]).toEqual([0, 0, 30]);
+    now = 30_000;
+    expect([wait('a'), wait('a')]).toEqual([0, 30]);
+    now = 1e9;
+    expect([wait('a'), wait('a'), wait('a')]).toEqual([0, 0, 30]);
+  });
+});
+
+it('stays ready, and reads, while the journal is down', async () => {
+  const closed = await mockApi();
+  await closed.close();
+  const origin = await listening({ store: `postgres://nobody@${closed.host}/journal` });
+  const ready = await send(`${origin}/readyz`);
+  expect([ready.status, JSON.parse(ready.text)]).toEqual([200, { status: 'degraded', journal: 'down' }]);
+  expect(resultIn((await send(`${origin}/mcp`, READ)).text).ok).toBe(true);
+  expect(resultIn((await send(`${origin}/mcp`, WRITE)).text).ok).toBe(false);
+  expect(api.requests.map(({ method }) => method)).toEqual(['GET']);
+});
+
+it('can be mounted in a Node server', async () => {
+  const server = mounted(shop, { baseUrl: api.url });
+  const outer = createServer(server.handle).listen(0, '127.0.0.1');
+  onTestFinished(async () => {
+    await server.close();
+    outer.close();
+  });
+  await once(outer, 'listening');
+  expect(resultIn((await send(`http://127.0.0.1:${outer.address().port}/mcp`, READ)).text).ok).toBe(true);
+  await expect(server.listen(0)).rejects.toThrow(/already serving/);
+});
+
+it('counts and logs calls without their data, and drains a write on SIGTERM', async () => {
+  const server = await startHttp(served(folder, api, '--store', join(scratch(), 'journal.db')));
+  await send(server.url, READ);
+  await send(server.url, toolCall('legacy', 'private-name'));
+  await send(server.url, toolCall('modern', 'update_order', { id: 'private-id', body: {}, confirm: true }));
+  const { text: metrics } = await send(`${server.origin}/metrics`);
+  expect(metrics).toContain('opuntia_tool_calls_total{tool="list_orders",outcome="ok"} 1');
+  expect(metrics).toContain('opuntia_writes_settled_total{state="succeeded"} 1');
+
+  let during: unknown[] = [];
+  api.reply = async () => {
+    server.process.kill('SIGTERM');
+    await expect.poll(server.stderr, { timeout: 20_000 }).toContain('shutting down');
+    const answers = [send(`${server.origin}/readyz`), send(server.url, READ), send(`${server.origin}/healthz`)];
+    during = (await Promise.all(answers)).map(({ status }) => status);
+    // Past the grace that reads get.
+    await new Promise((later) => setTimeout(later, 2500));
+    return { status: 201, body: { note: 'private-reply' } };
+  };
+  expect(resultIn((await send(server.url, WRITE)).text).status).toBe('succeeded');
+  expect(during).toEqual([503, 503, 200]);
+  expect(await server.close()).toBe(0);
+
+  const lines = server.stderr().trim().split('\n');
+  expect(lines.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ level: 'info', tool: 'create_order', outcome: 'succeeded' }),
+  );
+  expect(server.stderr() + metrics).not.toMatch(new RegExp(`private-|${TOKEN}`));
+});
