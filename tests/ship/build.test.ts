@@ -1,0 +1,206 @@
+import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { semverOf } from '../../generator/build/identity.js';
+import { generateInto, ROOT, run, runCli, scratch } from '../support/cli.js';
+import { connect, startHttp } from '../support/clients.js';
+import { mockApi } from '../support/mock-api.js';
+import { put, shop, snapshot } from './shop.js';
+
+const api = await mockApi();
+afterAll(() => api.close());
+
+const env = { SHOP_TOKEN: 'test-token' };
+const PLATFORM = process.platform === 'linux' ? ['--platform', `linux-${process.arch}-gnu`] : [];
+
+async function build(generated: string, flags: string[] = [], TZ = 'UTC') {
+  const out = join(scratch(), 'server');
+  const result = await runCli(['build', generated, '--out', out, ...PLATFORM, ...flags], { env: { TZ } });
+  expect(result).toMatchObject({ status: 0 });
+  return out;
+}
+
+const serve = (folder: string, ...args: string[]) =>
+  connect({
+    command: [join(folder, 'server.mjs')],
+    args: ['--base-url', api.url, ...args],
+    env,
+  });
+
+const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+let generated: string;
+let built: string;
+beforeAll(async () => {
+  generated = await generateInto(shop(), undefined, 'shop');
+  built = await build(generated, ['--mcpb']);
+});
+
+describe('a build', () => {
+  it('sends a write once, with its own journal and nothing installed, beside another version', async () => {
+    const next = shop();
+    next.info.version = '2.0.0';
+    delete next.paths['/orders/{id}/refund'];
+    const store = join(scratch(), 'journal.db');
+    const old = await serve(built, '--store', store);
+    const fresh = await serve(await build(await generateInto(next, undefined, 'shop')), '--store', store);
+    expect(old.sdk.getServerVersion()?.version).toContain('1.4.0');
+    expect(fresh.sdk.getServerVersion()?.version).toContain('2.0.0');
+    expect((await old.list()).length - (await fresh.list()).length).toBe(1);
+
+    const write = { body: { sku: 'a' }, confirm: true, requestId: 'order-0001' };
+    expect(await old.call('create_order', write)).toMatchObject({ status: 'succeeded' });
+    expect(await fresh.call('create_order', write)).toMatchObject({ replayed: true });
+    expect(api.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+    expect(await old.call('create_order', { body: { sku: 1 } })).toMatchObject({ kind: 'validation' });
+    expect((await old.call('shop_search_api', { query: 'refund' })).results[0].operation_id).toBe('refundOrder');
+    expect(await old.call('shop_get_endpoint', { operation_id: 'getOrder' })).toMatchObject({ tool: 'get_order' });
+
+    const audit = await run(process.execPath, [join(built, 'server.mjs'), 'audit', '--store', store]);
+    expect(audit).toMatchObject({ status: 0, stdout: expect.stringContaining('create_order') });
+  });
+
+  it('serves HTTP, with its metrics and its approval page', async () => {
+    const { url, origin } = await startHttp({
+      command: [join(built, 'server.mjs')],
+      args: ['--base-url', api.url],
+      env,
+    });
+    const client = await connect({ url, client: 'modern' });
+    const { approvalUrl } = await client.call('refund_order', { id: 7, confirm: true });
+    expect(await (await fetch(approvalUrl)).text()).toContain('<html');
+    expect(await (await fetch(`${origin}/metrics`)).text()).toContain('refund_order');
+  });
+
+  it.runIf(process.env.OPUNTIA_TEST_POSTGRES)('holds the PostgreSQL driver', async () => {
+    const missing = new URL('/no_such_database', process.env.OPUNTIA_TEST_POSTGRES).href;
+    const client = await serve(built, '--store', missing);
+    const { message } = await client.call('create_order', { body: { sku: 'c' }, confirm: true });
+    expect(message + client.stderr()).toContain('does not exist');
+  });
+
+  it('holds the sandbox for Cakto, and for no other API', async () => {
+    const cakto = await connect({ command: [join(await build('cakto'), 'server.mjs')], args: ['--sandbox'] });
+    expect((await cakto.call('products_list')).data.length).toBeGreaterThan(0);
+    expect(await run(process.execPath, [join(built, 'server.mjs'), '--sandbox'])).toMatchObject({ status: 2 });
+  });
+
+  it('is stamped with the API version and the contract hash', async () => {
+    const { contractHash } = readJson(generated, 'catalog.json');
+    expect(readJson(built, 'package.json')).toMatchObject({
+      version: '1.4.0',
+      opuntia: { apiVersion: '1.4.0', contractHash },
+    });
+    const { stdout } = await run(process.execPath, [join(built, 'server.mjs'), '--version']);
+    expect(stdout).toBe(`shop 1.4.0 (contract ${contractHash})\n`);
+  });
+
+  it('holds no compiler', () => {
+    const libraries = readFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), 'utf8').match(
+      /^\S+(?= \d+\.\d+\.\d+ \()/gm,
+    );
+    expect(libraries).toEqual(expect.arrayContaining(['zod', 'libsql']));
+    expect(libraries?.join(' ')).not.toMatch(/esbuild|ts-morph|handlebars|swagger|yaml/);
+  });
+
+  it('has the same bytes from another folder, in another time zone', async () => {
+    const moved = join(scratch(), 'some where', 'else');
+    cpSync(generated, moved, { recursive: true });
+    const [first, second] = [snapshot(built), snapshot(await build(moved, ['--mcpb'], 'Asia/Tokyo'))];
+    expect(Object.keys(second)).toEqual(Object.keys(first));
+    expect(Object.keys(first).filter((path) => first[path] !== second[path] || first[path]?.includes(ROOT))).toEqual(
+      [],
+    );
+  });
+
+  it('is a desktop bundle that the official tool validates and unpacks', async () => {
+    const mcpb = (...args: string[]) => run(join(ROOT, 'node_modules/.bin/mcpb'), args);
+    const unpacked = scratch();
+    expect(await mcpb('unpack', join(built, 'shop-1.4.0.mcpb'), unpacked)).toMatchObject({ status: 0 });
+    expect(await mcpb('validate', join(unpacked, 'manifest.json'))).toMatchObject({ status: 0 });
+    const manifest = readJson(unpacked, 'manifest.json');
+    expect(manifest).toMatchObject({
+      user_config: { shop_token: { sensitive: true } },
+      compatibility: { platforms: [process.platform] },
+    });
+
+    const userConfig = { shop_token: 'from-settings' };
+    const config = await getMcpConfigForManifest({
+      manifest,
+      userConfig,
+      extensionPath: unpacked,
+      systemDirs: {},
+      pathSeparator: '/',
+    });
+    expect(config?.env).toEqual({ SHOP_TOKEN: 'from-settings', SHOP_BASE_URL: '' });
+    const client = await connect({ command: config?.args, args: ['--base-url', api.url], env: config?.env });
+    expect(await client.call('get_order', { id: 7 })).toMatchObject({ ok: true });
+    expect(api.requests.at(-1)?.headers.authorization).toBe('Bearer from-settings');
+  });
+
+  it('packs for npm, and gives Docker, all that the server reads', async () => {
+    const needed = Object.keys(snapshot(built)).filter((path) => /^(server\.mjs|(lib|data|native)\/)/.test(path));
+    const { stdout } = await run('npm', ['pack', '--dry-run', '--json'], { cwd: built });
+    expect(JSON.parse(stdout)[0].files.map(({ path }) => path)).toEqual(expect.arrayContaining(needed));
+    const copied = readFileSync(join(built, 'Dockerfile'), 'utf8')
+      .match(/^COPY .*/gm)
+      ?.flatMap((line) => line.split(' '));
+    expect(copied).toEqual(expect.arrayContaining(needed.map((path) => path.split('/')[0])));
+
+    const { name, version, mcpName } = readJson(built, 'package.json');
+    expect(readJson(built, 'server.json')).toMatchObject({
+      name: mcpName,
+      version,
+      packages: [{ identifier: name, version }],
+    });
+  });
+
+  it('says how to get the journal on a platform that it lacks, and still reads', async () => {
+    const folder = scratch();
+    cpSync(built, folder, { recursive: true });
+    rmSync(join(folder, 'native'), { recursive: true });
+    const client = await serve(folder);
+    const result = await client.call('create_order', { body: { sku: 'b' }, confirm: true });
+    expect(result).toMatchObject({ ok: false, message: expect.stringContaining('--platform') });
+    expect(await client.call('get_order', { id: 7 })).toMatchObject({ ok: true });
+  });
+});
+
+describe('build refuses', () => {
+  it('a type error, and writes nothing', async () => {
+    const [broken, out] = [scratch(), scratch()];
+    cpSync(generated, broken, { recursive: true });
+    appendFileSync(join(broken, 'schemas/Order.ts'), "export const wrong: Order = { id: 'text' };\n");
+    const { status, stderr } = await runCli(['build', broken, '--out', out]);
+    expect({ status, stderr }).toEqual({
+      status: 2,
+      stderr: expect.stringMatching(/schemas\/Order\.ts:\d+: Type 'string'/),
+    });
+    expect(snapshot(out)).toEqual({});
+  });
+
+  it("to replace a project's own files, or the generated folder", async () => {
+    const out = scratch();
+    put(join(out, 'package.json'), 'mine');
+    expect(await runCli(['build', generated, '--out', out])).toMatchObject({ status: 2 });
+    expect(snapshot(out)).toEqual({ 'package.json': 'mine' });
+    expect(await runCli(['build', generated, '--out', generated])).toMatchObject({ status: 2 });
+  });
+
+  it.each(['--platform', '--package-name', '--package-version', '--registry-name'])('a bad %s', async (option) => {
+    const { status, stderr } = await runCli(['build', generated, '--out', scratch(), option, 'not one']);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('"not one"') });
+  });
+});
+
+it.each([
+  ['1.4.0', '1.4.0'],
+  ['v2', '2.0.0'],
+  ['2024-06-20.acacia', '2024.6.20'],
+  ['1.0.0-beta.1', '1.0.0-beta.1'],
+  ['01.02', '1.2.0'],
+  ['latest', '0.0.0'],
+])('the API version %s is the package version %s', (version, expected) => {
+  expect(semverOf(version)).toBe(expected);
+});
