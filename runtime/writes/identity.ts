@@ -1,20 +1,14 @@
 import { createHash, hash } from 'node:crypto';
 import type { Caller } from '../caller.js';
-import { isObject } from '../json.js';
+import type { CallArguments } from '../declaration/tool.js';
+import { canonicalJson, isContainer, parseJson } from '../json.js';
 import type { PreparedCall, PreparedRequest, Upstream } from '../upstream/port.js';
 import type { Setting } from './setting.js';
 
-/** Gives the value itself where its keys are in order already. */
-export function withSortedKeys<T>(value: T): T {
-  if (Array.isArray(value)) {
-    const items = value.map(withSortedKeys);
-    return items.every((item, index) => item === value[index]) ? value : (items as T);
-  }
-  if (!isObject(value)) return value;
-  const keys = Object.keys(value);
-  const entries = keys.toSorted().map((key) => [key, withSortedKeys(value[key])] as const);
-  const same = entries.every(([key, item], index) => key === keys[index] && item === value[key]);
-  return same ? value : (Object.fromEntries(entries) as T);
+function isInOrder(value: unknown): boolean {
+  if (!isContainer(value)) return true;
+  const keys = Array.isArray(value) ? [] : Object.keys(value);
+  return keys.every((key, index) => key >= (keys[index - 1] ?? '')) && Object.values(value).every(isInOrder);
 }
 
 /** A digest of a request's bytes. Headers that change nothing at the API, and may differ between builds, are left out. */
@@ -30,8 +24,8 @@ export function digestOf({ method, url, headers, body }: PreparedRequest, keyHea
 
 /** Equal for calls that would send the same request, but for the order of their keys. */
 export function identityOf(upstream: Upstream, { tool, args, request }: PreparedCall): string {
-  const inOrder = Object.values(args).every((value) => withSortedKeys(value) === value);
-  const canonical = inOrder ? request : upstream.prepare(tool, withSortedKeys(args)).request;
+  const sorted = Object.values(args).every(isInOrder) ? undefined : (parseJson(canonicalJson(args)) as CallArguments);
+  const canonical = sorted ? upstream.prepare(tool, sorted).request : request;
   return digestOf(canonical, tool.safety.idempotency?.header);
 }
 

@@ -1,5 +1,6 @@
 import type { Caller } from '../caller.js';
 import type { ToolDeclaration } from '../declaration/tool.js';
+import { lazy } from '../host/lazy.js';
 import { JournalFault } from '../journal/fault.js';
 import { defaultStore, isPostgres, storeLabel } from '../journal/location.js';
 import { Refusal } from '../result.js';
@@ -46,24 +47,19 @@ export function createWrites(options: WritesOptions): Writes {
   const setting = settingOf(options, closing.signal);
   const { say, upstream } = setting;
   const active = new Set<Promise<unknown>>();
-  let opening: Promise<[Steps, Road]> | undefined;
+  let opened: Road | undefined;
 
-  async function open(): Promise<[Steps, Road]> {
-    try {
-      const steps = await import('./journaled.js');
-      return [steps, await steps.openRoad(setting)];
-    } catch (error) {
-      opening = undefined;
-      throw error;
-    }
-  }
+  const open = lazy(async (): Promise<[Steps, Road]> => {
+    const steps = await import('./journaled.js');
+    opened = await steps.openRoad(setting);
+    return [steps, opened];
+  });
 
   async function run<T>(step: Step<T>, caller: Caller | undefined): Promise<T> {
     if (closing.signal.aborted) throw new Refusal('server', say.shuttingDown, say.nothingSent);
     try {
       await caller?.prove();
-      opening ??= open();
-      return await step(...(await opening));
+      return await step(...(await open()));
     } catch (error) {
       throw error instanceof JournalFault ? refusalFor(setting, error) : error;
     }
@@ -112,8 +108,8 @@ export function createWrites(options: WritesOptions): Writes {
     async close(): Promise<void> {
       closing.abort();
       await Promise.allSettled(active);
-      const [, road] = (await opening?.catch(() => undefined)) ?? [];
-      opening = undefined;
+      const road = opened;
+      opened = undefined;
       await road?.upkeep.close();
       await road?.journal.close();
     },

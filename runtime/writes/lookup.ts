@@ -1,27 +1,19 @@
 import type { Caller } from '../caller.js';
 import { requireScopes } from '../callers/scopes.js';
-import type { Lookup, ValueRef } from '../declaration/safety.js';
+import type { Lookup } from '../declaration/safety.js';
 import type { CallArguments, ToolDeclaration } from '../declaration/tool.js';
 import { valueAt } from '../field-path.js';
-import { isObject } from '../json.js';
 import { Refusal } from '../result.js';
 import type { PreparedCall, Sent } from '../upstream/port.js';
 import type { Setting } from './setting.js';
 
-export type Values = CallArguments & { reply?: unknown };
+type Values = CallArguments & { reply?: unknown };
 
 /** A look-up with its arguments filled in. */
 export interface Read {
   tool: string;
   path?: Record<string, unknown>;
   query?: Record<string, unknown>;
-}
-
-export function valueOfRef(values: Values, ref: ValueRef): unknown {
-  // A parameter's name may itself have a dot.
-  const [location = '', ...name] = ref.split('.');
-  const holder = valueAt(values, location);
-  return isObject(holder) && Object.hasOwn(holder, name.join('.')) ? holder[name.join('.')] : valueAt(values, ref);
 }
 
 const mapValues = <T>(from: Record<string, T>, map: (value: T) => unknown): Record<string, unknown> =>
@@ -37,7 +29,7 @@ function mapArguments<T>(
 /** Gives `undefined` when the write lacks a value that the look-up needs. */
 export function fillLookup(lookup: Lookup | undefined, values: Values): Read | undefined {
   if (!lookup) return undefined;
-  const { path, query } = mapArguments(lookup, (ref) => valueOfRef(values, ref));
+  const { path, query } = mapArguments(lookup, (ref) => valueAt(values, ref));
   const complete = [path, query].flatMap((part) => Object.values(part ?? {})).every((value) => value != null);
   return complete ? { tool: lookup.tool, path, query } : undefined;
 }

@@ -7,7 +7,7 @@ import type { WriteRow } from '../journal/tables.js';
 import { isObject } from '../json.js';
 import type { Sent } from '../upstream/port.js';
 import { seal } from './entry.js';
-import { fillLookup, lookUp, valueOfRef } from './lookup.js';
+import { fillLookup, lookUp } from './lookup.js';
 import { judgeReply } from './outcome.js';
 import type { CallContext } from './port.js';
 import type { Road } from './road.js';
@@ -52,7 +52,7 @@ export async function reconcile(road: Road, row: WriteRow, { caller, signal }: C
   const call = (await restore(road, row))?.call;
   const declared = call?.tool.followUp?.reconcile;
   if (!call || !declared) return row;
-  const externalId = String(valueOfRef(call.args, declared.externalId) ?? '');
+  const externalId = String(valueAt(call.args, declared.externalId) ?? '');
   const read = fillLookup(declared, call.args);
   if (!read || externalId === '') return row;
 

@@ -75,7 +75,7 @@ async function bodyOf(road: Road, row: WriteRow, told: ToolResult | undefined): 
   }
 }
 
-/** Reports a write with the result at hand. */
+/** Reports a write that this call sent, with nothing to decrypt. */
 export async function reportFresh(
   road: Road,
   row: WriteRow,
@@ -88,11 +88,11 @@ export async function reportFresh(
   return Object.assign(head, body, warning);
 }
 
-/** Reports a write from the journal alone. */
-export async function report(road: Road, row: WriteRow): Promise<ToolResult> {
+/** Reports a write from the journal. `fresh` is a result that has only just come, and may not be recorded. */
+export async function report(road: Road, row: WriteRow, fresh?: ToolResult): Promise<ToolResult> {
   const { cipher } = road.journal;
   const { requestId } = unseal(cipher, row, 'summary');
-  const result = await reportFresh(road, row, requestId, unseal(cipher, row, 'result')?.result);
+  const result = await reportFresh(road, row, requestId, fresh ?? unseal(cipher, row, 'result')?.result);
   return { ...result, ...(await settlingLink(road, row)) };
 }
 

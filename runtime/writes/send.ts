@@ -19,7 +19,8 @@ export interface Sendable {
 
 export interface Delivery {
   row: WriteRow;
-  result: ToolResult;
+  /** Absent where a person settled the write while it was being sent. */
+  result: ToolResult | undefined;
 }
 
 /** Builds the recorded request again. Gives `undefined` when this build would not send the same bytes. */
@@ -80,8 +81,8 @@ async function sendAndSettle(
 
   try {
     const row = (await save()) ?? { ...claimed, ...change };
-    const overtaken = row.result !== change.result && unseal(journal.cipher, row, 'result');
-    return { row, result: (overtaken || told).result };
+    const stands = row.result === change.result || sent.effect === 'applied';
+    return { row, result: (stands ? told : unseal(journal.cipher, row, 'result'))?.result };
   } catch (error) {
     road.log.error({ operationId: claimed.id, error: messageOf(error) }, 'the result of a write is not recorded yet');
     road.upkeep.persist(save);

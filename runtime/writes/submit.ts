@@ -6,7 +6,6 @@ import type { PreparedCall } from '../upstream/port.js';
 import { type Admission, admit, MAX_PENDING } from './admission.js';
 import { approve } from './approval.js';
 import { reject } from './decisions.js';
-import { unseal } from './entry.js';
 import { type Intent, intentOf, storable } from './intent.js';
 import type { CallContext, Controls, Question } from './port.js';
 import { needsApproval } from './preview.js';
@@ -41,19 +40,15 @@ async function takeAnswer(
     return report(road, rejected.row);
   }
   const approved = await approve(road, row, caller, reason);
-  if (approved.result) return reportFresh(road, approved.row, requestIdOf(road, row), approved.result);
+  if (approved.result) return report(road, approved.row, approved.result);
   const isRefused = approved.row.state === 'rejected' || approved.row.state === 'expired';
   return approved.changed || isRefused ? reportAwaiting(road, approved.row, intent) : undefined;
 }
 
-const requestIdOf = ({ journal }: Road, row: WriteRow): string => unseal(journal.cipher, row, 'summary').requestId;
-
 async function replay(road: Road, known: WriteRow, intent: Intent, context: CallContext): Promise<ToolResult> {
   const row = await reconcile(road, known, context);
   const resent = row.state === 'unknown' ? await resend(road, row, context.caller) : undefined;
-  const result = resent
-    ? await reportFresh(road, resent.row, intent.requestId, resent.result)
-    : await reportAwaiting(road, row, intent);
+  const result = await (resent ? report(road, resent.row, resent.result) : reportAwaiting(road, row, intent));
   return { ...result, replayed: true };
 }
 

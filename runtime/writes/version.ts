@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Caller } from '../caller.js';
-import { maskAt } from '../field-path.js';
-import { isObject, stringifyJson } from '../json.js';
+import { changeAt, maskAt } from '../field-path.js';
+import { canonicalJson } from '../json.js';
 import { type ErrorKind, type Failure, Refusal } from '../result.js';
 import type { PreparedCall, Sent } from '../upstream/port.js';
-import { identityOf, withSortedKeys } from './identity.js';
+import { identityOf } from './identity.js';
 import { fillLookup, lookUp } from './lookup.js';
 import type { Setting } from './setting.js';
 
@@ -28,20 +28,12 @@ export async function readRecord(
   return read && lookUp(setting, read, caller, signal);
 }
 
-/** Masking makes a volatile field constant, but not one that comes and goes. */
-function without(value: unknown, [key, ...rest]: string[]): unknown {
-  if (Array.isArray(value)) return value.map((item) => without(item, [key ?? '', ...rest]));
-  if (key === undefined || !isObject(value) || !Object.hasOwn(value, key)) return value;
-  const { [key]: inner, ...others } = value;
-  return rest.length === 0 ? others : { ...others, [key]: without(inner, rest) };
-}
-
 async function stateOfRecord(setting: Setting, { tool }: PreparedCall, { result, data }: Sent): Promise<unknown> {
   if (!result.ok) return { unread: result.kind };
   const { tool: reader = '', volatile = [] } = tool.followUp?.readBack ?? {};
   // A version is shown to the caller, who must not be able to test guesses at a masked value against it.
   const record = maskAt(data, (await setting.toolNamed(reader))?.safety.secrets?.reply);
-  return { record: withSortedKeys(volatile.reduce((value, path) => without(value, path.split('.')), record)) };
+  return { record: volatile.reduce((value, path) => changeAt(value, path, () => undefined), record) };
 }
 
 export async function versionOf(
@@ -52,7 +44,7 @@ export async function versionOf(
 ): Promise<Version> {
   const read = await readRecord(setting, call, caller, signal);
   const record = read ? await stateOfRecord(setting, call, read) : null;
-  const version = hash('sha256', stringifyJson([identityOf(setting.upstream, call), record]));
+  const version = hash('sha256', canonicalJson([identityOf(setting.upstream, call), record]));
   return read && !read.result.ok ? { version, unread: read.result } : { version };
 }
 

@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import pg from 'pg';
+import { afterAll, describe } from 'vitest';
+import { openJournal } from '../../runtime/journal/journal.js';
+import { scratch } from '../support/cli.js';
+
+export const POSTGRES = process.env.OPUNTIA_TEST_POSTGRES;
+
+const schemas: string[] = [];
+
+export async function onPostgres(url: string, sql: string) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return client.query(sql).finally(() => client.end());
+}
+
+afterAll(async () => {
+  if (POSTGRES && schemas.length > 0) await onPostgres(POSTGRES, `drop schema ${schemas.join()} cascade`);
+});
+
+export const newSqlite = async () => join(scratch(), 'journal.db');
+
+/** A schema is as empty as a new database, and far quicker to make. */
+export async function newPostgres() {
+  const schema = `journal_${randomUUID().replaceAll('-', '')}`;
+  const url = new URL(POSTGRES ?? '');
+  await onPostgres(url.href, `create schema ${schema}`);
+  schemas.push(schema);
+  url.searchParams.set('options', `-c search_path=${schema}`);
+  return url.href;
+}
+
+export function onEachStore(title: string, tests: (newStore: () => Promise<string>) => void) {
+  describe(`${title}, on SQLite`, () => tests(newSqlite));
+  describe.skipIf(!POSTGRES)(`${title}, on PostgreSQL`, () => tests(newPostgres));
+}
+
+/** Runs statements on a journal, and gives the rows of the last. */
+export async function runSql(store: string, ...statements: string[]) {
+  const journal = await openJournal(store);
+  try {
+    return await journal.transact('test', async (tx) => {
+      let rows: Record<string, unknown>[] = [];
+      for (const sql of statements) rows = await tx.rows({ sql, parameters: [] });
+      return rows;
+    });
+  } finally {
+    await journal.close();
+  }
+}
+
+export const MINUTE = 60_000;
+
+/** Makes every write this much older, which is the only way to move a database's clock. */
+export function age(store: string, milliseconds: number) {
+  const columns = ['created_at', 'sent_at', 'updated_at', 'due_at', 'guard_until'];
+  return runSql(store, `update opuntia_writes set ${columns.map((name) => `${name} = ${name} - ${milliseconds}`)}`);
+}

@@ -1,0 +1,218 @@
+import { expect, test } from 'vitest';
+import { openJournalAdmin } from '../../runtime/writes/admin.js';
+import { age, MINUTE, onEachStore, runSql } from '../journal/stores.js';
+import { ALICE, APPROVER, callerNamed, holdNext, openShop, REFUND } from './shop.js';
+
+const FORMS = { canElicit: true };
+const answering = (state: string | undefined, action: 'accept' | 'decline' | 'unanswered' = 'accept') => ({
+  ...FORMS,
+  answer: { state, action },
+});
+
+onEachStore('approval on the page', (newStore) => {
+  test('a destructive write waits, keeps one link, and runs once when any replica approves it', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const pending = await shop.write('refund_order', REFUND, { requestId: 'r1' });
+    const { operationId } = pending;
+    expect(pending).toMatchObject({ ok: true, status: 'awaiting_approval', effect: 'Refunds order 7.' });
+    expect(await shop.write('refund_order', { ...REFUND, path: { id: '7' } }, { requestId: 'r2' })).toEqual(pending);
+    expect(shop.announced).toEqual([operationId]);
+    expect(shop.api.requests).toEqual([]);
+
+    const replica = await openShop(store, { api: shop.api });
+    expect(await replica.desk.list(APPROVER)).toMatchObject([{ operationId }]);
+    expect(await replica.desk.view(operationId, APPROVER)).toMatchObject({ record: { id: 7 }, callerLabel: 'alice' });
+    await Promise.all([shop, replica, shop, replica].map(({ desk }) => desk.approve(operationId, APPROVER)));
+    expect(shop.sent().map(({ body }) => body)).toEqual(['{"amount":10}']);
+    expect(await shop.desk.view(operationId, APPROVER)).toMatchObject({
+      state: 'succeeded',
+      approvedBy: 'the approver',
+    });
+    expect(await shop.write('refund_order', REFUND, { requestId: 'r2' })).toMatchObject({
+      operationId,
+      replayed: true,
+    });
+  });
+
+  test('the same call again asks again, with the duplicate and the spent approval in the question', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const { operationId } = await shop.write('refund_order', REFUND);
+    await shop.desk.approve(operationId, APPROVER);
+    const again = await shop.write('refund_order', REFUND, { repeatOf: operationId });
+    expect(again).toMatchObject({
+      status: 'awaiting_approval',
+      warning: expect.stringMatching(/DUPLICATE.*already used/),
+    });
+    expect(await shop.desk.view(again.operationId, APPROVER)).toMatchObject({ duplicateOf: { operationId } });
+    await age(store, 60 * MINUTE);
+    expect((await shop.write('refund_order', REFUND)).warning).toMatch(/^The earlier approval was already used/);
+    expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('a rejected or expired write runs nothing, and may be asked for again', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const ask = async () => (await shop.write('delete_order', { path: { id: 7 } }, { requestId: 'r1' })).operationId;
+    const rejected = await ask();
+    await shop.desk.reject(rejected, APPROVER);
+    expect(await shop.desk.approve(rejected, APPROVER)).toMatchObject({ state: 'rejected' });
+    const expired = await ask();
+    await age(store, 14 * MINUTE);
+    expect(await ask()).toBe(expired);
+    await age(store, MINUTE);
+    expect(await shop.desk.approve(expired, APPROVER)).toMatchObject({ state: 'expired' });
+    expect(await shop.operation({ operationId: expired })).toMatchObject({ ok: false, status: 'expired' });
+    expect(new Set([rejected, expired, await ask()]).size).toBe(3);
+    expect(shop.sent()).toEqual([]);
+  });
+
+  test('nobody else sees or decides it, nor its caller once the scope is gone', async () => {
+    const shop = await openShop(await newStore());
+    const { operationId } = await shop.write('refund_order', REFUND);
+    const bob = { name: 'bob', caller: callerNamed('bob') };
+    expect(await shop.desk.list(bob)).toEqual([]);
+    for (const act of [shop.desk.view, shop.desk.approve, shop.desk.reject]) {
+      expect(await act(operationId, bob)).toBeUndefined();
+    }
+    const narrowed = { name: 'alice', caller: { ...ALICE, scopes: new Set<string>() } };
+    await expect(shop.desk.approve(operationId, narrowed)).rejects.toMatchObject({ result: { kind: 'scope' } });
+    expect(await shop.desk.settle(operationId, 'succeeded', APPROVER)).toMatchObject({ state: 'awaiting_approval' });
+    expect(shop.api.requests).toEqual([]);
+  });
+
+  test('the version is checked again after the approval', async () => {
+    const shop = await openShop(await newStore());
+    const { version } = await shop.preview('refund_order', REFUND);
+    const { operationId } = await shop.write('refund_order', REFUND, { expectedVersion: version });
+    shop.api.reply = () => ({ body: { id: 7, total: 1000 } });
+    expect(await shop.desk.approve(operationId, APPROVER)).toMatchObject({ state: 'failed' });
+    expect(await shop.operation({ operationId })).toMatchObject({ status: 'failed', kind: 'conflict' });
+    expect(shop.sent()).toEqual([]);
+  });
+
+  test('a build that would send other bytes than were shown sends nothing', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const { operationId } = await shop.write('refund_order', REFUND);
+    const next = await openShop(store, {
+      api: shop.api,
+      change: (tool) => ({ ...tool, request: { ...tool.request, path: `/v2${tool.request.path}` } }),
+    });
+    await expect(next.desk.approve(operationId, APPROVER)).rejects.toThrow(/tool has changed/);
+    expect(shop.sent()).toEqual([]);
+  });
+
+  test('a twin that turns out to have run is shown before the approval counts', async () => {
+    const store = await newStore();
+    const shop = await openShop(store, { approvals: 'client' });
+    const asking = await openShop(store, { api: shop.api });
+    const request = holdNext(shop.api);
+    const slow = shop.write('refund_order', REFUND, { requestId: 'r1' });
+    await request.arrived;
+    await runSql(store, "update opuntia_writes set state = 'failed', guard_until = 0, revision = 9");
+    const { operationId } = await asking.write('refund_order', REFUND);
+    request.answer();
+    const duplicateOf = { operationId: (await slow).operationId, state: 'succeeded' };
+    expect(await asking.desk.approve(operationId, APPROVER)).toMatchObject({ state: 'awaiting_approval', duplicateOf });
+    expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('with client approvals, confirm suffices and a duplicate is held', async () => {
+    const shop = await openShop(await newStore(), { approvals: 'client' });
+    expect(await shop.write('refund_order', REFUND, { confirmed: false })).toMatchObject({ status: 'preview' });
+    expect(await shop.write('refund_order', REFUND, {}, FORMS)).toMatchObject({ status: 'succeeded' });
+    expect(await shop.write('refund_order', REFUND, {}, FORMS)).toMatchObject({ status: 'held' });
+  });
+
+  test('a caller may have 100 writes waiting', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const refund = (id: number, caller = ALICE) => shop.write('refund_order', { path: { id } }, {}, { caller });
+    const results = await Promise.all(Array.from({ length: 101 }, (_, id) => refund(id)));
+    expect(results.filter(({ ok }) => !ok)).toMatchObject([{ kind: 'rate_limit' }]);
+    expect(await refund(200, callerNamed('bob'))).toMatchObject({ status: 'awaiting_approval' });
+    await age(store, 15 * MINUTE);
+    expect(await refund(200)).toMatchObject({ status: 'awaiting_approval' });
+  });
+
+  test("the operator sees every caller's waiting writes, and shares secrets and notes with the hosts", async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const { operationId } = await shop.write('refund_order', REFUND);
+    await shop.write('refund_order', REFUND, {}, { caller: callerNamed('bob') });
+    await shop.writes.setNote('page:shop', 'a');
+    const admin = await openJournalAdmin(store);
+    await admin.setNote('other', 'b');
+    expect(await admin.notes('page:')).toEqual(new Map([['page:shop', 'a']]));
+    expect(await admin.secret('x')).toEqual(await shop.writes.secret('x'));
+    expect(await admin.secret('y')).not.toEqual(await shop.writes.secret('x'));
+    expect(await admin.waiting()).toHaveLength(2);
+    expect(await admin.reject(operationId, 'root')).toMatchObject({ state: 'rejected' });
+    expect(await admin.waiting()).toMatchObject([{ api: 'shop', callerLabel: 'bob' }]);
+    await admin.close();
+  });
+});
+
+onEachStore('approval in a form', (newStore) => {
+  test('the form shows the effect, the target and the values, and is spent once on any replica', async () => {
+    const store = await newStore();
+    const shop = await openShop(store, { production: true });
+    const args = { path: { id: 7 }, body: { amount: 10, card: '4111111111111111' } };
+    const { question } = await shop.write('refund_order', args, {}, FORMS);
+    expect(question.message).toBe(
+      'WARNING: PRODUCTION. This changes real data. Refunds order 7.\n\n' +
+        `Environment: production\nPOST ${shop.api.url}/orders/7/refund\n{"amount":10,"card":"********"}`,
+    );
+    expect(shop.announced).toEqual([]);
+
+    const replica = await openShop(store, { api: shop.api });
+    const results = await Promise.all(
+      [shop, replica, shop, replica].map(({ write }) => write('refund_order', args, {}, answering(question.state))),
+    );
+    expect(results.filter(({ status }) => status === 'succeeded')).toHaveLength(1);
+    expect(results.find((result) => result.question).question.message).toMatch(/DUPLICATE.*already used/s);
+    expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('an answer with no state, a made-up one, changed arguments or another caller runs nothing', async () => {
+    const shop = await openShop(await newStore());
+    const { state } = (await shop.write('refund_order', REFUND, {}, FORMS)).question;
+    const link = await shop.write('refund_order', REFUND, {}, answering(undefined));
+    const told = JSON.stringify([link, await shop.operation({ operationId: link.operationId })]);
+    expect(told).not.toContain(state.split('.')[1]);
+
+    for (const forged of ['', link.operationId, `${link.operationId}.`, `${state.slice(0, -1)}é`]) {
+      await shop.write('refund_order', REFUND, {}, answering(forged));
+    }
+    await shop.write('refund_order', { ...REFUND, body: { amount: 1000 } }, {}, answering(state));
+    await shop.write('refund_order', REFUND, { requestId: 'other' }, answering(state));
+    await shop.write('refund_order', REFUND, {}, { ...answering(state), caller: callerNamed('bob') });
+    expect(shop.sent()).toEqual([]);
+    expect(await shop.write('refund_order', REFUND, {}, answering(state))).toMatchObject({ status: 'succeeded' });
+  });
+
+  test('a declined or late answer runs nothing', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const declined = (await shop.write('refund_order', REFUND, {}, FORMS)).question.state;
+    const rejected = { ok: false, status: 'rejected' };
+    expect(await shop.write('refund_order', REFUND, {}, answering(declined, 'decline'))).toMatchObject(rejected);
+    expect(await shop.write('refund_order', REFUND, {}, answering(declined))).toMatchObject(rejected);
+    const late = (await shop.write('refund_order', REFUND, {}, FORMS)).question.state;
+    await age(store, 15 * MINUTE);
+    expect(await shop.write('refund_order', REFUND, {}, answering(late))).toMatchObject({ status: 'expired' });
+    expect(shop.sent()).toEqual([]);
+  });
+
+  test('an unanswered form falls back to the link, as does a client that just calls again', async () => {
+    const shop = await openShop(await newStore());
+    const { state } = (await shop.write('refund_order', REFUND, {}, FORMS)).question;
+    const link = await shop.write('refund_order', REFUND, {}, answering(state, 'unanswered'));
+    expect(link).toMatchObject({ status: 'awaiting_approval', approvalUrl: expect.any(String) });
+    expect(await shop.write('refund_order', REFUND, {}, FORMS)).toEqual(link);
+    await shop.desk.approve(link.operationId, APPROVER);
+    expect(shop.sent()).toHaveLength(1);
+  });
+});

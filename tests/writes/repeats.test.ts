@@ -1,0 +1,187 @@
+import { expect, test } from 'vitest';
+import { Refusal } from '../../runtime/result.js';
+import { age, MINUTE, onEachStore } from '../journal/stores.js';
+import { APPROVER, callerNamed, holdNext, ORDER, openShop } from './shop.js';
+
+onEachStore('repeats', (newStore) => {
+  test('a known requestId replays its result, in any process, and refuses other arguments', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const first = await shop.write('create_order', ORDER, { requestId: 'r1' });
+    expect(first).toMatchObject({ ok: true, status: 'succeeded', http_status: 200, data: { id: 7 } });
+
+    await age(store, 60 * MINUTE);
+    const other = await openShop(store, { api: shop.api });
+    const reordered = { body: { card: ORDER.body.card, customer: 'c1' } };
+    expect(await other.write('create_order', reordered, { requestId: 'r1' })).toEqual({ ...first, replayed: true });
+    expect(await other.write('create_order', { body: {} }, { requestId: 'r1' })).toMatchObject({ kind: 'conflict' });
+    expect(await other.operation({ requestId: 'r1' })).toEqual(first);
+    expect(await other.operation({ operationId: first.operationId })).toEqual(first);
+    expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('a failed write may run again under its requestId', async () => {
+    const shop = await openShop(await newStore());
+    shop.api.reply = () => ({ status: 429 });
+    expect(await shop.write('create_order', ORDER, { requestId: 'r1' })).toMatchObject({ ok: false, status: 'failed' });
+    shop.api.reply = () => ({});
+    const second = await shop.write('create_order', ORDER, { requestId: 'r1' });
+    expect(second).not.toHaveProperty('replayed');
+    expect(await shop.operation({ requestId: 'r1' })).toMatchObject({ status: 'succeeded' });
+  });
+
+  test('an identical write is held for ten minutes, whatever its requestId', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const { operationId } = await shop.write('create_order', ORDER);
+    const held = { ok: false, status: 'held', kind: 'conflict', fatal: false, operationId };
+    await age(store, 9 * MINUTE);
+    expect(await shop.write('create_order', ORDER)).toMatchObject(held);
+    expect(await shop.write('create_order', ORDER, { requestId: 'new' })).toMatchObject(held);
+    expect(await shop.write('create_order', ORDER, { repeatOf: 'nonsense\0' })).toMatchObject(held);
+    await age(store, MINUTE);
+    expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'succeeded' });
+    expect(shop.sent()).toHaveLength(2);
+  });
+
+  test('repeatOf makes one more, and its blind retry makes no third, even later', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const first = await shop.write('create_order', ORDER);
+    const second = await shop.write('create_order', ORDER, { repeatOf: first.operationId });
+    const held = { status: 'held', operationId: second.operationId };
+    expect(await shop.write('create_order', ORDER, { repeatOf: first.operationId })).toMatchObject(held);
+    expect(await shop.write('create_order', ORDER)).toMatchObject(held);
+    await age(store, 60 * MINUTE);
+    expect(await shop.write('create_order', ORDER, { repeatOf: first.operationId })).toMatchObject(held);
+    expect(shop.sent()).toHaveLength(2);
+    await shop.write('create_order', ORDER, { repeatOf: second.operationId });
+    expect(shop.sent()).toHaveLength(3);
+  });
+
+  test('repeatOf releases nothing when it names another request, or an older twin than the latest', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const old = await shop.write('create_order', ORDER);
+    await age(store, 60 * MINUTE);
+    const { operationId } = await shop.write('create_order', ORDER);
+    const unrelated = await shop.write('create_order', { body: {} });
+    for (const { operationId: repeatOf } of [old, unrelated]) {
+      expect(await shop.write('create_order', ORDER, { repeatOf })).toMatchObject({ status: 'held', operationId });
+    }
+  });
+
+  test('a repeatable write is never held', async () => {
+    const shop = await openShop(await newStore());
+    await shop.write('update_order', { path: { id: 7 }, body: {} });
+    await shop.write('update_order', { path: { id: 7 }, body: {} });
+    expect(shop.sent()).toHaveLength(2);
+  });
+
+  test('a running write replays as running and holds its twins', async () => {
+    const shop = await openShop(await newStore());
+    const request = holdNext(shop.api);
+    const first = shop.write('create_order', ORDER, { requestId: 'r1' });
+    await request.arrived;
+    const retry = await shop.write('create_order', ORDER, { requestId: 'r1' });
+    expect(retry).toMatchObject({ status: 'running', replayed: true });
+    expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'held', operationId: retry.operationId });
+    const waiting = shop.operation({ requestId: 'r1', waitSeconds: 50 });
+    request.answer();
+    expect(await waiting).toEqual(await first);
+  });
+
+  test('racing processes on an empty store send each write once', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const shops = [shop, await openShop(store, { api: shop.api }), await openShop(store, { api: shop.api })];
+    const calls = Array.from({ length: 20 }, (_, n) => ({ body: { n } })).flatMap((args) =>
+      shops.flatMap(({ write }) => [write('create_order', args), write('create_order', args)]),
+    );
+    const statuses = (await Promise.all(calls)).map(({ status }) => status);
+    expect(statuses.filter((status) => status !== 'held')).toEqual(Array(20).fill('succeeded'));
+    expect(shop.sent()).toHaveLength(20);
+  });
+
+  test('an unknown write holds its twins for good, until a person releases one', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    shop.api.reply = () => 'drop';
+    const { operationId } = await shop.write('create_order', ORDER);
+    shop.api.reply = () => ({});
+    await age(store, 365 * 24 * 60 * MINUTE);
+    expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'held', operationId });
+
+    const release = await shop.write('create_order', ORDER, { repeatOf: operationId });
+    expect(release).toMatchObject({ status: 'held', operationId });
+    expect(release.approvalUrl).toContain(release.releaseOperationId);
+    expect(await shop.write('create_order', ORDER)).toEqual(release);
+    expect(shop.sent()).toHaveLength(1);
+
+    const view = await shop.desk.view(release.releaseOperationId, APPROVER);
+    expect(view?.duplicateOf).toMatchObject({ operationId, state: 'unknown' });
+    await shop.desk.approve(release.releaseOperationId, APPROVER);
+    expect(await shop.write('create_order', ORDER, { repeatOf: operationId })).not.toHaveProperty('releaseOperationId');
+    expect(shop.sent()).toHaveLength(2);
+  });
+
+  test('callers and targets have separate journals, and an unproved caller gets nothing', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const { operationId } = await shop.write('create_order', ORDER, { requestId: 'r1' });
+    const bob = { caller: callerNamed('bob\0') };
+    bob.caller.credential.token = 'other';
+    expect(await shop.operation({ operationId }, bob)).toMatchObject({ kind: 'not_found' });
+    expect(await shop.write('create_order', ORDER, { requestId: 'r1' }, bob)).not.toHaveProperty('replayed');
+    const elsewhere = await openShop(store, { api: shop.api, baseUrl: `${shop.api.url}/v2` });
+    expect(await elsewhere.write('create_order', ORDER, { requestId: 'r1' })).not.toHaveProperty('replayed');
+    expect(shop.sent()).toHaveLength(3);
+
+    const impostor = { caller: callerNamed('alice', { prove: () => Promise.reject(new Refusal('auth', 'no', 'no')) }) };
+    expect(await shop.operation({ operationId }, impostor)).toMatchObject({ kind: 'auth' });
+    expect(await shop.write('create_order', ORDER, { requestId: 'r1' }, impostor)).toMatchObject({ kind: 'auth' });
+    await expect(shop.desk.list({ name: 'x', ...impostor })).rejects.toThrow(Refusal);
+  });
+
+  test("the caller's key reaches the API where it can, and is never shared by OAuth callers", async () => {
+    const shop = await openShop(await newStore());
+    await shop.write('create_order', { body: { n: 1 } }, { requestId: 'mine' });
+    const generated = await shop.write('create_order', { body: { n: 2 } });
+    await shop.write('create_order', { body: { n: 3 } }, { requestId: 'pedido nº\n3' });
+    for (const name of ['bob', 'carol']) {
+      const caller = callerNamed(name, { scopes: new Set(['shop:write']) });
+      await shop.write('create_order', ORDER, { requestId: 'mine' }, { caller });
+    }
+    const keys = shop.sent().map(({ headers }) => headers['idempotency-key']);
+    expect(keys.slice(0, 2)).toEqual(['mine', generated.requestId]);
+    expect(new Set(keys).size).toBe(5);
+  });
+
+  test('a call cancelled before its claim sends nothing, and one cancelled after it is recorded', async () => {
+    const shop = await openShop(await newStore());
+    expect(await shop.write('create_order', ORDER, {}, { signal: AbortSignal.abort() })).toMatchObject({ ok: false });
+    const cancel = new AbortController();
+    const request = holdNext(shop.api);
+    const call = shop.write('create_order', ORDER, { requestId: 'r1' }, { signal: cancel.signal });
+    await request.arrived;
+    cancel.abort();
+    request.answer();
+    await call;
+    expect(await shop.operation({ requestId: 'r1' })).toMatchObject({ status: 'succeeded' });
+    expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('closing waits for the write in flight and takes no more', async () => {
+    const store = await newStore();
+    const shop = await openShop(store);
+    const request = holdNext(shop.api);
+    void shop.write('create_order', ORDER, { requestId: 'r1' });
+    await request.arrived;
+    const closed = shop.writes.close();
+    expect(await shop.write('create_order', { body: {} })).toMatchObject({ kind: 'server' });
+    request.answer();
+    await closed;
+    const next = await openShop(store, { api: shop.api });
+    expect(await next.operation({ requestId: 'r1' })).toMatchObject({ status: 'succeeded' });
+  });
+});
