@@ -24,6 +24,10 @@ const ERROR_REPLY = /^\/paths\/[^/]+\/\w+\/responses\/(default|[13-5][\dX]{2})(\
 const identityOf = ({ source, pointer }: Origin): string => `${source.file}#${pointer}`;
 const valueOfOrigin = ({ source, pointer }: Origin): unknown => valueAtPointer(source.value, pointer);
 
+/** Each address is relative to the one before it. */
+const addressOf = (home: string, chain: string[]): string =>
+  chain.reduce((base, next) => (URL.parse(next, base)?.href ?? next).replace(/#.*/, ''), home);
+
 const step = ({ origin, at, depth }: Spot, key: string | number, position: Position): Spot => ({
   origin: { source: origin.source, pointer: pointerTo(origin.pointer, key) },
   at: pointerTo(at, key),
@@ -39,6 +43,7 @@ class Bundler {
   /** Objects whose `$ref` waits for its target's name, by target. */
   private readonly targets = new Map<string, { origin: Origin; setters: ((ref: string) => void)[] }>();
   private readonly inlined = new Map<string, unknown>();
+  private readonly ids = new Map<ParsedFile, Set<string>>();
   private readonly names = new Map<string, string>();
 
   constructor(root: ParsedFile, problems: Problems, allowOutside: boolean) {
@@ -128,20 +133,19 @@ class Bundler {
   /** Anchors and `$id`s are JSON Schema's own addressing, which the schema table resolves. */
   private staysAsWritten(ref: string, { source, pointer }: Origin): boolean {
     if (ref.startsWith('#')) return source === this.root || /^#[^/]/.test(ref);
-    if (source.survey.ids.size === 0) return false;
-    let base = urlOf(source.file).href;
-    let value = source.value;
-    const resolve = (id: string): string => (URL.parse(id, base)?.href ?? id).replace(/#.*/, '');
-    for (const key of keysOf(pointer)) {
-      value = (value as JsonObject)[key];
-      if (isObject(value) && typeof value.$id === 'string') base = resolve(value.$id);
-    }
-    return [...source.survey.ids].some((id) => resolve(id) === resolve(ref));
+    if (source.survey.ids.length === 0) return false;
+    const home = urlOf(source).href;
+    const declared = this.ids.get(source) ?? new Set(source.survey.ids.map((chain) => addressOf(home, chain)));
+    this.ids.set(source, declared);
+    const trail = [source.value];
+    for (const key of keysOf(pointer)) trail.push((trail.at(-1) as JsonObject)[key]);
+    const around = trail.flatMap((value) => (isObject(value) && typeof value.$id === 'string' ? value.$id : []));
+    return declared.has(addressOf(home, [...around, ref]));
   }
 
   private async locate(ref: string, { origin: from, at }: Spot): Promise<Origin | undefined> {
     try {
-      const url = new URL(ref, urlOf(from.source.file));
+      const url = new URL(ref, urlOf(from.source));
       url.hash = '';
       const target = { source: await this.files.open(url, from.source), pointer: fragmentPointer(ref) };
       if (valueOfOrigin(target) !== undefined || target.source === this.root) return target;

@@ -34,16 +34,16 @@ export interface Survey {
   keys: number;
   /** Some `$ref` does not start with `#`. */
   refersOutside: boolean;
-  /** The `$id`s of embedded schemas. A `$ref` to one of these is not to a file. */
-  ids: Set<string>;
+  /** Each embedded schema's `$id`, after those around it. A `$ref` to one of these is not to a file. */
+  ids: string[][];
 }
 
 /** Walks a document once, and refuses one that would exhaust the stack or the memory of a later stage. */
 export function survey(root: unknown, file: string, textLength: number): Survey {
-  const found: Survey = { keys: 0, refersOutside: false, ids: new Set() };
+  const found: Survey = { keys: 0, refersOutside: false, ids: [] };
   let room = textLength * EXPANSION.factor + EXPANSION.allowance;
 
-  function visit(value: unknown, depth: number): void {
+  function visit(value: unknown, depth: number, outerIds: string[]): void {
     room -= EXPANSION.perValue + (typeof value === 'string' ? value.length : 0);
     if (room < 0) {
       const message = `YAML aliases or references expand the document to over ${EXPANSION.factor} times its size.`;
@@ -52,18 +52,20 @@ export function survey(root: unknown, file: string, textLength: number): Survey 
     if (typeof value !== 'object' || value === null) return;
     if (depth > LIMITS.depth) throw tooDeep(file);
     if (Array.isArray(value)) {
-      for (const item of value) visit(item, depth + 1);
+      for (const item of value) visit(item, depth + 1, outerIds);
       return;
     }
+    const { $id } = value as Record<string, unknown>;
+    const ids = typeof $id === 'string' ? [...outerIds, $id] : outerIds;
+    if (ids !== outerIds) found.ids.push(ids);
     for (const key in value) {
       const member = (value as Record<string, unknown>)[key];
       found.keys++;
       if (key === '$ref' && typeof member === 'string' && member[0] !== '#') found.refersOutside = true;
-      if (key === '$id' && typeof member === 'string') found.ids.add(member);
-      visit(member, depth + 1);
+      visit(member, depth + 1, ids);
     }
   }
 
-  visit(root, 1);
+  visit(root, 1, []);
   return found;
 }

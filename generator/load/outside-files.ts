@@ -6,7 +6,7 @@ import { LIMITS, survey, tooLarge } from './limits.js';
 import { type ParsedFile, parseSource } from './parse.js';
 import { isUrl, readSource, type Source } from './source.js';
 
-export const urlOf = (file: string): URL => (isUrl(file) ? new URL(file) : pathToFileURL(resolve(file)));
+export const urlOf = ({ file, finalUrl }: Source): URL => (finalUrl ? new URL(finalUrl) : pathToFileURL(resolve(file)));
 
 const isProse = (file: string): boolean => /\.(md|markdown|txt|html)$/i.test(file);
 
@@ -31,7 +31,7 @@ export class OutsideFiles {
     this.root = root;
     this.allowOutside = allowOutside;
     this.totalLength = root.text.length;
-    this.byUrl.set(urlOf(root.file).href, Promise.resolve(root));
+    this.byUrl.set(urlOf(root).href, Promise.resolve(root));
   }
 
   get textLength(): number {
@@ -54,7 +54,7 @@ export class OutsideFiles {
   }
 
   private isNear(url: URL): boolean {
-    if (isUrl(this.root.file)) return url.origin === new URL(this.root.file).origin;
+    if (isUrl(this.root.file)) return url.origin === urlOf(this.root).origin;
     if (url.protocol !== 'file:' || url.host) return false;
     const folder = resolve(dirname(this.root.file));
     const path = fileURLToPath(url);

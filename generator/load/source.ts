@@ -8,6 +8,13 @@ export interface Source {
   /** The path or URL, as messages show it. */
   file: string;
   text: string;
+  /** Where a download's redirects led. Its references are relative to that. */
+  finalUrl?: string;
+}
+
+interface Read {
+  bytes: Uint8Array;
+  finalUrl?: string;
 }
 
 export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location);
@@ -26,12 +33,12 @@ async function readBody(response: Response, file: string): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
-async function download(start: string, checkRedirect?: (url: URL) => void): Promise<Uint8Array> {
+async function download(start: string, checkRedirect?: (url: URL) => void): Promise<Read> {
   const signal = AbortSignal.timeout(LIMITS.downloadSeconds * 1000);
   let url = new URL(start);
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const response = await fetch(url, { signal, redirect: 'manual' });
-    if (response.ok) return readBody(response, start);
+    if (response.ok) return { bytes: await readBody(response, start), finalUrl: url.href };
     await response.body?.cancel();
     const location = response.headers.get('location');
     if (!location) throw new Error(`the server answered ${response.status}`);
@@ -46,9 +53,9 @@ function readFile(path: string): Uint8Array {
   return readFileSync(path);
 }
 
-export async function readBytes(file: string, checkRedirect?: (url: URL) => void): Promise<Uint8Array> {
+async function readBytes(file: string, checkRedirect?: (url: URL) => void): Promise<Read> {
   try {
-    return isUrl(file) ? await download(file, checkRedirect) : readFile(file);
+    return isUrl(file) ? await download(file, checkRedirect) : { bytes: readFile(file) };
   } catch (error) {
     if (error instanceof CompileError) throw error;
     const reason = messageOf((error as Error).cause ?? error);
@@ -58,9 +65,9 @@ export async function readBytes(file: string, checkRedirect?: (url: URL) => void
 
 /** Reads a file or a URL. `checkRedirect` throws to refuse where a server sends us. */
 export async function readSource(file: string, checkRedirect?: (url: URL) => void): Promise<Source> {
-  const bytes = await readBytes(file, checkRedirect);
+  const { bytes, finalUrl } = await readBytes(file, checkRedirect);
   try {
-    return { file, text: new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n') };
+    return { file, finalUrl, text: new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n') };
   } catch {
     throw fatal('not-utf8', { file }, 'The file is not UTF-8 text.', 'Save it with the encoding UTF-8.');
   }

@@ -4,7 +4,7 @@ import { messageOf } from '../../runtime/errors.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
 import { fatal, type Report } from '../diagnostics.js';
 import { METHODS } from '../normalise/operations.js';
-import { asList, type Node, Reader } from '../normalise/reader.js';
+import { asList, asText, type Node, Reader } from '../normalise/reader.js';
 import { valueAtPointer } from './pointer.js';
 
 const DELIMITED: Record<string, string> = { ssv: 'spaceDelimited', pipes: 'pipeDelimited', tsv: 'tabDelimited' };
@@ -69,6 +69,7 @@ export async function convertSwagger(swagger: JsonObject, file: string, report: 
     ...swagger,
     swagger: '2.0',
     schemes: schemes.length === 0 || schemes.includes('https') ? ['https'] : schemes,
+    basePath: asText(swagger.basePath)?.replace(/^\/?/, '/'),
     paths: { ...preparePaths(reader, 'paths'), ...preparePaths(reader, 'x-ms-paths') },
     'x-ms-paths': undefined,
   };

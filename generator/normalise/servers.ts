@@ -27,7 +27,11 @@ export function readEnvironments(reader: Reader, root: RootExtension, contract: 
   const listed = reader.list(reader.root, 'servers');
   const servers = (listed.length > 0 ? listed : [{ value: {}, pointer: '/servers' }]).map((node: Node) => {
     const url = addressOf(node, base, reader);
-    return { url, pointer: node.pointer, isTrial: TRIAL.test(`${url} ${node.value.description}`) };
+    return {
+      url,
+      pointer: node.pointer,
+      isTrial: TRIAL.test(`${url.replace(/\.test\b(?![.-])/, '')} ${node.value.description}`),
+    };
   });
   const [first, ...others] = servers.filter(({ url }) => isAbsolute(url));
   const staging = [first, ...others].find((server) => server?.isTrial && others.length > 0);

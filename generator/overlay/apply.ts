@@ -2,12 +2,13 @@
 import { z } from 'zod';
 import { messageOf } from '../../runtime/errors.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
+import { nearest } from '../../runtime/nearest.js';
 import type { ParsedFile } from '../load/parse.js';
 import { pointerTo } from '../load/pointer.js';
 import type { Origin, Problems } from '../load/problems.js';
+import { replaceVariables } from '../normalise/path-template.js';
 import { Reader } from '../normalise/reader.js';
 import { check } from './check.js';
-import { didYouMean } from './did-you-mean.js';
 import { Draft } from './draft.js';
 import { addressedPath, type Match, select } from './target.js';
 
@@ -117,8 +118,7 @@ class Application {
   /** An optional rule for one path is still worth a word: the path may have moved, and lost its protection. */
   private reportUnmatched({ target, 'x-optional': isOptional }: Action, pointer: string): void {
     const path = addressedPath(target);
-    const isPathMissing = path !== undefined && this.draft.pathsLike(path).length === 0;
-    const hint = isPathMissing ? `${didYouMean(path, this.draft.paths(), 'The contract has no such path.')} ` : '';
+    const hint = path !== undefined && this.draft.pathsLike(path).length === 0 ? this.pathHint(path) : '';
     const message = `${target} matches nothing.`;
     if (!isOptional)
       this.error(
@@ -134,6 +134,14 @@ class Application {
         { severity: 'warning', code: 'skipped-action', message, advice },
       );
     }
+  }
+
+  /** Parameters' names do not count, but that there is one does. */
+  private pathHint(path: string): string {
+    const spell = (each: string): string => replaceVariables(each, () => 'id');
+    const paths = new Map(this.draft.paths().map((known) => [spell(known), known]));
+    const [near] = nearest(spell(path), paths.keys(), 1);
+    return near === undefined ? 'The contract has no such path. ' : `Did you mean "${paths.get(near)}"? `;
   }
 
   private read<T>(schema: z.ZodType<T>, value: unknown, at: string): T | undefined {

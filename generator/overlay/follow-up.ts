@@ -19,6 +19,9 @@ export interface Read {
   isList: boolean;
 }
 
+const usesReply = ({ path = [], query = {} }: Address): boolean =>
+  [...path, ...Object.values(query)].some((ref) => ref.startsWith('reply.'));
+
 export class FollowUps {
   /** The enabled GETs that only read, by the shape of their path. */
   private readonly reads: Map<string, Read>;
@@ -62,6 +65,8 @@ export class FollowUps {
     if (declared === false) return undefined;
     if (!declared) return this.defaultReadBack(write);
     const pointer = extensionPointer(write, 'readBack');
+    if (usesReply(declared))
+      return this.fail(pointer, 'A read-back runs before the write, so it has no reply.', 'Use outcome.poll for that.');
     const lookup = this.lookup(declared, write, pointer);
     return lookup && defined({ ...lookup, volatile: declared.volatile });
   }
@@ -85,11 +90,7 @@ export class FollowUps {
     const pointer = extensionPointer(write, 'reconcile');
     const lookup = this.lookup(declared, write, pointer);
     const externalId = resolveValue(declared.externalId, write, `${pointer}/externalId`, this.context);
-    if (
-      [externalId, ...(declared.path ?? []), ...Object.values(declared.query ?? {})].some((ref) =>
-        ref.startsWith('reply.'),
-      )
-    )
+    if (usesReply(declared) || externalId.startsWith('reply.'))
       this.fail(pointer, 'A write whose reply was lost cannot be found by that reply.', 'Use a value of the request.');
     return lookup && { ...lookup, externalId, field: declared.field };
   }

@@ -39,7 +39,7 @@ describe('inferred secrets', () => {
     const others = {
       has_password: whole,
       secret: { type: 'boolean' },
-      cvc: { ...text, enum: ['pass', 'fail'] },
+      checks: record({ cvc: { ...text, enum: ['pass', 'fail'] } }),
       address: texts('number'),
     };
     expect(await inReply(record({ ...properties, ...others }))).toBeUndefined();

@@ -87,6 +87,12 @@ describe('a contract in many files', () => {
     expect(model.schemas.Tag).toEqual(text);
   });
 
+  it('resolves a relative $id against the $id around it', async () => {
+    const outer = { $id: 'https://ids.test/shop/root', $defs: { tag: { $id: 'parts/tag', ...text } } };
+    const model = await compiled({ ...takes('https://ids.test/shop/parts/tag'), components: { schemas: { outer } } });
+    expect(Object.values(model.schemas)).toEqual([text]);
+  });
+
   it('refuses files that lead only to each other', async () => {
     const folder = folderOf({ 'api.json': contractOf({ '/a': { $ref: 'a.json' } }), 'a.json': { $ref: 'a.json' } });
     expect(await errorsOf(join(folder, 'api.json'))).toMatchObject([{ code: 'too-deep' }]);
