@@ -6,6 +6,7 @@ import { filesIn, openCompiled } from '../runtime/generated-files.js';
 import { lazy } from '../runtime/host/lazy.js';
 import type * as Sandbox from '../sandbox/index.js';
 import { registerApprovals } from './commands/approvals.js';
+import { registerAudit } from './commands/audit.js';
 import { createProgram, examples, runProgram } from './program.js';
 import { addServeOptions, runServer, type ServeFlags } from './serve-options.js';
 
@@ -40,5 +41,6 @@ export async function runBuiltServer({ entry, loadSandbox }: Build): Promise<voi
   const startSandbox = loadSandbox && (async () => (await loadSandbox()).startSandbox({}));
   addServeOptions(program).action((flags: ServeFlags) => runServer(compiled, flags, startSandbox));
   registerApprovals(program, compiled);
+  registerAudit(program, compiled);
   await runProgram(program);
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' };
 import { registerApprovals } from './commands/approvals.js';
+import { registerAudit } from './commands/audit.js';
 import { registerBuild } from './commands/build.js';
 import { registerDiff } from './commands/diff.js';
 import { registerGenerate } from './commands/generate.js';
@@ -27,5 +28,6 @@ registerBuild(program);
 registerServe(program);
 registerSandbox(program);
 registerApprovals(program, openApi);
+registerAudit(program);
 
 await runProgram(program);

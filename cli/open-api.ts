@@ -20,6 +20,7 @@ export async function openApi(given: string): Promise<CompiledApi> {
   if (!existsSync(given) && !/^https?:/i.test(given)) {
     throw new UsageError(`${given} does not exist. Name a generated folder, a contract or its URL.`);
   }
+  console.error(`Compiling ${given}`);
   const [{ compile }, { printWarnings }] = await Promise.all([
     import('../generator/compile.js'),
     import('./generate/report.js'),

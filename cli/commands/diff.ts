@@ -21,6 +21,7 @@ export function registerDiff(program: Command): void {
       ),
     )
     .action(async (before: string, after: string, { format, ...options }: DiffOptions & { format: DiffFormat }) => {
+      console.error(`Comparing ${before} with ${after}`);
       const { diff } = await import('../../generator/compare.js');
       const report = await diff(before, after, options);
       process.stdout.write(formatDiff(report, format));

@@ -9,7 +9,7 @@ describe('the command line', () => {
       ...stdout.slice(stdout.indexOf('Commands:'), stdout.indexOf('Example')).matchAll(/^ {2}(?!help)(\w+)/gm),
     ];
     expect(commands.map(([, name]) => name)).toEqual(
-      expect.arrayContaining(['init', 'generate', 'diff', 'build', 'serve', 'sandbox', 'approvals']),
+      expect.arrayContaining(['init', 'generate', 'update', 'diff', 'build', 'serve', 'sandbox', 'approvals', 'audit']),
     );
     for (const [, name = ''] of commands) {
       const help = await runCli([name, '--help']);
