@@ -28,18 +28,17 @@ const installedBinary = (platform: string): string | undefined =>
     ?.map((modules) => binaryIn(modules, platform))
     .find(existsSync);
 
-async function download(platform: string, version: string | undefined): Promise<Buffer> {
-  const folder = mkdtempSync(join(tmpdir(), 'opuntia-native-'));
+/** Unpacks the packages of some platforms under `folder`, in one run of npm. */
+async function download(platforms: string[], folder: string): Promise<void> {
+  const versions = nativeVersions();
+  const packages = platforms.map((platform) => `${SCOPE}${platform}@${versions.get(platform)}`);
   // `--force` lets npm unpack a package that is meant for another platform.
   const flags = ['--prefix', '.', '--force', '--no-save', '--ignore-scripts', '--no-audit', '--no-fund'];
   try {
     const options = { cwd: folder, shell: process.platform === 'win32' };
-    await promisify(execFile)('npm', ['install', ...flags, `${SCOPE}${platform}@${version}`], options);
-    return readFileSync(binaryIn(join(folder, 'node_modules'), platform));
+    await promisify(execFile)('npm', ['install', ...flags, ...packages], options);
   } catch (error) {
-    throw new UsageError(`Cannot get SQLite for ${platform} from the npm registry: ${messageOf(error)}`);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+    throw new UsageError(`Cannot get SQLite for ${platforms.join(', ')} from the npm registry: ${messageOf(error)}`);
   }
 }
 
@@ -57,14 +56,19 @@ export async function nativeFiles(
   platforms: string[],
   progress: (message: string) => void,
 ): Promise<Map<string, Buffer>> {
-  const files = new Map<string, Buffer>();
-  for (const platform of platforms) {
-    const installed = installedBinary(platform);
-    if (!installed) progress(`Downloading SQLite for ${platform}`);
-    const binary = installed ? readFileSync(installed) : await download(platform, nativeVersions().get(platform));
-    files.set(`native/${platform}.node`, binary);
+  const absent = platforms.filter((platform) => !installedBinary(platform));
+  const folder = mkdtempSync(join(tmpdir(), 'opuntia-native-'));
+  const binaryOf = (platform: string): Buffer =>
+    readFileSync(installedBinary(platform) ?? binaryIn(join(folder, 'node_modules'), platform));
+  try {
+    if (absent.length > 0) {
+      progress(`Downloading SQLite for ${absent.join(', ')}`);
+      await download(absent, folder);
+    }
+    return new Map(platforms.map((platform) => [`native/${platform}.node`, binaryOf(platform)]));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
   }
-  return files;
 }
 
 /** libsql looks for its binary in `node_modules`, which a build does not have. */

@@ -1,14 +1,16 @@
 // Needs the npm registry, so it runs only when OPUNTIA_TEST_INSTALL is set.
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { choosePlatforms } from '../../generator/build/native.js';
 import { ROOT, run, scratch } from '../support/cli.js';
 import { connect } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { put, shop } from './shop.js';
 
 const MINUTES = 60_000;
+const HERE = choosePlatforms().join();
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
 
 async function succeed(cwd: string, program: string, ...args: string[]) {
@@ -31,7 +33,7 @@ describe.runIf(process.env.OPUNTIA_TEST_INSTALL)('installed in an empty folder',
 
   async function tarball() {
     const packed = scratch();
-    await succeed(copy, 'npm', 'ci', ...QUIET);
+    symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
     await succeed(copy, 'npm', 'pack', '--pack-destination', packed);
     return join(packed, readdirSync(packed)[0] ?? '');
   }
@@ -51,8 +53,10 @@ describe.runIf(process.env.OPUNTIA_TEST_INSTALL)('installed in an empty folder',
     await opuntia('generate');
     await opuntia('generate', '--check');
     const built = scratch();
-    await opuntia('build', 'generated/shop', '--out', built, '--platform', 'all');
-    expect(readdirSync(join(built, 'native'))).toContain('darwin-arm64.node');
+    await opuntia('build', 'generated/shop', '--out', built, '--platform', `darwin-arm64,win32-x64-msvc,${HERE}`);
+    expect(readdirSync(join(built, 'native'))).toEqual(
+      expect.arrayContaining(['darwin-arm64.node', 'win32-x64-msvc.node']),
+    );
 
     const bin = join(cwd, 'node_modules/.bin/opuntia');
     for (const command of [[bin, 'serve', join(cwd, 'generated/shop')], [join(built, 'server.mjs')]]) {
