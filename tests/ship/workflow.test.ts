@@ -33,7 +33,6 @@ async function runJob(name: string, only = /./) {
 
 beforeAll(async () => {
   await runCli(['init', `${vendor.url}/openapi.json`], { cwd });
-  put(join(cwd, 'package.json'), { private: true });
   script(join(cwd, 'node_modules/.bin/opuntia'), `exec "${process.execPath}" "${CLI}" "$@"`);
   // GitHub's own command is the one part that cannot run here. This one records its calls.
   script(
@@ -41,6 +40,7 @@ beforeAll(async () => {
     `if [ "$2" = list ]; then grep -s '^pr create' "${calls}" || true; else echo "$@" >> "${calls}"; fi`,
   );
   const setUp = await shell(`
+    npm init --yes
     git init --quiet --bare "${remote}"
     git init --quiet && git remote add origin "${remote}"
     git add openapi generated
