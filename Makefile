@@ -13,7 +13,8 @@ node_modules/.package-lock.json: package-lock.json
 build: node_modules/.package-lock.json
 	@npm run --silent build
 
-demo: generate ## Watch a real MCP client use the Cakto server on the sandbox
+demo: build ## Watch a real MCP client use the Cakto server on the sandbox
+	@$(OPUNTIA) generate openapi/cakto
 	@$(TSX) scripts/demo/main.ts
 
 test: build ## Run the tests
@@ -46,4 +47,4 @@ use-cakto-contract: build ## Swap in Cakto's official contract (FROM=file or URL
 	@$(TSX) scripts/use-cakto-contract.ts "$(FROM)"
 
 fetch-kobana: build ## Fetch Kobana's public contracts into openapi/
-	@$(TSX) scripts/fetch-kobana.ts
+	@$(OPUNTIA) update openapi/kobana openapi/kobana-v2

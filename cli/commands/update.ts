@@ -11,9 +11,13 @@ export function registerUpdate(program: Command): void {
         'a user of the tools would feel. A breaking change is reported and still exits 0.',
     )
     .argument('[folders...]', 'openapi/<api> folders (default: all of them)')
+    .option('--from <contract>', "take one API's contract from this file or URL instead")
     .option('--report <file>', "also write the report as Markdown, for a pull request's body")
     .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
-    .addHelpText('after', examples('opuntia update', 'opuntia update openapi/shop --report pull-request.md'))
+    .addHelpText(
+      'after',
+      examples('opuntia update', 'opuntia update openapi/shop --from next.yaml --report pull-request.md'),
+    )
     .action(async (folders: string[], flags: UpdateFlags) => {
       const { update } = await import('../generate/update.js');
       await update(folders, flags);

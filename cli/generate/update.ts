@@ -4,13 +4,15 @@ import { type CompileOptions, readModel } from '../../generator/compile.js';
 import { CompileError } from '../../generator/diagnostics.js';
 import { diffModels } from '../../generator/diff/diff.js';
 import { formatDiff } from '../../generator/diff/format.js';
-import { fetchContract, originOf } from '../../generator/init/update.js';
+import { originOf, replaceContract } from '../../generator/init/update.js';
 import type { ApiModel } from '../../generator/model.js';
 import { apiFolders, folderSource, GENERATED_ROOT, isFolder } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/errors.js';
 import { regenerate } from './run.js';
 
 export interface UpdateFlags {
+  /** Stands in for the overlay's `extends`. */
+  from?: string;
   report?: string;
   allowOutsideRefs?: boolean;
 }
@@ -30,17 +32,17 @@ async function earlierModel(job: CompileOptions): Promise<ApiModel | undefined> 
   }
 }
 
-async function updateApi(folder: string, allowOutsideRefs?: boolean): Promise<Section | undefined> {
+async function updateApi(folder: string, { from, allowOutsideRefs }: UpdateFlags): Promise<Section | undefined> {
   if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder. Name one such as openapi/shop.`);
-  const url = await originOf(folder);
-  if (!url) {
+  const origin = from ?? (await originOf(folder));
+  if (origin === undefined) {
     console.error(`Passing over ${folder}: its overlay gives no URL as \`extends\`.`);
     return undefined;
   }
+  console.error(`Updating ${folder} from ${origin}`);
   const job = { contract: folder, allowOutsideRefs, out: join(GENERATED_ROOT, basename(resolve(folder))) };
   const before = await earlierModel(job);
-  console.error(`Fetching ${url}`);
-  await fetchContract(folder, url, allowOutsideRefs);
+  await replaceContract(folder, origin, allowOutsideRefs);
   const { model } = await regenerate(job);
   if (!before) return () => `${model.api.name}: no earlier contract compiles, so review every tool as new.\n`;
   const report = diffModels(before, model);
@@ -52,10 +54,15 @@ function fitted(body: string): string {
   return `${body.slice(0, body.lastIndexOf('\n', BODY_LENGTH))}\n\n**The report is cut here.** The job's log has all of it.\n`;
 }
 
-export async function update(given: string[], { report, allowOutsideRefs }: UpdateFlags): Promise<void> {
+export async function update(given: string[], flags: UpdateFlags): Promise<void> {
+  const { from, report } = flags;
+  const folders = given.length > 0 ? given : apiFolders();
+  if (from !== undefined && folders.length > 1) {
+    throw new UsageError('--from is for one API. Name its folder, such as openapi/shop.');
+  }
   const sections: Section[] = [];
-  for (const folder of given.length > 0 ? given : apiFolders()) {
-    const section = await updateApi(folder, allowOutsideRefs);
+  for (const folder of folders) {
+    const section = await updateApi(folder, flags);
     if (!section) continue;
     sections.push(section);
     console.log(section('text'));

@@ -1,7 +1,9 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
 import { isObject } from '../../runtime/json.js';
-import { readModel } from '../compile.js';
+import { compileModel } from '../compile-model.js';
+import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { findApiFiles } from '../load/api-folder.js';
 import { parseSource } from '../load/parse.js';
 import { isUrl, readSource } from '../load/source.js';
@@ -14,10 +16,22 @@ export async function originOf(folder: string): Promise<string | undefined> {
   return isObject(value) && typeof value.extends === 'string' && isUrl(value.extends) ? value.extends : undefined;
 }
 
-/** Replaces an API folder's contract with the one at `url`, unless that one does not compile with the folder's overlay. */
-export async function fetchContract(folder: string, url: string, allowOutsideRefs?: boolean): Promise<void> {
-  const { contract, overlay } = findApiFiles(folder);
-  await readModel({ contract: url, overlay, allowOutsideRefs });
-  const { file, text } = await snapshotOf(url, allowOutsideRefs);
-  writeFileSync(contract ?? join(folder, file), text);
+/** Makes a file or URL the contract of an API folder. It is read once, and those very bytes must compile first. */
+export async function replaceContract(folder: string, from: string, allowOutsideRefs?: boolean): Promise<void> {
+  const files = findApiFiles(folder);
+  const { file, text } = await snapshotOf(from, allowOutsideRefs);
+  const contract = files.contract ?? join(folder, file);
+  const scratch = mkdtempSync(join(tmpdir(), 'opuntia-'));
+  const trial = join(scratch, basename(contract));
+  const atOrigin = (problem: Diagnostic): Diagnostic =>
+    problem.place.file === trial ? { ...problem, place: { ...problem.place, file: from } } : problem;
+  try {
+    writeFileSync(trial, text);
+    await compileModel({ ...files, contract: trial, defaultName: basename(resolve(folder)) });
+  } catch (error) {
+    throw error instanceof CompileError ? new CompileError(error.diagnostics.map(atOrigin)) : error;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  writeFileSync(contract, text);
 }

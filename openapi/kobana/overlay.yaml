@@ -4,6 +4,8 @@ overlay: 1.0.0
 info:
   title: Kobana v1 for MCP
   version: 1.0.0
+# Kobana's public contract (MIT), at the commit that this overlay is tested against.
+extends: https://raw.githubusercontent.com/universokobana/kobana-api-specs/965711f3b58e14bbf1c075015a0cbd554cef8f15/swagger/v1_0/kobana-api-v1_0-openapi-3_1.json
 actions:
   - target: $
     update:

@@ -114,6 +114,34 @@ describe('update', () => {
     expect(snapshot(cwd)).toEqual(before);
   });
 
+  it('keeps the very download that it checked', async () => {
+    publish({ '/openapi.json': shop() });
+    const { cli, catalog } = await started(url);
+    const replies = [{ ...shop(), info: { title: 'Shop', version: '2.0.0' } }, '<html>Slow down</html>'];
+    vendor.reply = () => ({ body: replies.shift() });
+    expect(await cli('update')).toMatchObject({ status: 0 });
+    expect(catalog().api.version).toBe('2.0.0');
+  });
+
+  it("takes one API's contract from a file, and names that file when it does not compile", async () => {
+    const { cwd, cli } = await started(saved(shop()));
+    const next = shop();
+    delete next.paths['/orders/{id}'];
+    const file = saved(next);
+    expect(await cli('update', '--from', file)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('get_order'),
+    });
+
+    delete next.components;
+    expect((await cli('update', '--from', put(file, next))).stderr).toContain(`    ${file}:`);
+    put(join(cwd, 'openapi/bank/contract.json'), shop());
+    expect(await cli('update', '--from', file)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('one API'),
+    });
+  });
+
   it('passes over an API with no URL', async () => {
     const { cli } = await started(saved(shop()));
     expect(await cli('update')).toMatchObject({

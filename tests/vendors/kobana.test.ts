@@ -1,9 +1,10 @@
 // Our overlays on Kobana's real contracts, fetched from a loopback server and pointed at a mock bank.
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { projectWith } from '../cakto/project.js';
+import { ROOT, runCli } from '../support/cli.js';
 import { ACCEPT, connect } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { mockBank, TOKEN } from './mock-bank.js';
@@ -11,15 +12,27 @@ import { mockBank, TOKEN } from './mock-bank.js';
 const SHARED = process.env.OPUNTIA_SHARED;
 const OVERLAYS = ['openapi/kobana/overlay.yaml', 'openapi/kobana-v2/overlay.yaml'];
 
-it.each([
-  [{ status: 404 }, '404'],
-  [{ body: '<html>Sign in</html>' }, 'kobana-api-v1_0'],
-])('keeps nothing of a download that is not a contract (%#)', async (reply, cause) => {
-  const repository = await mockApi(() => reply);
-  onTestFinished(() => repository.close());
+/** Runs the command of `make fetch-kobana` in a scratch project, with GitHub's host replaced by a mock. */
+async function fetchKobana(reply) {
+  const repository = await mockApi(reply);
   const project = projectWith(...OVERLAYS);
-  const { status, stderr } = await project.runScript('fetch-kobana.ts', repository.url);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  for (const [path, text] of Object.entries(project.files())) {
+    const local = text.replace(/^extends: https:\/\/raw\.githubusercontent\.com/m, `extends: ${repository.url}`);
+    expect(local).not.toBe(text);
+    writeFileSync(join(project.root, path), local);
+  }
+  const [, command] = /^fetch-kobana:.*\n\t@\$\(OPUNTIA\) (.*)/m.exec(readFileSync(join(ROOT, 'Makefile'), 'utf8'));
+  const result = await runCli(command.split(' '), { cwd: project.root });
+  await repository.close();
+  return { ...result, project };
+}
+
+it.each([
+  [{ status: 404 }, /answered 404/],
+  [{ body: '<html>Sign in</html>' }, /error .*kobana-api-v1_0/s],
+])('keeps nothing of a download that is not a contract (%#)', async (reply, cause) => {
+  const { status, stderr, project } = await fetchKobana(() => reply);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
   expect(Object.keys(project.files()).sort()).toEqual(OVERLAYS.toSorted());
 });
 
@@ -30,13 +43,10 @@ describe.skipIf(!SHARED)('Kobana', () => {
   let v2: typeof v1;
 
   beforeAll(async () => {
-    const repository = await mockApi(({ path }) => {
-      const [, version] = /^\/swagger\/(v\d)_0\/kobana-api-\1_0-openapi-3_1\.json$/.exec(path);
+    const { status, stderr, project } = await fetchKobana(({ path }) => {
+      const [, version] = /\/swagger\/(v\d)_0\/kobana-api-\1_0-openapi-3_1\.json$/.exec(path);
       return { body: readFileSync(join(SHARED, `contracts/kobana-${version}.json`)) };
     });
-    const project = projectWith(...OVERLAYS);
-    const { status, stderr } = await project.runScript('fetch-kobana.ts', repository.url);
-    await repository.close();
     expect(status, stderr).toBe(0);
 
     bank = await mockBank();
