@@ -9,6 +9,8 @@ const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 const DOUBTFUL_NUMBER =
   /(?:^|[:,[])\s*(-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]?\d+)|-?[1-9]\d{15,}|-0)(?=\s*(?:[,\]}]|$))/g;
 
+const DIGITS_OF_A_DOUBLE = 15;
+
 let printing: { marked: boolean } | undefined;
 
 /** A JSON number that a double cannot print back digit for digit, such as `10.50` or a 64-bit id. */
@@ -29,6 +31,8 @@ export class ExactNumber {
     return MARK + this.digits;
   }
 }
+
+export const isUnsafeInteger = (value: number): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
@@ -67,12 +71,15 @@ function stringTracker(text: string): (position: number) => boolean {
   };
 }
 
-function markInexactNumbers(text: string): string {
+/** Says whether a number, as written, may become a double. */
+type IsPlain = (digits: string) => boolean;
+
+const printsBack: IsPlain = (digits) => String(Number(digits)) === digits;
+
+function markExactNumbers(text: string, isPlain: IsPlain): string {
   const insideString = stringTracker(text);
   return text.replace(DOUBTFUL_NUMBER, (match, digits: string, position: number) =>
-    String(Number(digits)) === digits || insideString(position)
-      ? match
-      : `${match.slice(0, -digits.length)}"${MARK}${digits}"`,
+    isPlain(digits) || insideString(position) ? match : `${match.slice(0, -digits.length)}"${MARK}${digits}"`,
   );
 }
 
@@ -91,9 +98,8 @@ function reviveMarks(root: unknown): unknown {
   return top[0];
 }
 
-/** Like `JSON.parse`, but a number that would not print back digit for digit becomes an `ExactNumber`. */
-export function parseJson(text: string): unknown {
-  const marked = markInexactNumbers(text);
+function parseWith(text: string, isPlain: IsPlain): unknown {
+  const marked = markExactNumbers(text, isPlain);
   if (marked.length === text.length) return JSON.parse(text);
   try {
     return reviveMarks(JSON.parse(marked));
@@ -102,6 +108,16 @@ export function parseJson(text: string): unknown {
     return JSON.parse(text);
   }
 }
+
+/** Like `JSON.parse`, but a number that would not print back digit for digit becomes an `ExactNumber`. */
+export const parseJson = (text: string): unknown => parseWith(text, printsBack);
+
+/**
+ * As `parseJson`, for text that a client has printed from its own doubles. There `7.0` is how some languages print 7,
+ * and a long integer that a double prints may have been rounded already, so neither is exact.
+ */
+export const parseClientJson = (text: string): unknown =>
+  parseWith(text, (digits) => printsBack(digits.replace(/\.0$/, '')));
 
 /** The value of a JSON text, or `undefined` when it is not JSON. */
 export function tryParseJson(text: string): unknown {
@@ -122,12 +138,24 @@ export function stringifyJson(value: unknown, indent?: number): string {
   }
 }
 
-function sortKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(sortKeys);
-  if (!isObject(value)) return value;
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+/** One spelling for each value: `10.50` and `1.05e1` are `10.5`. */
+function shortestSpelling({ digits }: ExactNumber): ExactNumber {
+  const mantissa = digits.replace(/e.*/i, '');
+  const lastDigit = [...mantissa].findLastIndex((character) => character !== '0');
+  const significant = mantissa.slice(0, lastDigit + 1).replace(/^[-0.]+|\./g, '');
+  if (significant.length <= DIGITS_OF_A_DOUBLE && Number.isFinite(Number(digits)))
+    return new ExactNumber(String(Number(digits)));
+  const isDecimal = mantissa === digits && digits.includes('.');
+  return new ExactNumber(isDecimal ? digits.slice(0, lastDigit + 1).replace(/\.$/, '') : digits);
 }
 
-/** The same text for values that differ only in the order of their keys. */
-export const canonicalJson = (value: unknown): string => stringifyJson(sortKeys(value));
+function canonical(value: unknown): unknown {
+  if (value instanceof ExactNumber) return shortestSpelling(value);
+  if (Array.isArray(value)) return value.map(canonical);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, canonical(value[key])]));
+}
+
+/** The same text for values that differ only in the order of their keys and the spelling of their numbers. */
+export const canonicalJson = (value: unknown): string => stringifyJson(canonical(value));

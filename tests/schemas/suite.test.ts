@@ -60,11 +60,7 @@ describe.skipIf(!SHARED)('the JSON Schema suite', () => {
     const disagreements = [];
     let count = 0;
     for (const { file, description, schema, tests } of readGroups()) {
-      const judge =
-        (await judgeOf(schema).catch?.((e) => {
-          console.log(file, description, e.message.slice(0, 150));
-          return () => undefined;
-        })) ?? judgeOf(schema);
+      const judge = await judgeOf(schema);
       count += tests.length;
       for (const test of tests.filter(({ data, valid }) => judge(data) !== valid))
         disagreements.push({ name: `${file}: ${description}: ${test.description}`, valid: test.valid });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { changeAt, MASK, maskAt, valueAt } from '../../runtime/field-path.js';
-import { canonicalJson, ExactNumber, parseJson, stringifyJson } from '../../runtime/json.js';
+import { canonicalJson, ExactNumber, parseClientJson, parseJson, stringifyJson } from '../../runtime/json.js';
 import { nearest } from '../../runtime/nearest.js';
 
 describe('JSON', () => {
@@ -46,7 +46,28 @@ describe('JSON', () => {
   });
 
   it('sorts keys at every depth for a canonical text', () => {
-    expect(canonicalJson(parseJson('{"b":[{"y":1.0,"x":2}],"a":null}'))).toBe('{"a":null,"b":[{"x":2,"y":1.0}]}');
+    expect(canonicalJson(parseJson('{"b":[{"y":1.0,"x":2}],"a":null}'))).toBe('{"a":null,"b":[{"x":2,"y":1}]}');
+  });
+
+  it.each([
+    ['10.50', '10.5'],
+    ['100.00', '100'],
+    ['1.05E1', '10.5'],
+    ['-0.0', '0'],
+    ['9007199254740993', '9007199254740993'],
+    ['92233720368547758070.00', '92233720368547758070'],
+    ['0.12345678901234567890', '0.1234567890123456789'],
+  ])('spells %s as %s in a canonical text', (given, shortest) => {
+    expect(canonicalJson(parseJson(given))).toBe(shortest);
+  });
+
+  it("reads a client's whole doubles as plain numbers", () => {
+    const exact = ['10.50', '100.00', '9007199254740993'];
+    expect(parseClientJson(`[7.0,9007199254740992,${exact}]`)).toEqual([
+      7,
+      2 ** 53,
+      ...exact.map((digits) => new ExactNumber(digits)),
+    ]);
   });
 });
 

@@ -1,23 +1,34 @@
-import { ExactNumber, isContainer, mapChildren } from '../../json.js';
+import { ExactNumber, isContainer, isUnsafeInteger, mapChildren } from '../../json.js';
 import { MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../limits.js';
+import type { LongInteger } from './long-integers.js';
 import { reject } from './problem.js';
 
 /** About what the punctuation around one value takes in JSON. */
 const BYTES_PER_VALUE = 4;
 
-export const isUnsafeInteger = (value: number): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
+/** From here on a double is printed with an exponent, which no API takes for an id. */
+const LEAST_WITH_EXPONENT = 1e21;
 
-/** Enforces the limits, and gives the arguments as zod must see them: with a plain number for each exact one. */
-export function inspect(args: unknown): unknown {
+interface Inspected {
+  /** The arguments as zod must see them: with a plain number for each exact one. */
+  plain: object;
+  /** Those that came as doubles, and so may have been rounded. */
+  longIntegers: LongInteger[];
+}
+
+/** Enforces the limits. */
+export function inspect(args: object): Inspected {
   const path: PropertyKey[] = [];
+  const longIntegers: LongInteger[] = [];
   let bytes = 0;
   let hasExactNumber = false;
 
   function visit(value: unknown): void {
     bytes += BYTES_PER_VALUE + (typeof value === 'string' ? Buffer.byteLength(value) : 0);
     if (bytes > MAX_ARGUMENT_BYTES) reject(path.slice(0, 1), (say) => say.tooLarge);
-    if (typeof value === 'number' && (isUnsafeInteger(value) || !Number.isFinite(value)))
-      reject(path, (say) => say.lostDigits);
+    if (typeof value === 'number' && !Number.isFinite(value)) reject(path, (say) => say.lostDigits);
+    if (typeof value === 'number' && isUnsafeInteger(value) && Math.abs(value) < LEAST_WITH_EXPONENT)
+      longIntegers.push({ path: [...path], value });
     if (value instanceof ExactNumber) hasExactNumber = true;
     if (!isContainer(value)) return;
     if (path.length > MAX_ARGUMENT_DEPTH) reject(path.slice(0, 2), (say) => say.tooDeep);
@@ -30,7 +41,7 @@ export function inspect(args: unknown): unknown {
   }
 
   visit(args);
-  return hasExactNumber ? withPlainNumbers(args) : args;
+  return { plain: hasExactNumber ? (withPlainNumbers(args) as object) : args, longIntegers };
 }
 
 function withPlainNumbers(value: unknown): unknown {

@@ -1,6 +1,5 @@
-import { ExactNumber, tryParseJson } from '../../json.js';
+import { ExactNumber, isUnsafeInteger, tryParseJson } from '../../json.js';
 import type { Finding } from './findings.js';
-import { isUnsafeInteger } from './inspect.js';
 import type { Path } from './problem.js';
 
 const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;

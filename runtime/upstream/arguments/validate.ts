@@ -4,6 +4,7 @@ import { isObject, type JsonObject, tryParseJson } from '../../json.js';
 import { problemsOf } from './describe.js';
 import { type Finding, findingsOf } from './findings.js';
 import { inspect } from './inspect.js';
+import { requirePinned } from './long-integers.js';
 import { InvalidArguments } from './problem.js';
 import { applyRepairs, otherReading, type Repair } from './repair.js';
 import { declaredKeys } from './shape.js';
@@ -56,7 +57,9 @@ export function validate(tool: ToolDeclaration, given: CallArguments): CallArgum
   let args = tidy(tool, given);
   const reread = new Map<string, Finding>();
   for (let round = 0; ; round++) {
-    const { error } = tool.input.safeParse(inspect(args));
+    const { plain, longIntegers } = inspect(args);
+    if (longIntegers.length > 0) requirePinned(longIntegers, plain, tool.input);
+    const { error } = tool.input.safeParse(plain);
     if (!error) return args;
     const findings = findingsOf(error.issues, args);
     const repairs: Repair[] = [];
