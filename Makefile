@@ -2,7 +2,7 @@ OPUNTIA := node dist/cli.js
 TSX := node --import tsx
 
 .DEFAULT_GOAL := help
-.PHONY: help build demo test lint generate serve chaos soak bench use-cakto-contract fetch-kobana
+.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search use-cakto-contract fetch-kobana
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "  make %-20s %s\n", $$1, $$2 }'
@@ -42,6 +42,12 @@ bench/rivals/node_modules/.package-lock.json: bench/rivals/package-lock.json
 
 bench: build bench/rivals/node_modules/.package-lock.json ## Measure Opuntia and its rivals in one run (ARGS=--help)
 	@$(TSX) bench/main.ts $(ARGS)
+
+bench-wide: build bench/rivals/node_modules/.package-lock.json ## Time every command and call on large contracts (ARGS=--help)
+	@$(TSX) bench/wide/main.ts $(ARGS)
+
+bench-search: build bench/rivals/node_modules/.package-lock.json ## Score search on labelled intents (ARGS=--help)
+	@$(TSX) bench/search/main.ts $(ARGS)
 
 use-cakto-contract: build ## Swap in Cakto's official contract (FROM=file or URL)
 	@$(TSX) scripts/use-cakto-contract.ts "$(FROM)"

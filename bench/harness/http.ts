@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { Pool } from 'undici';
+import { Inbox } from './inbox.js';
 import { CLIENT, LEGACY, type Message, MODERN, type Session, startServer } from './session.js';
 
 const START_ATTEMPTS = 300;
+const STREAM_OPENING_MS = 300;
 
 const MODERN_META = {
   'io.modelcontextprotocol/protocolVersion': MODERN,
@@ -26,6 +28,7 @@ export async function connectHttp(argsFor: (port: string) => string[], protocol:
   const child = startServer(argsFor(String(port)));
   child.stdout?.resume();
   const pool = new Pool(`http://127.0.0.1:${port}`);
+  const inbox = new Inbox(child);
   child.on('close', () => pool.destroy());
   const headers: Record<string, string> = {
     'content-type': 'application/json',
@@ -33,13 +36,16 @@ export async function connectHttp(argsFor: (port: string) => string[], protocol:
     'mcp-protocol-version': protocol,
   };
 
-  async function post(message: object, more?: Record<string, string>): Promise<Message> {
+  async function post(message: Message & { params?: object }, more?: Record<string, string>): Promise<Message> {
+    const answer = inbox.answerTo(message.id);
     const body = JSON.stringify({ jsonrpc: '2.0', ...message });
     const response = await pool.request({ method: 'POST', path: '/mcp', headers: { ...headers, ...more }, body });
     const session = response.headers['mcp-session-id'];
     if (typeof session === 'string') headers['mcp-session-id'] = session;
     const text = await response.body.text();
-    return JSON.parse(text.startsWith('{') ? text : (/^data: (.+)$/m.exec(text)?.[1] ?? '{}'));
+    if (response.statusCode >= 400) throw new Error(`HTTP ${response.statusCode}: ${text}`);
+    inbox.takeLines(text.split('\n'));
+    return message.id === undefined ? {} : answer;
   }
 
   let lastId = 0;
@@ -62,5 +68,13 @@ export async function connectHttp(argsFor: (port: string) => string[], protocol:
     }
   }
   if (protocol === LEGACY) await post({ method: 'notifications/initialized' });
+  // One rival answers each call with 202, and gives the result on its session's stream.
+  if (headers['mcp-session-id']) {
+    pool.request({ method: 'GET', path: '/mcp', headers }).then(
+      ({ body }) => inbox.listen(body.on('error', () => {})),
+      () => {},
+    );
+    await setTimeout(STREAM_OPENING_MS);
+  }
   return { child, request };
 }

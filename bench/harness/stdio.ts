@@ -1,36 +1,20 @@
-import { CLIENT, LEGACY, type Message, type Session, startServer } from './session.js';
+import type { Readable } from 'node:stream';
+import { Inbox } from './inbox.js';
+import { CLIENT, LEGACY, type Session, startServer } from './session.js';
 
-/** Starts a server on stdio and shakes hands. The client offers forms, and accepts each one, only with `elicit`. */
+/** Starts a server on stdio and shakes hands. The client offers forms, and answers each one, only with `elicit`. */
 export async function connectStdio(args: string[], env?: NodeJS.ProcessEnv, elicit?: object): Promise<Session> {
   const child = startServer(args, env);
-  const waiting = new Map<number | undefined, (message: Message) => void>();
   const send = (message: object): unknown => child.stdin?.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
-
-  let unfinished = '';
-  child.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = chunk.split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() as string;
-    for (const line of lines.filter((text) => text.startsWith('{'))) {
-      const message: Message = JSON.parse(line);
-      if (message.method === 'elicitation/create') send({ id: message.id, result: elicit });
-      else if (!message.method) waiting.get(message.id)?.(message);
-    }
-  });
-  child.on('close', (status) => {
-    for (const answer of waiting.values()) answer({ error: { message: `The server exited (${status}).` } });
-  });
+  const inbox = new Inbox(child);
+  inbox.onRequest = ({ id, method }) => method === 'elicitation/create' && send({ id, result: elicit });
+  inbox.listen(child.stdout as Readable);
 
   let lastId = 0;
-  const request: Session['request'] = (method, params) =>
-    new Promise((resolve) => {
-      const id = ++lastId;
-      waiting.set(id, (message) => {
-        waiting.delete(id);
-        resolve(message);
-      });
-      send({ id, method, params });
-    });
+  const request: Session['request'] = (method, params) => {
+    send({ id: ++lastId, method, params });
+    return inbox.answerTo(lastId);
+  };
 
   const capabilities = elicit ? { elicitation: {} } : {};
   const { error } = await request('initialize', { protocolVersion: LEGACY, capabilities, clientInfo: CLIENT });

@@ -56,6 +56,7 @@ async function openapiMcpGenerator(contract: string, apiUrl: string): Promise<Co
     bundle: true,
     platform: 'node',
     format: 'esm',
+    logLevel: 'error',
     banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
     // Its own versions of zod and the SDK, not ours.
     plugins: [

@@ -66,9 +66,10 @@ export interface Reference {
   guides: Record<string, string>;
 }
 
-/** `search.json`: read on the first search. Each text is analysed terms, joined by spaces. */
+/** `search.json`: read on the first search. */
 export interface SearchData {
   synonyms: string[][];
+  /** Each tool's purpose, then its `SEARCH_FIELDS` as analysed terms joined by spaces. */
   tools: Record<string, string[]>;
 }
 
