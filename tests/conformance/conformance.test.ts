@@ -17,7 +17,11 @@ const NOT_APPLICABLE: Record<string, string[]> = {
     'sep-2575-server-no-log-without-loglevel',
   ],
   // These list prompts and resources.
-  caching: [],
+  caching: [
+    'sep-2549-prompts-list-caching-hints',
+    'sep-2549-resources-list-caching-hints',
+    'sep-2549-resources-templates-list-caching-hints',
+  ],
 };
 
 const SCENARIOS = {
