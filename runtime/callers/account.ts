@@ -41,7 +41,11 @@ export class Account implements Caller {
   /** A user name is never shown, since many APIs put their secret key there. */
   get label(): string {
     if (isEmpty(this.credential)) return 'anonymous';
-    return provableClientId(this.api, this.credential) ?? `key ${this.id.slice(0, 8)}`;
+    return this.shownId() ?? `key ${this.id.slice(0, 8)}`;
+  }
+
+  protected shownId(): string | undefined {
+    return provableClientId(this.api, this.credential);
   }
 
   /** Whoever sets the environment also holds the journal, so there is nothing to prove. */

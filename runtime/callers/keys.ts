@@ -30,6 +30,7 @@ export interface Keys {
 class KeyHolder extends Account {
   readonly credentialAdvice: string;
   readonly #upstream: Upstream;
+  #vouchedId: string | undefined;
 
   constructor(api: ApiSettings, credential: Credential, upstream: Upstream, advice: string) {
     super(api, credential);
@@ -42,12 +43,18 @@ class KeyHolder extends Account {
       throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);
   }
 
+  /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
+  protected override shownId(): string | undefined {
+    return this.#vouchedId;
+  }
+
   /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
   async #isProved(): Promise<boolean> {
     const { api, credential } = this;
     const clientId = provableClientId(api, credential);
     if (!clientId) return !isEmpty(credential);
     const vouchedFor = (await this.#upstream.identify(credential)).clientId === clientId;
+    if (vouchedFor) this.#vouchedId = clientId;
     return vouchedFor || Boolean(credential.token ?? credential.password ?? credential.tokens);
   }
 }

@@ -56,6 +56,14 @@ it('answers from the journal only to the caller who proves that it is theirs', a
   expect(await rotated.call('create_note', write)).toMatchObject({ operationId, replayed: true });
 });
 
+it('logs a client id only once the API has vouched for it', async () => {
+  const write = { body: { text: 'logged' }, confirm: true };
+  await (await as(keyOf('secret-of-dora', 'dora'))).call('create_note', write);
+  await (await as(keyOf('dora'))).call('create_note', write);
+  await expect.poll(server.stderr, { timeout: 20_000 }).toContain('"outcome":"succeeded","caller":"dora"');
+  expect(server.stderr()).not.toContain('secret-of-dora');
+});
+
 it('never lends the operator’s credential, nor a caller’s rate to someone who knows their id', async () => {
   const [keysOnly, operators] = await Promise.all([
     startHttp({ folder, args: [...shop.args, '--callers', 'keys', '--rate-limit', '8'], env: OPERATOR }),
