@@ -9,16 +9,20 @@ export const TOO_LARGE = `The message is larger than the limit of ${MAX_MESSAGE_
 const LONG_NUMBER = /[:,[]\s*-?[\d.]{16}/;
 
 /**
- * Gives `undefined` for text that is not JSON. A long number among a tool's arguments keeps every digit, since a
- * rounded id names another record.
+ * Reads one message or a batch, and gives `undefined` for text that is not JSON. A long number among a tool's
+ * arguments keeps every digit, since a rounded id names another record.
  */
 export function parseMessage(text: string): unknown {
   try {
-    const message = JSON.parse(text);
-    if (isObject(message?.params?.arguments) && LONG_NUMBER.test(text)) {
-      message.params.arguments = (parseJson(text) as typeof message).params.arguments;
-    }
-    return message;
+    // Trimming also drops a byte order mark.
+    const json = text.trim();
+    const parsed = JSON.parse(json);
+    if (!LONG_NUMBER.test(json)) return parsed;
+    const exact = [parseJson(json)].flat() as (typeof parsed)[];
+    [parsed].flat().forEach((message, index) => {
+      if (isObject(message?.params?.arguments)) message.params.arguments = exact[index].params.arguments;
+    });
+    return parsed;
   } catch {
     return undefined;
   }

@@ -3,12 +3,12 @@ import { createMcpHandler, type ServerContext } from '@modelcontextprotocol/serv
 import type { Caller } from '../caller.js';
 import type { Host } from '../host/host.js';
 import { ToolServer } from '../host/mcp-server.js';
-import { MAX_MESSAGE_BYTES, parseMessage } from '../host/message.js';
 import { type Exchange, type Reply, toRequest } from './exchange.js';
 import { openShortcut } from './shortcut.js';
 
 export interface Endpoint {
-  serve(exchange: Exchange, body: string, caller: Caller): Promise<Reply>;
+  /** `parsedBody` is `undefined` where the body is not JSON. */
+  serve(exchange: Exchange, parsedBody: unknown, caller: Caller): Promise<Reply>;
   close(): Promise<void>;
 }
 
@@ -18,15 +18,14 @@ const callerOf = ({ http }: ServerContext): Caller => http?.authInfo?.extra?.cal
 export async function openEndpoint(host: Host, origin: () => string): Promise<Endpoint> {
   const binding = { host, callerOf };
   const shortcut = await openShortcut(binding);
-  const stock = createMcpHandler(({ era }) => new ToolServer(binding, era), { maxRequestBodySize: MAX_MESSAGE_BYTES });
+  const stock = createMcpHandler(({ era }) => new ToolServer(binding, era));
   return {
-    serve(exchange, body, caller) {
-      // Where it is not JSON, the SDK's handler reads it again and words the refusal.
-      const parsedBody = parseMessage(body);
-      const authInfo = { token: '', clientId: caller.label, scopes: [], extra: { caller } };
+    serve(exchange, parsedBody, caller) {
+      const authInfo = { token: '', clientId: '', scopes: [], extra: { caller } };
       return (
         shortcut.serve(exchange, parsedBody, authInfo) ??
-        stock.fetch(toRequest(exchange, origin(), body), { authInfo, parsedBody })
+        // The SDK gets no text to parse, since it would round long numbers. It refuses an empty body as not JSON.
+        stock.fetch(toRequest(exchange, origin(), ''), { authInfo, parsedBody })
       );
     },
     async close() {

@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import type { Catalog } from '../declaration/catalog.js';
 import type { CallReport } from '../host/host.js';
 import type { WriteState } from '../writes/port.js';
+import type { JournalState } from './journal-probe.js';
 
 /** Every label comes from the catalog or from a closed set, never from a caller. */
 export interface Metrics {
@@ -11,7 +12,7 @@ export interface Metrics {
   render(): Promise<Response>;
 }
 
-export function createMetrics({ api, contractHash }: Catalog): Metrics {
+export function createMetrics({ api, contractHash }: Catalog, probeJournal: () => Promise<JournalState>): Metrics {
   const register = new Registry();
   const registers = [register];
   const counter = (name: string, help: string, labelNames: string[]): Counter =>
@@ -19,6 +20,16 @@ export function createMetrics({ api, contractHash }: Catalog): Metrics {
   const calls = counter('tool_calls', 'Tool calls, by tool and outcome.', ['tool', 'outcome']);
   const responses = counter('mcp_responses', 'Responses from /mcp, by HTTP status.', ['status']);
   const writes = counter('writes_settled', 'Writes that this process settled, by state.', ['state']);
+  // Prometheus sees no increase in a series that first appears at 1, so an alert would miss the first unknown write.
+  for (const state of ['succeeded', 'failed', 'unknown']) writes.inc({ state }, 0);
+  new Gauge({
+    name: 'opuntia_journal_down',
+    help: '1 while the journal does not answer, and writes are refused.',
+    registers,
+    async collect() {
+      this.set(Number((await probeJournal()) === 'down'));
+    },
+  });
   const durations = new Histogram({
     name: 'opuntia_tool_call_seconds',
     help: 'How long tool calls took, the API included.',

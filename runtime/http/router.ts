@@ -2,13 +2,13 @@ import type { Access } from '../callers/access.js';
 import type { Face } from '../host/face.js';
 import type { Host } from '../host/host.js';
 import { InFlight } from '../host/in-flight.js';
-import { within } from '../host/lazy.js';
-import { TOO_LARGE } from '../host/message.js';
+import { parseMessage, TOO_LARGE } from '../host/message.js';
 import { type Log, logFault } from '../log.js';
 import type { Address } from './address.js';
 import { openEndpoint } from './endpoint.js';
 import { type Exchange, type Reply, type Route, refusal, toRequest } from './exchange.js';
 import { refuseHost, refuseOrigin, refuseRemote } from './guards.js';
+import type { JournalState } from './journal-probe.js';
 import type { Metrics } from './metrics.js';
 import { createRateLimit, DEFAULT_REQUESTS_PER_MINUTE } from './rate-limit.js';
 
@@ -20,20 +20,20 @@ export interface RouterParts {
   log: Log;
   rateLimit?: number;
   origin(): string;
-  /** Resolves when the journal answers. Absent where nothing may be written. */
-  journalReady?(): Promise<void>;
+  probeJournal(): Promise<JournalState>;
 }
 
 export interface Router extends Face {
   route: Route;
 }
 
-const JOURNAL_PROBE_MS = 800;
+/** The SDK refuses a longer batch. */
+const MAX_BATCH = 100;
 
 export async function openRouter(parts: RouterParts): Promise<Router> {
-  const { host, access, address, metrics, log, origin, journalReady } = parts;
+  const { host, access, address, metrics, log, origin, probeJournal } = parts;
   const { rateLimit = DEFAULT_REQUESTS_PER_MINUTE } = parts;
-  const secondsToWait = createRateLimit(rateLimit);
+  const rate = createRateLimit(rateLimit);
   const inFlight = new InFlight<object>();
   // A streamed response is handed over before its call has ended, so calls are waited for as well as requests.
   const call: Host['call'] = (name, given, context) => inFlight.during(context, () => host.call(name, given, context));
@@ -42,11 +42,7 @@ export async function openRouter(parts: RouterParts): Promise<Router> {
 
   /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */
   async function readiness(): Promise<Response> {
-    const probe = journalReady?.().then(
-      () => true,
-      () => false,
-    );
-    const journal = probe ? ((await within(JOURNAL_PROBE_MS, probe)) ? 'up' : 'down') : 'unused';
+    const journal = await probeJournal();
     return Response.json({ status: journal === 'down' ? 'degraded' : 'ready', journal });
   }
 
@@ -58,11 +54,16 @@ export async function openRouter(parts: RouterParts): Promise<Router> {
   async function mcp(exchange: Exchange): Promise<Reply> {
     const admission = await access.authenticate(exchange.headers);
     if ('denial' in admission) return new Response(admission.denial.body, admission.denial);
-    const wait = admission.rateKey === undefined ? 0 : secondsToWait(admission.rateKey);
+    const { caller, rateKey } = admission;
+    const wait = rateKey ? rate.take(rateKey) : 0;
     if (wait > 0) {
       return refusal(429, `Over the limit of ${rateLimit} requests a minute.`, { 'retry-after': String(wait) });
     }
-    return withBody(exchange, (body) => endpoint.serve(exchange, body, admission.caller));
+    return withBody(exchange, (body) => {
+      const message = parseMessage(body);
+      if (rateKey && Array.isArray(message)) rate.charge(rateKey, message.slice(1, MAX_BATCH).length);
+      return endpoint.serve(exchange, message, caller);
+    });
   }
 
   function dispatch(exchange: Exchange, path: string): Reply | Promise<Reply> {
@@ -71,9 +72,10 @@ export async function openRouter(parts: RouterParts): Promise<Router> {
     if (path === '/readyz') return readiness();
     const refused = refuseRemote(exchange, address) ?? refuseHost(exchange, address, path === '/metrics');
     if (refused) return refused;
+    // A web `Request` can carry neither.
+    if (!path.startsWith('/') || exchange.method === 'TRACE') return refusal(400, 'Send a POST to /mcp.');
     if (path === '/mcp') return refuseOrigin(exchange, address) ?? mcp(exchange);
     if (path === '/metrics') return metrics.render();
-    if (!path.startsWith('/') || exchange.method === 'TRACE') return refusal(400, 'The MCP endpoint is /mcp.');
     return withBody(exchange, (body) => access.fetch(toRequest(exchange, origin(), body)));
   }
 

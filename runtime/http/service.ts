@@ -5,6 +5,7 @@ import type { Face } from '../host/face.js';
 import type { Wiring } from '../host/wiring.js';
 import { type AddressOptions, localOrigin, resolveAddress } from './address.js';
 import { serveFetch, serveNode } from './exchange.js';
+import { createJournalProbe } from './journal-probe.js';
 import { openListener } from './listener.js';
 import { createMetrics } from './metrics.js';
 import { openRouter } from './router.js';
@@ -32,9 +33,10 @@ export async function openHttp(wiring: Wiring, options: HttpOptions, port?: numb
   let boundPort = 0;
   const origin = (): string => address.publicOrigin ?? localOrigin(address, boundPort);
   const access = wiring.openAccess({ exposed: address.exposed, publicUrl: origin });
-  const metrics = createMetrics(catalog);
+  const probeJournal = createJournalProbe(journalReady);
+  const metrics = createMetrics(catalog, probeJournal);
   wiring.observe(metrics);
-  const router = await openRouter({ host, access, address, metrics, log, origin, journalReady, rateLimit });
+  const router = await openRouter({ host, access, address, metrics, log, origin, probeJournal, rateLimit });
   const handle: HttpService['handle'] = (request, response) => serveNode(router.route, request, response);
   const listener = port === undefined ? undefined : await openListener(address.host, port, handle);
   boundPort = listener?.port ?? 0;
@@ -43,6 +45,12 @@ export async function openHttp(wiring: Wiring, options: HttpOptions, port?: numb
   const { environment } = wiring.target;
   const { name: api, version } = catalog.api;
   log.info({ url, publicUrl: address.publicOrigin, api, version, environment, callers: access.mode }, 'listening');
+  if (address.exposed) {
+    if (!address.publicOrigin)
+      log.warn({ origin: origin() }, 'approval links use this origin until --public-url is set');
+    // A journal that cannot be used logs why, which the operator should read now and not at the first write.
+    void probeJournal();
+  }
   return {
     url,
     handle,

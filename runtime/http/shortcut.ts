@@ -6,6 +6,7 @@ import {
   isJsonContentType,
   type JSONRPCMessage,
   type JSONRPCRequest,
+  type MessageExtraInfo,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
@@ -34,11 +35,11 @@ class SharedTransport implements Transport {
     this.#waiting.delete(message.id);
   }
 
-  exchange(request: JSONRPCRequest, authInfo: AuthInfo, exchange: Exchange): Promise<string> {
+  exchange(request: JSONRPCRequest, extra: MessageExtraInfo, exchange: Exchange): Promise<string> {
     const id = ++this.#lastId;
     return new Promise((resolve) => {
       this.#waiting.set(id, (response) => resolve(JSON.stringify({ ...response, id: request.id })));
-      this.onmessage?.({ ...request, id }, { authInfo });
+      this.onmessage?.({ ...request, id }, extra);
       exchange.onAbandoned(() => {
         this.#waiting.delete(id);
         this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
@@ -85,7 +86,8 @@ export async function openShortcut(binding: Binding): Promise<Shortcut> {
     serve(exchange, body, authInfo) {
       if (!hasOneAnswer(body)) return undefined;
       const era = eraOf(exchange, body);
-      return era && transports[era].exchange(body, authInfo, exchange);
+      // Told the era, the SDK checks that its server speaks it.
+      return era && transports[era].exchange(body, { authInfo, classification: { era } }, exchange);
     },
     async close() {
       await Promise.all([transports.legacy.close(), transports.modern.close()]);

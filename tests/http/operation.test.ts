@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { createJournalProbe } from '../../runtime/http/journal-probe.js';
 import { createRateLimit } from '../../runtime/http/rate-limit.js';
 import { loadFolder } from '../../runtime/load-folder.js';
 import type { ServerOptions } from '../../runtime/server.js';
 import { mounted } from '../host/in-process.js';
-import { generateShop, served, TOKEN } from '../host/shop.js';
+import { deferred, generateShop, served, TOKEN } from '../host/shop.js';
 import { scratch } from '../support/cli.js';
 import { startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
@@ -94,9 +95,18 @@ describe('limits', () => {
     expect(Number(answers[2].headers['retry-after'])).toBeGreaterThan(0);
   });
 
+  it('counts each message of a batch', async () => {
+    const url = `${await listening({ ...KEYS, rateLimit: 3 })}/mcp`;
+    const { headers, body } = toolCall('legacy', 'list_orders');
+    const batch = { headers, body: [1, 2, 3].map((id) => ({ ...body, id })) };
+    expect((await send(url, batch, { 'x-api-token': 'one' })).status).toBe(200);
+    expect(api.requests).toHaveLength(3);
+    expect((await send(url, READ, { 'x-api-token': 'one' })).status).toBe(429);
+  });
+
   it('refills a bucket with time, and never past its size', () => {
     let now = 0;
-    const wait = createRateLimit(2, () => now);
+    const wait = createRateLimit(2, () => now).take;
     expect([wait('a'), wait('a'), wait('a')]).toEqual([0, 0, 30]);
     now = 30_000;
     expect([wait('a'), wait('a')]).toEqual([0, 30]);
@@ -111,9 +121,31 @@ it('stays ready, and reads, while the journal is down', async () => {
   const origin = await listening({ store: `postgres://nobody@${closed.host}/journal` });
   const ready = await send(`${origin}/readyz`);
   expect([ready.status, JSON.parse(ready.text)]).toEqual([200, { status: 'degraded', journal: 'down' }]);
+  expect((await send(`${origin}/metrics`)).text).toContain('\nopuntia_journal_down 1');
   expect(resultIn((await send(`${origin}/mcp`, READ)).text).ok).toBe(true);
   expect(resultIn((await send(`${origin}/mcp`, WRITE)).text).ok).toBe(false);
   expect(api.requests.map(({ method }) => method)).toEqual(['GET']);
+});
+
+it('asks a journal that hangs one question, however many probes come', async () => {
+  const answer = deferred();
+  const ready = vi.fn(() => answer.promise);
+  const probe = createJournalProbe(ready);
+  expect(await Promise.all([probe(), probe(), probe()])).toEqual(['down', 'down', 'down']);
+  expect(ready).toHaveBeenCalledOnce();
+  answer.resolve();
+  expect(await probe()).toBe('up');
+});
+
+it('says at the start of a deployment what will not work, without the password', async () => {
+  const closed = await mockApi();
+  await closed.close();
+  const store = `postgres://nobody:private-password@${closed.host}/journal`;
+  const flags = ['--store', store, '--callers', 'keys', '--allowed-hosts', 'mcp.example'];
+  const server = await startHttp(served(folder, api, ...flags));
+  await expect.poll(server.stderr, { timeout: 20_000 }).toContain('the write journal cannot be used');
+  expect(server.stderr()).toContain('--public-url');
+  expect(server.stderr()).not.toContain('private-password');
 });
 
 it('can be mounted in a Node server', async () => {
@@ -136,6 +168,7 @@ it('counts and logs calls without their data, and drains a write on SIGTERM', as
   const { text: metrics } = await send(`${server.origin}/metrics`);
   expect(metrics).toContain('opuntia_tool_calls_total{tool="list_orders",outcome="ok"} 1');
   expect(metrics).toContain('opuntia_writes_settled_total{state="succeeded"} 1');
+  expect(metrics).toContain('opuntia_writes_settled_total{state="unknown"} 0');
 
   let during: unknown[] = [];
   api.reply = async () => {

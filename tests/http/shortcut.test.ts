@@ -90,13 +90,19 @@ describe.each(['legacy', 'modern'] as const)('%s', (era) => {
       callers.map((_, index) => [1, index]),
     );
   });
+});
 
-  it('keeps every digit of a long number', async () => {
-    api.reply = () => ({});
-    const { headers, body } = toolCall(era, 'create_order', { body: { item: era, customer: 1 }, confirm: true });
-    await send(url, { headers, body: JSON.stringify(body).replace(':1}', ':9007199254740993}') }, as('a-caller'));
-    expect(api.requests.at(-1)?.body).toContain(':9007199254740993}');
-  });
+it.each([
+  ['modern', 'alone', (json: string) => json],
+  ['legacy', 'alone', (json: string) => json],
+  ['legacy', 'in a batch', (json: string) => `[${json}]`],
+  ['modern', 'after a byte order mark', (json: string) => `\ufeff${json}`],
+] as const)('keeps every digit of a long number in a %s call %s', async (era, place, wrap) => {
+  api.requests = [];
+  api.reply = () => ({});
+  const { headers, body } = toolCall(era, 'create_order', { body: { item: era + place, customer: 1 }, confirm: true });
+  await send(url, { headers, body: wrap(JSON.stringify(body).replace(':1}', ':9007199254740993}')) }, as('a-caller'));
+  expect(api.requests.at(-1)?.body).toContain(':9007199254740993}');
 });
 
 it("lets no caller cancel another's call", async () => {
