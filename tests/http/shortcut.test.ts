@@ -105,6 +105,13 @@ it.each([
   expect(api.requests.at(-1)?.body).toContain(':9007199254740993}');
 });
 
+it('sends a decimal as it was written', async () => {
+  api.reply = () => ({});
+  const { headers, body } = toolCall('modern', 'update_order', { id: '1', body: { price: 0 }, confirm: true });
+  await send(url, { headers, body: JSON.stringify(body).replace(':0}', ':10.50}') }, as('a-caller'));
+  expect(api.requests.at(-1)?.body).toBe('{"price":10.50}');
+});
+
 it("lets no caller cancel another's call", async () => {
   api.reply = async () => {
     for (let requestId = 0; requestId < 60; requestId++) {
