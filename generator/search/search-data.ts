@@ -19,6 +19,10 @@ function purposeOf({ request: { method, path }, safety }: ToolModel): Purpose {
 const verbsOf = (tool: ToolModel): string =>
   purposeOf(tool) !== 'read' ? purposeOf(tool) : /\}\/?$/.test(tool.request.path) ? 'get' : 'list get';
 
+/** Of two tools that fit alike, people mostly want the one nearer the root, and seldom a deprecated one. */
+const obscurityOf = ({ request, deprecated }: ToolModel): number =>
+  request.path.split(/[/.]/).filter((segment) => segment && !segment.includes('{')).length + (deprecated ? 2 : 0);
+
 /** The property names and choices in the top levels of a schema. */
 function namesIn(schema: JsonSchema | undefined, schemas: ApiModel['schemas'], depth: number): string[] {
   if (typeof schema !== 'object' || depth < 0) return [];
@@ -45,6 +49,8 @@ function textsOf(tool: ToolModel, { schemas }: ApiModel): Record<SearchField, st
     keywords: tool.keywords?.join(' ') ?? '',
     route: `${verbsOf(tool)} ${tool.group} ${tool.request.path.replace(/\{[^}]*\}/g, ' ')} ${tool.operationId}`,
     description: proseOf(tool.description ?? ''),
+    // "Archive the project" often has no operation of its own: it is one field of an update.
+    settings: purposeOf(tool) === 'update' ? namesIn(body, schemas, 0.75).join(' ') : '',
     inputs: [query, body].flatMap((part) => namesIn(part, schemas, 1.5)).join(' '),
     outputs: tool.safety.risk === 'read' ? namesIn(tool.output, schemas, 0.75).join(' ') : '',
   };
@@ -61,7 +67,10 @@ export function buildSearchData(model: ApiModel): SearchData {
 
   const tools = model.tools.map((tool) => {
     const texts = textsOf(tool, model);
-    return [tool.name, [purposeOf(tool), ...SEARCH_FIELDS.map(({ name }) => analyse(texts[name]))]];
+    return [
+      tool.name,
+      [`${purposeOf(tool)} ${obscurityOf(tool)}`, ...SEARCH_FIELDS.map(({ name }) => analyse(texts[name]))],
+    ];
   });
   return { synonyms: model.synonyms, tools: Object.fromEntries(tools) };
 }

@@ -69,7 +69,7 @@ export interface Reference {
 /** `search.json`: read on the first search. */
 export interface SearchData {
   synonyms: string[][];
-  /** Each tool's purpose, then its `SEARCH_FIELDS` as analysed terms joined by spaces. */
+  /** Each tool's traits (purpose and obscurity), then its `SEARCH_FIELDS` as analysed terms joined by spaces. */
   tools: Record<string, string[]>;
 }
 

@@ -5,7 +5,7 @@ list, all, browse, enumerate, which, listar, listagem, todos, todas, quais
 get, show, see, view, read, fetch, retrieve, look up, check, inspect, what, detail, info, ver, mostrar, obter, consultar, exibir, visualizar, ler, detalhe, dados, qual, conferir
 list, show, see, view, what, who, how many, ver, mostrar, consultar, quem, quantos, quantas
 get, how much, when, where, quanto, quando, onde
-search, find, look for, look up, query, filter, buscar, procurar, pesquisar, achar, encontrar, localizar, filtrar
+search, find, look up, query, filter, buscar, procurar, pesquisar, achar, encontrar, localizar, filtrar
 download, export, baixar, exportar
 compare, diff, difference, comparar, diferença`;
 
@@ -21,7 +21,7 @@ update, upgrade, downgrade, increase, decrease, extend, aumentar, diminuir, redu
 
 const DELETE = `
 delete, remove, destroy, erase, drop, get rid, wipe, clear, purge, discard, excluir, exclusão, apagar, remover, deletar, tirar, eliminar, limpar
-remove, detach, unlink, kick, unassign, revoke, take off, desvincular, revogar, retirar`;
+remove, detach, unlink, kick, unassign, revoke, desvincular, revogar, retirar`;
 
 const OTHER_WRITES = `
 cancel, void, stop, abort, terminate, call off, end, cancelar, dar baixa, anular, parar, encerrar, interromper
@@ -35,7 +35,7 @@ retry, rerun, re-run, restart, run again, repetir, reprocessar
 run, execute, trigger, dispatch, start, launch, kick off, executar, rodar
 test, ping, try, testar, teste
 copy, duplicate, clone, copiar, duplicar, clonar, segunda via
-restore, recover, undelete, undo, restaurar, recuperar, desfazer
+restore, recover, bring back, undelete, undo, restaurar, recuperar, desfazer
 reset, redefinir, resetar
 pause, suspend, pausar, suspender
 resume, reactivate, unpause, retomar, reativar
@@ -57,7 +57,18 @@ sync, synchronize, sincronizar
 reply, answer, respond, responder, resposta
 mark, marcar
 log in, login, sign in, authenticate, entrar, autenticar
-log out, logout, sign out, sair`;
+log out, logout, sign out, end session, terminate session, sair
+mute, snooze, silence, silenciar
+reopen, reabrir
+revert, roll back, rollback, reverse, reverter
+freeze, inactive, congelar
+onboard, sign up, enroll, create account
+unsubscribe, unwatch, stop watching, delete subscription, cancel subscription, descadastrar
+unfollow, stop following, deixar de seguir
+pin, fixar
+dismiss, ignore, dispensar, ignorar
+transcribe, speech to text, transcrever
+translate, translation, traduzir`;
 
 const MONEY = `
 refund, money back, reimburse, reembolso, reembolsar, estorno, estornar, devolver, devolução, dinheiro de volta
@@ -96,12 +107,23 @@ currency, moeda
 overdue, late, past due, vencido, atrasado, inadimplente
 due, expiry, expire, vencimento, expirar, validade
 wallet, carteira
+seller, merchant, vendor, connected account, vendedor, lojista
+recipient, beneficiary, payee, favorecido, beneficiário, destinatário
+monthly, every month, recurring, subscription, mensal, todo mês
+trial, período de teste, teste grátis
+top up, topup, add funds, deposit, recarga, depósito, depositar
+uncollectible, write off, bad debt, incobrável
+fraud, risk, suspicious, fraude, risco, suspeito
+identity, kyc, verification, identidade
+card reader, card machine, terminal, maquininha
+checkout, payment page, página de pagamento
+revenue, earnings, income, faturamento, receita
 batch, bulk, lote`;
 
 const THINGS = `
 user, person, people, someone, somebody, usuário, pessoa, alguém
-authenticated user, current user, myself, logged in, whoami, who am i
-member, membership, teammate, membro, integrante
+authenticated user, current user, myself, logged in, whoami, who am i, userinfo
+member, membership, teammate, people, membro, integrante
 account, conta
 organization, organisation, org, company, organização, empresa
 team, time, equipe
@@ -160,7 +182,34 @@ latest, newest, last, recent, último, recente
 list, history, histórico
 verify, validate, check, verificar, validar, checar
 preview, simulate, prévia, simular
-log, audit, registro, auditoria`;
+log, audit, registro, auditoria
+collaborator, collaboration, access, colleague, colaborador
+trash, recycle bin, lixeira
+workflow, ci, pipeline, build
+branch, ref, ramo
+snippet, gist, trecho
+star, stargazer, favorite, favourite, bookmark, estrela, favorito
+watch, watcher, subscription, subscriber, acompanhar
+dependency, dependencies, dependência
+rate limit, api calls, requests left, quota
+direct message, dm, private message, mensagem direta
+sms, text message, torpedo
+schedule, later, agendado
+next, upcoming, future, próximo, futuro
+default, primary, main, padrão, principal
+release, version, changelog
+reaction, thumbs up, like, curtir
+reminder, remind, lembrete, lembrar
+signature, sign, assinar
+credential, token, api key, credencial
+traffic, views, visits, visitors, tráfego, visitas
+license, licence, licença
+language, idioma, linguagem
+profile, bio, perfil
+private, privado
+public, público
+failed, failure, error, falha, erro, falhou
+pending, waiting, pendente, aguardando`;
 
 const groupsOf = (table: string): string[][] =>
   table

@@ -18,6 +18,7 @@ export function purposeOf(query: string): Purpose | undefined {
   const words = wordsOf(query);
   const [first = ''] = words;
   if (/^(is|are|was|did|does|has|how (?!do|to|can)|why)\b/i.test(query)) return 'read';
+  if (/^(make|mark|turn|move|tornar|deixar|marcar) (the|this|that|my|it|[oa]|ess[ea]) /i.test(query)) return 'update';
   const takesObject = new RegExp(`^\\W*${first} ((on|to) )?(an?|the|my|this|that|some\\w*) `, 'i').test(query);
   if (/^(open|new|all|complete|end|test)$/.test(first) && !takesObject && words.at(-1)?.endsWith('s')) return 'read';
 

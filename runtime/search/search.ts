@@ -2,7 +2,7 @@ import type { SearchData } from '../declaration/catalog.js';
 import { stem, termsOf, wordsOf } from './analyse.js';
 import { LEXICON } from './lexicon.js';
 import { purposeOf, suitability } from './purpose.js';
-import { corrections } from './spelling.js';
+import { corrections, relativesOf } from './spelling.js';
 import { type IndexedTool, indexTerms, type Posting } from './term-index.js';
 import { createThesaurus } from './thesaurus.js';
 
@@ -10,8 +10,16 @@ const MAX_WORDS = 32;
 const MAX_WORD_LENGTH = 40;
 const SYNONYM = 0.8;
 const CORRECTED = 0.8;
+const RELATIVE = 0.6;
 /** How much it counts that the query accounts for a tool's whole title. It sets a tool apart from its sub-resources. */
-const TITLE_COVERAGE = 0.8;
+const TITLE_COVERAGE = 1.1;
+/** Powers that let a tool which fits every word beat one that fits a single rare word well. */
+const WORD_SCORE_POWER = 0.6;
+const WORDS_MATCHED_POWER = 0.3;
+const OBSCURITY_DISCOUNT = 0.9;
+
+const FIRST_PERSON = /\b(i|my|mine|eu|meus?|minhas?|tenho)\b/i;
+const ONESELF = termsOf('authenticated current user');
 
 export interface Search {
   /** Tool names, best first. */
@@ -34,7 +42,11 @@ export function createSearch(data: SearchData): Search {
     const terms = words.map(stem);
     const readings = words.map((word, at): Reading[] => {
       const term = terms[at] as string;
-      if (known.has(term)) return [{ terms: [term], trust: 1 }];
+      if (known.has(term))
+        return [
+          { terms: [term], trust: 1 },
+          ...relativesOf(term, known).map((other) => ({ terms: [other], trust: RELATIVE })),
+        ];
       return corrections(word, known).flatMap((meant) => [
         { terms: [meant], trust: CORRECTED },
         ...(paraphrase([meant])[0]?.alternatives ?? []).map((other) => ({ terms: other, trust: CORRECTED * SYNONYM })),
@@ -83,17 +95,24 @@ export function createSearch(data: SearchData): Search {
   function search(query: string, limit: number): string[] {
     const words = wordsOf(query).filter((word) => word.length <= MAX_WORD_LENGTH);
     const readings = readingsOf(words.slice(0, MAX_WORDS));
-    const scores = new Map<IndexedTool, number>();
-    for (const word of readings)
-      for (const [tool, score] of scoreWord(word)) scores.set(tool, (scores.get(tool) ?? 0) + score);
+    const matches = new Map<IndexedTool, { score: number; words: number }>();
+    for (const word of readings) {
+      for (const [tool, score] of scoreWord(word)) {
+        const match = matches.get(tool) ?? { score: 0, words: 0 };
+        matches.set(tool, { score: match.score + score ** WORD_SCORE_POWER, words: match.words + 1 });
+      }
+    }
 
     const wanted = purposeOf(query);
     const asked = new Set(readings.flat().flatMap(({ terms }) => terms));
-    return [...scores]
-      .map(([{ name, titles, purpose }, score]) => ({
+    if (FIRST_PERSON.test(query)) for (const term of ONESELF) asked.add(term);
+    return [...matches]
+      .map(([{ name, titles, purpose, obscurity }, { score, words }]) => ({
         name,
         score:
           score *
+          words ** WORDS_MATCHED_POWER *
+          OBSCURITY_DISCOUNT ** obscurity *
           suitability(wanted, purpose) *
           (1 + TITLE_COVERAGE * Math.max(...titles.map((title) => coverage(title, asked)))),
       }))

@@ -31,3 +31,13 @@ export function corrections(word: string, known: ReadonlySet<string>): string[] 
     (candidate.length > SHORTEST_CORRECTED && distance(candidate, word.slice(0, candidate.length)) <= 1);
   return [...known].filter((candidate) => candidate[0] === term[0] && alike(candidate));
 }
+
+const SHORTEST_ROOT = 5;
+
+/** Terms of the same family that the stemmers leave apart, such as those of "contribute" and "contributor". */
+export function relativesOf(term: string, known: ReadonlySet<string>): string[] {
+  if (term.length < SHORTEST_ROOT) return [];
+  return [...known].filter(
+    (other) => other !== term && other.length >= SHORTEST_ROOT && (other.startsWith(term) || term.startsWith(other)),
+  );
+}

@@ -9,6 +9,7 @@ export interface IndexedTool {
   /** The terms of the summary and of the name: what the tool is about, and nothing more. */
   titles: string[][];
   purpose: Purpose;
+  obscurity: number;
 }
 
 export interface Posting {
@@ -19,9 +20,9 @@ export interface Posting {
 
 /** A BM25F index, by term. */
 export function indexTerms(data: SearchData): Map<string, Posting> {
-  const tools = Object.entries(data.tools).map(([name, [purpose, ...texts]]) => ({
+  const tools = Object.entries(data.tools).map(([name, [traits = '', ...texts]]) => ({
     name,
-    purpose: purpose as Purpose,
+    traits: traits.split(' '),
     fields: texts.map((text) => (text ? text.split(' ') : [])),
   }));
   const meanLengths = SEARCH_FIELDS.map(
@@ -29,8 +30,8 @@ export function indexTerms(data: SearchData): Map<string, Posting> {
   );
 
   const index = new Map<string, Posting>();
-  for (const { name, purpose, fields } of tools) {
-    const tool = { name, purpose, titles: fields.slice(0, 2) };
+  for (const { name, traits, fields } of tools) {
+    const tool = { name, purpose: traits[0] as Purpose, obscurity: Number(traits[1]), titles: fields.slice(0, 2) };
     SEARCH_FIELDS.forEach(({ weight, length }, field) => {
       const terms = fields[field] ?? [];
       const share = weight / (1 - length + (length * terms.length) / (meanLengths[field] || 1));
