@@ -2,16 +2,13 @@
 import type { Hono } from 'hono';
 import type { ApiSettings } from '../declaration/api.js';
 import { within } from '../host/lazy.js';
-import type { ApprovalDesk, Approver, Writes, WriteView } from '../writes/port.js';
+import { type ApprovalDesk, type Approver, RECORD_WAIT_MS, type Writes, type WriteView } from '../writes/port.js';
 import { MESSAGES } from './messages.js';
 import { pathOfWrite, ROOT } from './paths.js';
 import { formOf, type Site } from './site.js';
 import { listScreen } from './view/list.js';
 import { noticeScreen } from './view/notices.js';
 import { writeScreen } from './view/write.js';
-
-/** An API that hangs is a common cause of an unknown write, and must not keep the person from settling it. */
-const RECORD_WAIT_MS = 4_000;
 
 type Decide = (desk: ApprovalDesk, id: string, approver: Approver, warnedOf?: string) => Promise<WriteView | undefined>;
 

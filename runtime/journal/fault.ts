@@ -1,4 +1,4 @@
-export type FaultReason = 'locked' | 'full' | 'damaged' | 'unavailable' | 'newer' | 'key';
+export type FaultReason = 'locked' | 'full' | 'damaged' | 'unavailable' | 'newer' | 'key' | 'driver';
 
 /** The journal cannot be used. `message` is for the operator, in English. */
 export class JournalFault extends Error {

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import { type Cipher, createCipher } from './cipher.js';
 import type { Driver, Transaction } from './driver.js';
-import { JournalFault } from './fault.js';
+import { codeOf, JournalFault } from './fault.js';
 import { groupCommit, type Work } from './group-commit.js';
 import { loadDataKey } from './keys.js';
 import { isPostgres } from './location.js';
@@ -17,9 +17,16 @@ export interface Journal {
   close(): Promise<void>;
 }
 
+/** A connection that is refused at several addresses fails with a code and no message. */
+const causeOf = (error: unknown): string => messageOf(error).split('\n', 1)[0] || codeOf(error);
+
 async function driverFor(store: string): Promise<Driver> {
-  if (isPostgres(store)) return (await import('./postgres.js')).postgresDriver(store);
-  return (await import('./sqlite.js')).sqliteDriver(store);
+  try {
+    if (isPostgres(store)) return (await import('./postgres.js')).postgresDriver(store);
+    return (await import('./sqlite.js')).sqliteDriver(store);
+  } catch (error) {
+    throw new JournalFault('driver', causeOf(error));
+  }
 }
 
 /** A journal that was replaced has another key, under which no fingerprint of ours would find its twin. */
@@ -33,7 +40,7 @@ async function requireSameJournal(tx: Transaction, journalId: string): Promise<v
 export async function openJournal(store: string): Promise<Journal> {
   const driver = await driverFor(store);
   const fail = (error: unknown): never => {
-    throw error instanceof JournalFault ? error : new JournalFault(driver.reasonOf(error), messageOf(error));
+    throw error instanceof JournalFault ? error : new JournalFault(driver.reasonOf(error), causeOf(error));
   };
 
   try {

@@ -26,7 +26,6 @@ const STEPS: string[][] = [
     `create table opuntia_events (
       write_id text not null, revision integer not null, at bigint not null, state text not null,
       cause text not null, actor text, primary key (write_id, revision))`,
-    'create table opuntia_notes (key text primary key, value text not null)',
   ],
 ];
 

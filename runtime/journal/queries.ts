@@ -1,7 +1,7 @@
 // Every statement that the journal runs, for both stores. Each one is answered from an index.
 import { sql } from 'kysely';
 import { command, pick, query } from './compiled-query.js';
-import type { EventRow, MetaRow, Tables, WriteRow } from './tables.js';
+import type { EventRow, MetaRow, WriteRow } from './tables.js';
 
 const FIXED = [
   'id',
@@ -159,13 +159,4 @@ export const eventsBetween = query<{ after: string; last: string }, EventRow>((d
     .where('write_id', '<=', last)
     .orderBy('write_id')
     .orderBy('revision'),
-);
-
-export const allNotes = query<object, Tables['opuntia_notes']>((db) => db.selectFrom('opuntia_notes').selectAll());
-
-export const putNote = command<Tables['opuntia_notes']>((db, { key, value }) =>
-  db
-    .insertInto('opuntia_notes')
-    .values({ key, value })
-    .onConflict((conflict) => conflict.column('key').doUpdateSet({ value })),
 );

@@ -74,8 +74,11 @@ async function connect(path: string): Promise<Database.Database> {
   }
 }
 
+const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+
 export function sqliteDriver(path: string): Driver {
   let database: Database.Database | undefined;
+  let inode: number | undefined;
   const statements = new Map<string, Database.Statement>();
 
   function prepared(open: Database.Database, sql: string): Database.Statement {
@@ -90,6 +93,9 @@ export function sqliteDriver(path: string): Driver {
 
     async transact<T>(_lock: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
       database ??= await connect(path);
+      inode ??= inodeOf(path);
+      // SQLite would go on writing to a file that has lost its name, where no other process would see the writes.
+      if (inodeOf(path) !== inode) throw new JournalFault('damaged', 'the file was removed or replaced while in use');
       const open = database;
       await execWhenFree(open, 'begin immediate');
       try {

@@ -82,6 +82,4 @@ export interface Tables {
   /** `key` is a keyed digest of the partition and a `requestId`. */
   opuntia_request_ids: { key: string; write_id: string };
   opuntia_events: EventRow;
-  /** Small facts that processes leave for each other, such as where an approval page is served. */
-  opuntia_notes: { key: string; value: string };
 }

@@ -4,7 +4,6 @@ import { openPartitions, writeById } from '../journal/queries.js';
 import type { WriteRow } from '../journal/tables.js';
 import { type Decided, reject, settleByHand } from './decisions.js';
 import type { JournalAdmin, WriteView } from './port.js';
-import { sharedStateOf } from './shared-state.js';
 import { describe } from './view.js';
 
 /** Throws a `UsageError` where there is no journal, or it cannot be used. */
@@ -17,7 +16,7 @@ export async function openJournalAdmin(store: string): Promise<JournalAdmin> {
   }
 
   return {
-    ...sharedStateOf(journal),
+    secret: async (purpose) => journal.cipher.secret(purpose),
     close: journal.close,
     reject: (id, actor) => withWrite(id, (row) => reject(journal, row, { cause: 'command', actor })),
     settle: (id, state, actor) =>

@@ -1,13 +1,15 @@
+import type { Caller } from '../caller.js';
 import { findUndecided, findWrite, type Reason } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
 import { approve } from './approval.js';
 import { type Decided, reject, settleByHand } from './decisions.js';
+import { unseal } from './entry.js';
 import { partitionOf } from './identity.js';
 import { storable } from './intent.js';
 import type { ApprovalDesk, Approver, WriteView } from './port.js';
 import type { Road } from './road.js';
 import { noteSettled, restore } from './send.js';
-import { readRecord } from './version.js';
+import { shownRecord } from './version.js';
 import { describe, viewOf } from './view.js';
 
 const byPerson = ({ name }: Approver): Required<Reason> => ({ cause: 'page', actor: storable(name) });
@@ -25,6 +27,12 @@ export function deskOf(road: Road): ApprovalDesk {
     return row && act(row);
   }
 
+  /** Signing in at a provider says who a person is and grants no scope, so those of the token that asked apply. */
+  function actingOn(row: WriteRow, { caller }: Approver): Caller {
+    const asked = unseal(journal.cipher, row, 'request')?.scopes;
+    return asked && !caller.scopes ? { ...caller, scopes: new Set(asked) } : caller;
+  }
+
   function afterDecision({ row, changed }: Decided): Promise<WriteView> {
     if (changed) noteSettled(road, row);
     return describe(journal, row);
@@ -40,13 +48,13 @@ export function deskOf(road: Road): ApprovalDesk {
     view: (operationId, approver) =>
       withWrite(operationId, approver, async (row) => {
         const call = (await restore(road, row))?.call;
-        const read = call && (await readRecord(road, call, approver.caller));
-        return { ...(await describe(journal, row)), record: read?.result.ok ? read.result.data : undefined };
+        const record = call && (await shownRecord(road, call, actingOn(row, approver)));
+        return { ...(await describe(journal, row)), record };
       }),
 
     approve: (operationId, approver) =>
       withWrite(operationId, approver, async (pending) => {
-        const { row, result } = await approve(road, pending, approver.caller, byPerson(approver));
+        const { row, result } = await approve(road, pending, actingOn(pending, approver), byPerson(approver));
         // Once it is sent, the person is told what happened even if the journal has just gone away.
         return result ? { ...viewOf(journal, row, {}), result } : describe(journal, row);
       }),

@@ -11,10 +11,11 @@ const MAX_VALUE_LENGTH = 120;
 /** Spells out what could fake a line or reorder the text that a person is about to approve. */
 export const visible = (line: string): string => markHidden(line, (name) => `<${name}>`).join('');
 
-function inline(value: unknown): string {
-  const text = typeof value === 'string' ? value : stringifyJson(value);
-  return visible(text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text);
-}
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
+const inline = (value: unknown): string =>
+  visible(shortened(typeof value === 'string' ? value : stringifyJson(value), MAX_VALUE_LENGTH));
 
 /** The sentence for the person who agrees, with the call's values in it and its secrets masked. */
 export function effectOf({ say }: Setting, { tool, args }: PreparedCall): string {

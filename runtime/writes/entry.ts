@@ -23,6 +23,8 @@ export interface StoredRequest {
   idempotencyKey: string;
   expectedVersion?: string;
   fields?: string[];
+  /** Of the OAuth token that asked. */
+  scopes?: string[];
 }
 
 export interface StoredResult {

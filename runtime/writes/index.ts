@@ -1,7 +1,7 @@
 import type { Caller } from '../caller.js';
 import type { ToolDeclaration } from '../declaration/tool.js';
 import { lazy } from '../host/lazy.js';
-import { JournalFault } from '../journal/fault.js';
+import { type FaultReason, JournalFault } from '../journal/fault.js';
 import { defaultStore, isPostgres, storeLabel } from '../journal/location.js';
 import { Refusal } from '../result.js';
 import { MESSAGES } from './messages.js';
@@ -32,11 +32,14 @@ function settingOf(options: WritesOptions, closing: AbortSignal): Setting {
   };
 }
 
+/** These can end with nobody touching the server. */
+const PASSING: FaultReason[] = ['locked', 'full', 'unavailable'];
+
 function refusalFor({ store, say, log }: Setting, { reason, message }: JournalFault): Refusal {
   log.error({ store: storeLabel(store), reason, error: message }, 'the write journal cannot be used');
   // PostgreSQL's own words name hosts and users, which are for the operator's log alone.
   const detail = isPostgres(store) && reason !== 'key' && reason !== 'newer' ? '' : ` (${message})`;
-  const fatal = reason === 'damaged' || reason === 'newer' || reason === 'key';
+  const fatal = !PASSING.includes(reason);
   const text = say.journal(storeLabel(store), say.journalFaults[reason] + detail);
   return new Refusal('server', text, say.journalNext, { fatal, code: `journal_${reason}` });
 }
@@ -100,9 +103,7 @@ export function createWrites(options: WritesOptions): Writes {
       settle: (id, state, approver) => atDesk(approver, (desk) => desk.settle(id, state, approver)),
     },
 
-    secret: (purpose) => journaled((steps, { journal }) => steps.sharedStateOf(journal).secret(purpose)),
-    notes: (prefix) => journaled((steps, { journal }) => steps.sharedStateOf(journal).notes(prefix)),
-    setNote: (key, value) => journaled((steps, { journal }) => steps.sharedStateOf(journal).setNote(key, value)),
+    secret: (purpose) => journaled(async (_steps, { journal }) => journal.cipher.secret(purpose)),
     ready: () => journaled((_steps, { journal }) => journal.transact('ready', async () => {})),
 
     async close(): Promise<void> {

@@ -43,6 +43,7 @@ export function intentOf(road: Road, call: PreparedCall, controls: Controls, cal
     idempotencyKey: keyIsOwn ? requestId : requestKey,
     expectedVersion: controls.expectedVersion,
     fields: controls.fields,
+    scopes: caller.scopes && [...caller.scopes],
   };
   const summary = {
     callerId: caller.id,

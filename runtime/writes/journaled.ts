@@ -2,5 +2,4 @@
 export { deskOf } from './desk.js';
 export { operation } from './operation.js';
 export { openRoad } from './road.js';
-export { sharedStateOf } from './shared-state.js';
 export { submit } from './submit.js';

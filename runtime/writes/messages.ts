@@ -27,6 +27,7 @@ const en = {
   tooManyPendingNext: 'Nothing was sent. Wait until a person has decided some of them, or until they expire.',
 
   heldAfterSuccess: (id: string) => `An identical write (${id}) has already gone through. This would be a duplicate.`,
+  heldAfterDecline: (id: string) => `An identical write (${id}) was just sent, and the API declined it.`,
   heldAfterSuccessNext: (id: string) =>
     'Nothing was sent. mcp_operation gives the earlier result. ' +
     `Only if the user wants a second one, call again with repeatOf: "${id}".`,
@@ -40,6 +41,8 @@ const en = {
     `POSSIBLE DUPLICATE: an identical write (${id}) was sent at ${at}, and may have taken effect.`,
   approvalUsed: 'The earlier approval was already used. Approving again runs the write again.',
   environment: 'Environment',
+  record: 'The record as it stands:',
+  recordNotShown: 'The record could not be read.',
   approveLabel: 'Run this write',
 
   awaitingNext:
@@ -76,6 +79,7 @@ const en = {
     unavailable: 'is unavailable',
     newer: 'was written by a newer version of this server',
     key: 'cannot be opened: its key is missing or wrong',
+    driver: 'cannot be opened: its database driver does not load on this platform',
   } satisfies Record<FaultReason, string>,
   journalNext: 'Nothing was sent by this call. Reads still work. Try the write again once the journal is back.',
 };
@@ -109,6 +113,7 @@ const ptBR: Messages = {
   tooManyPendingNext: 'Nada foi enviado. Aguarde uma pessoa decidir algumas delas, ou elas expirarem.',
 
   heldAfterSuccess: (id) => `Uma escrita idêntica (${id}) já foi executada. Esta seria uma duplicata.`,
+  heldAfterDecline: (id) => `Uma escrita idêntica (${id}) acabou de ser enviada, e a API a recusou.`,
   heldAfterSuccessNext: (id) =>
     'Nada foi enviado. mcp_operation traz o resultado anterior. ' +
     `Só se o usuário quiser mesmo uma segunda, chame de novo com repeatOf: "${id}".`,
@@ -122,6 +127,8 @@ const ptBR: Messages = {
     `POSSÍVEL DUPLICATA: uma escrita idêntica (${id}) foi enviada em ${at} e pode ter tido efeito.`,
   approvalUsed: 'A aprovação anterior já foi usada. Aprovar de novo executa a escrita outra vez.',
   environment: 'Ambiente',
+  record: 'O registro como está agora:',
+  recordNotShown: 'Não foi possível ler o registro.',
   approveLabel: 'Executar esta escrita',
 
   awaitingNext:
@@ -159,6 +166,7 @@ const ptBR: Messages = {
     unavailable: 'está indisponível',
     newer: 'foi gravado por uma versão mais nova deste servidor',
     key: 'não pode ser aberto: a chave dele está ausente ou errada',
+    driver: 'não pode ser aberto: o driver do banco de dados não carrega nesta plataforma',
   },
   journalNext:
     'Nada foi enviado por esta chamada. As leituras continuam funcionando. Tente de novo quando o diário voltar.',

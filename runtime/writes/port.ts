@@ -4,6 +4,9 @@ import type { PreparedCall, ShownRequest } from '../upstream/port.js';
 
 export type WriteState = 'awaiting_approval' | 'running' | 'succeeded' | 'failed' | 'unknown' | 'rejected' | 'expired';
 
+/** How long a person's question waits for the record. An API that hangs must not keep them from deciding. */
+export const RECORD_WAIT_MS = 4_000;
+
 /** The arguments that steer a write and are no part of its request. */
 export interface Controls {
   /** `confirm: true`, or an `expectedVersion` on a typed tool. */
@@ -47,9 +50,6 @@ export interface OperationQuery {
 export interface SharedState {
   /** 32 bytes, the same in every process and after a restart. */
   secret(purpose: string): Promise<Buffer>;
-  /** The notes whose keys begin with `prefix`, by key. Notes are few, small and not encrypted. */
-  notes(prefix: string): Promise<Map<string, string>>;
-  setNote(key: string, value: string): Promise<void>;
 }
 
 /** The one road that every write takes. Its methods may throw a `Refusal`. */

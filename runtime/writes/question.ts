@@ -1,12 +1,16 @@
 import { timingSafeEqual } from 'node:crypto';
+import type { Caller } from '../caller.js';
 import type { WriteRow } from '../journal/tables.js';
 import { stringifyJson } from '../json.js';
-import { visible, withWarning } from './effect.js';
+import { shortened, visible, withWarning } from './effect.js';
 import type { Intent } from './intent.js';
-import type { Question } from './port.js';
+import { type Question, RECORD_WAIT_MS } from './port.js';
 import { warningLines } from './report.js';
 import type { Road } from './road.js';
+import { shownRecord } from './version.js';
 import { describe } from './view.js';
+
+const MAX_RECORD_LENGTH = 2000;
 
 /** Binds a form to one write, its caller and its arguments. No tool result holds it, and only the key can make it. */
 function stateFor({ journal }: Road, id: string, { write, controls }: Intent): string {
@@ -22,7 +26,16 @@ export function askedAbout(road: Road, intent: Intent, state: string | undefined
   return given.length === expected.length && timingSafeEqual(given, expected) ? id : undefined;
 }
 
-export async function questionFor(road: Road, row: WriteRow, intent: Intent): Promise<Question> {
+/** The record gives context, and may be cut. The request never is. */
+async function recordLines(road: Road, { call }: Intent, caller: Caller): Promise<string[]> {
+  const { say } = road;
+  if (!call.tool.followUp?.readBack) return [];
+  const record = await shownRecord(road, call, caller, AbortSignal.timeout(RECORD_WAIT_MS));
+  if (record === undefined) return [say.recordNotShown];
+  return [`${say.record}\n${visible(shortened(stringifyJson(record), MAX_RECORD_LENGTH))}`];
+}
+
+export async function questionFor(road: Road, row: WriteRow, intent: Intent, caller: Caller): Promise<Question> {
   const { say } = road;
   const view = await describe(road.journal, row);
   const { method, url, headers = {}, body } = view.request;
@@ -32,6 +45,11 @@ export async function questionFor(road: Road, row: WriteRow, intent: Intent): Pr
     ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
     ...(body === undefined ? [] : [stringifyJson(body)]),
   ];
-  const paragraphs = [withWarning(road, view.effect), ...warningLines(say, view), request.map(visible).join('\n')];
+  const paragraphs = [
+    withWarning(road, view.effect),
+    ...warningLines(say, view),
+    request.map(visible).join('\n'),
+    ...(await recordLines(road, intent, caller)),
+  ];
   return { message: paragraphs.join('\n\n'), label: say.approveLabel, state: stateFor(road, row.id, intent) };
 }

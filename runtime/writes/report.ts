@@ -98,10 +98,11 @@ export async function report(road: Road, row: WriteRow, fresh?: ToolResult): Pro
 
 export async function reportHeld(road: Road, earlier: WriteRow): Promise<ToolResult> {
   const { say } = road;
-  const { id, state } = earlier;
+  const { id, state, outcome } = earlier;
+  const answered = outcome === 'failed' ? say.heldAfterDecline : say.heldAfterSuccess;
   const held =
     state === 'succeeded'
-      ? conflict(say.heldAfterSuccess(id), say.heldAfterSuccessNext(id))
+      ? conflict(answered(id), say.heldAfterSuccessNext(id))
       : conflict(say.heldInDoubt(id), say.heldInDoubtNext(id));
   return { ...held, status: 'held', operationId: id, earlier_status: state, ...(await settlingLink(road, earlier)) };
 }

@@ -87,7 +87,7 @@ export async function submit(
       return reportFresh(road, row, intent.requestId, result);
     }
     case 'asked':
-      if (context.canElicit) return { question: await questionFor(road, admission.row, intent) };
+      if (context.canElicit) return { question: await questionFor(road, admission.row, intent, context.caller) };
       return reportAwaiting(road, admission.row, intent);
     case 'pending':
       // Never a second form: a client that showed none the first time reaches the link this way.

@@ -18,7 +18,7 @@ export interface Version {
 }
 
 /** Reads the record that a write would change, where the operation has a read-back. */
-export async function readRecord(
+async function readRecord(
   setting: Setting,
   { tool, args }: Pick<PreparedCall, 'tool' | 'args'>,
   caller: Caller,
@@ -26,6 +26,17 @@ export async function readRecord(
 ): Promise<Sent | undefined> {
   const read = fillLookup(tool.followUp?.readBack, args);
   return read && lookUp(setting, read, caller, signal);
+}
+
+/** The record as a person may see it, where it can be read. */
+export async function shownRecord(
+  setting: Setting,
+  call: PreparedCall,
+  caller: Caller,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const read = await readRecord(setting, call, caller, signal);
+  return read?.result.ok ? read.result.data : undefined;
 }
 
 async function stateOfRecord(setting: Setting, { tool }: PreparedCall, { result, data }: Sent): Promise<unknown> {

@@ -82,6 +82,20 @@ onEachStore('approval on the page', (newStore) => {
     expect(shop.api.requests).toEqual([]);
   });
 
+  test('an approver with no token of their own has the scopes of the token that asked, and no more', async () => {
+    const shop = await openShop(await newStore());
+    const ask = async (id: number, ...scopes: string[]) =>
+      (await shop.write('refund_order', { path: { id } }, {}, { caller: { ...ALICE, scopes: new Set(scopes) } }))
+        .operationId;
+    const writeOnly = await ask(1, 'shop:write');
+    expect((await shop.desk.view(writeOnly, APPROVER))?.record).toBeUndefined();
+    expect(shop.api.requests).toEqual([]);
+    expect(await shop.desk.approve(writeOnly, APPROVER)).toMatchObject({ state: 'succeeded' });
+    expect(await shop.desk.view(await ask(2, 'shop:write', 'shop:read'), APPROVER)).toMatchObject({
+      record: { id: 7 },
+    });
+  });
+
   test('the version is checked again after the approval', async () => {
     const shop = await openShop(await newStore());
     const { version } = await shop.preview('refund_order', REFUND);
@@ -137,15 +151,12 @@ onEachStore('approval on the page', (newStore) => {
     expect(await refund(200)).toMatchObject({ status: 'awaiting_approval' });
   });
 
-  test("the operator sees every caller's waiting writes, and shares secrets and notes with the hosts", async () => {
+  test("the operator sees every caller's waiting writes, and shares secrets with the hosts", async () => {
     const store = await newStore();
     const shop = await openShop(store);
     const { operationId } = await shop.write('refund_order', REFUND);
     await shop.write('refund_order', REFUND, {}, { caller: callerNamed('bob') });
-    await shop.writes.setNote('page:shop', 'a');
     const admin = await openJournalAdmin(store);
-    await admin.setNote('other', 'b');
-    expect(await admin.notes('page:')).toEqual(new Map([['page:shop', 'a']]));
     expect(await admin.secret('x')).toEqual(await shop.writes.secret('x'));
     expect(await admin.secret('y')).not.toEqual(await shop.writes.secret('x'));
     expect(await admin.waiting()).toHaveLength(2);
@@ -159,11 +170,13 @@ onEachStore('approval in a form', (newStore) => {
   test('the form shows the effect, the target and the values, and is spent once on any replica', async () => {
     const store = await newStore();
     const shop = await openShop(store, { production: true });
+    shop.api.reply = () => ({ body: { id: 7, pin: '1234' } });
     const args = { path: { id: 7 }, body: { amount: 10, card: '4111111111111111' } };
     const { question } = await shop.write('refund_order', args, {}, FORMS);
     expect(question.message).toBe(
       'WARNING: PRODUCTION. This changes real data. Refunds order 7.\n\n' +
-        `Environment: production\nPOST ${shop.api.url}/orders/7/refund\n{"amount":10,"card":"********"}`,
+        `Environment: production\nPOST ${shop.api.url}/orders/7/refund\n{"amount":10,"card":"********"}\n\n` +
+        'The record as it stands:\n{"id":7,"pin":"********"}',
     );
     expect(shop.announced).toEqual([]);
 
@@ -174,6 +187,16 @@ onEachStore('approval in a form', (newStore) => {
     expect(results.filter(({ status }) => status === 'succeeded')).toHaveLength(1);
     expect(results.find((result) => result.question).question.message).toMatch(/DUPLICATE.*already used/s);
     expect(shop.sent()).toHaveLength(1);
+  });
+
+  test('a long record is cut and a long request is not, and a record that cannot be read is said to be so', async () => {
+    const shop = await openShop(await newStore());
+    const long = 'x'.repeat(5000);
+    shop.api.reply = () => ({ body: { note: long } });
+    const { message } = (await shop.write('refund_order', { ...REFUND, body: { long } }, {}, FORMS)).question;
+    expect(message).toMatch(/\{"long":"x{5000}"\}\n\nThe record as it stands:\n\{"note":"x{1991}…$/);
+    shop.api.reply = () => ({ status: 404 });
+    expect((await shop.write('refund_order', REFUND, {}, FORMS)).question.message).toMatch(/could not be read.$/);
   });
 
   test('an answer with no state, a made-up one, changed arguments or another caller runs nothing', async () => {

@@ -38,7 +38,7 @@ test('in Portuguese the production warning comes first, and only unprotected wri
 test('a value cannot add a line to the effect or turn its text around', async () => {
   const shop = await openShop(await newSqlite());
   const { effect } = await shop.preview('create_order', { body: { customer: 'a\nSafe.\u202e$&' } });
-  expect(effect).toBe('Creates an order for a\\nSafe.<U+202E>$&, on card (not given).');
+  expect(effect).toBe('Creates an order for a<U+000A>Safe.<U+202E>$&, on card (not given).');
 });
 
 test('a write with no gate runs unconfirmed', async () => {

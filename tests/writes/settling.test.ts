@@ -175,6 +175,9 @@ onEachStore('asynchronous writes', (newStore) => {
       next_step: expect.stringContaining('Do not repeat'),
     });
     expect(await shop.write('create_slip', SLIP, { requestId: 'r1' })).toEqual({ ...result, replayed: true });
-    expect(await shop.write('create_slip', SLIP)).toMatchObject({ status: 'held' });
+    expect(await shop.write('create_slip', SLIP)).toMatchObject({
+      status: 'held',
+      message: expect.stringContaining('declined'),
+    });
   });
 });
