@@ -1,6 +1,6 @@
 // The formats that are checked. Each is wider than its RFC wherever real APIs are.
 
-const DATE = /\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])/.source;
+const DATE = /\d{4}-(?!02-3|(0[469]|11)-31)(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])/.source;
 const TIME = /([01]\d|2[0-4]):[0-5]\d(:([0-5]\d|60)([.,]\d+)?)?/.source;
 const OFFSET = / ?(Z|UTC|[+-]\d\d(:?\d\d)?)/.source;
 

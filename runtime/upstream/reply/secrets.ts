@@ -25,7 +25,15 @@ function spellingsOf(secret: string): string[] {
   const form = new URLSearchParams({ '': secret }).toString().slice(1);
   // Read back from the form, it has no broken surrogate to make an encoder throw.
   const sound = decodeURIComponent(form.replaceAll('+', ' '));
-  return [secret, form, percentEncode(sound), encodeURIComponent(sound), JSON.stringify(secret).slice(1, -1)];
+  const encoded = [form, percentEncode(sound), encodeURIComponent(sound)].flatMap((text) => [
+    text,
+    text.replace(/%../g, (triple) => triple.toLowerCase()),
+    text.replaceAll('%2F', '/'),
+    // Within an address that is itself the value of a parameter.
+    text.replaceAll('%', '%25'),
+  ]);
+  const json = JSON.stringify(secret).slice(1, -1);
+  return [...new Set([secret, ...encoded, json, json.replaceAll('/', '\\/')])];
 }
 
 function withoutSecret(text: string, secret: string): string {

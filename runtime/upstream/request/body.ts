@@ -28,11 +28,23 @@ function plainText(body: unknown, mediaType: string): string {
   return textOf(body);
 }
 
-export function encodeBody(body: unknown, mapping: BodyMapping): { bytes: Buffer; contentType: string } {
+interface Encoded {
+  bytes: Buffer;
+  contentType: string;
+}
+
+/** Text goes as UTF-8. Where that matters, the label says so: servers read `text/plain` alone as Latin-1. */
+function inUtf8(text: string, mediaType: string): Encoded {
+  const bytes = Buffer.from(text);
+  const misleads = bytes.length > text.length && /^text\/|charset=/i.test(mediaType) && !/utf-8/i.test(mediaType);
+  return { bytes, contentType: misleads ? `${mediaType.replace(/; *charset=[^;]*/i, '')}; charset=utf-8` : mediaType };
+}
+
+export function encodeBody(body: unknown, mapping: BodyMapping): Encoded {
   const declared = concreteType(mapping.mediaType);
   switch (mapping.format) {
     case 'json':
-      return { bytes: Buffer.from(stringifyJson(body)), contentType: declared ?? 'application/json' };
+      return inUtf8(stringifyJson(body), declared ?? 'application/json');
     case 'form': {
       const fields = Object.entries(fieldsOf(body));
       const pairs = fields.flatMap(([name, value]) => formPairs(name, value, encodingOf(mapping.fields, name)));
@@ -41,7 +53,7 @@ export function encodeBody(body: unknown, mapping: BodyMapping): { bytes: Buffer
     case 'multipart':
       return multipartBody(fieldsOf(body), mapping);
     case 'text':
-      return { bytes: Buffer.from(plainText(body, mapping.mediaType)), contentType: declared ?? 'text/plain' };
+      return inUtf8(plainText(body, mapping.mediaType), declared ?? 'text/plain');
     case 'binary': {
       const { bytes, contentType } = readFile(body, ['body']);
       return { bytes, contentType: contentType ?? declared ?? OCTET_STREAM };

@@ -1,7 +1,16 @@
 import type { RequestMapping } from '../../declaration/request.js';
 import type { CallArguments } from '../../declaration/tool.js';
 import { reject } from '../arguments/problem.js';
-import { encodingOf, expand, isHeaderValue, pairsOf, percentEncode, verbatim } from './styles.js';
+import {
+  type Escape,
+  encodingOf,
+  expand,
+  isHeaderValue,
+  isJsonType,
+  pairsOf,
+  percentEncode,
+  verbatim,
+} from './styles.js';
 
 /** These describe the connection or frame the body. The transport writes them, whatever a contract declares. */
 const TRANSPORT_HEADER =
@@ -10,6 +19,10 @@ const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 const given = (part: Record<string, unknown> | undefined): [string, unknown][] =>
   part ? Object.entries(part).filter(([, value]) => value !== undefined && value !== null) : [];
+
+/** A header cannot carry Unicode, but JSON in it can. */
+const asAsciiJson: Escape = (json) =>
+  json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function cookiePairs(args: CallArguments, { encodings }: RequestMapping, reserved: string[]): string[] {
   return given(args.cookies).flatMap(([name, value]) => {
@@ -33,7 +46,8 @@ export function headersOf(
     const lower = name.toLowerCase();
     if (TRANSPORT_HEADER.test(lower)) continue;
     if (reserved.header.includes(lower)) reject(['headers', name], (say) => say.reserved);
-    const text = expand(name, value, encodingOf(mapping.encodings?.headers, name), verbatim);
+    const encoding = encodingOf(mapping.encodings?.headers, name);
+    const text = expand(name, value, encoding, isJsonType(encoding.mediaType ?? '') ? asAsciiJson : verbatim);
     if (!TOKEN.test(name) || !isHeaderValue(text)) reject(['headers', name], (say) => say.headerValue);
     headers[lower] = text;
   }

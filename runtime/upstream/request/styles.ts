@@ -29,8 +29,15 @@ export const isHeaderValue = (text: string): boolean => !/[^\t\x20-\x7e\x80-\xff
 
 export const isJsonType = (mediaType: string): boolean => /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);
 
+/** Outside JSON, many servers read no exponent: `1e-7` would be refused, or read as 1. */
+const inFull = (number: number): string =>
+  String(number).includes('e')
+    ? number.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 21 })
+    : String(number);
+
 export function textOf(value: unknown): string {
   if (isContainer(value)) return stringifyJson(value);
+  if (typeof value === 'number') return inFull(value);
   return value === null ? '' : String(value);
 }
 

@@ -15,12 +15,11 @@ export const COMMON_HEADERS = { 'user-agent': 'opuntia', 'accept-encoding': 'gzi
 
 export const basicToken = (id: string, secret: string): string => Buffer.from(`${id}:${secret}`).toString('base64');
 
+const spaced = (prefix = ''): string => (/[a-z]$/i.test(prefix) ? `${prefix} ` : prefix);
+
 /** The user may have pasted the key with its prefix. */
-function prefixed(prefix: string | undefined, key: string): string {
-  if (!prefix) return key;
-  const start = /[a-z]$/i.test(prefix) ? `${prefix} ` : prefix;
-  return key.toLowerCase().startsWith(start.toLowerCase()) ? key : start + key;
-}
+const bareKey = (key: string, prefix: string): string =>
+  key.toLowerCase().startsWith(prefix.toLowerCase()) ? key.slice(prefix.length) : key;
 
 /** `accessTokens` has the token of each client-credentials grant. */
 export function proofOf(grants: Grant[], accessTokens?: Map<Grant, string>): Proof {
@@ -32,17 +31,17 @@ export function proofOf(grants: Grant[], accessTokens?: Map<Grant, string>): Pro
     if (scheme.type === 'basic') {
       proof.secrets.push(basicToken(id, secret));
       proof.headers.authorization = `Basic ${basicToken(id, secret)}`;
-    } else if (scheme.type !== 'apiKey') {
-      const token = accessTokens?.get(grant) ?? secret;
-      proof.secrets.push(token.replace(/^bearer /i, ''));
-      proof.headers.authorization = prefixed('Bearer', token);
-    } else if (scheme.in === 'header') {
-      proof.headers[scheme.name.toLowerCase()] = prefixed(scheme.prefix, secret);
-    } else if (scheme.in === 'query') {
-      proof.query.push(`${percentEncode(scheme.name)}=${percentEncode(prefixed(scheme.prefix, secret))}`);
-    } else {
-      proof.cookies.push(`${scheme.name}=${prefixed(scheme.prefix, secret).replaceAll(';', '%3B')}`);
+      continue;
     }
+    const prefix = spaced(scheme.type === 'apiKey' ? scheme.prefix : 'Bearer');
+    const key = bareKey(accessTokens?.get(grant) ?? secret, prefix);
+    // A reply may repeat the key without a prefix that only the user knew of, as in `Token abc`.
+    proof.secrets.push(key, key.slice(key.lastIndexOf(' ') + 1));
+    const value = prefix + key;
+    if (scheme.type !== 'apiKey') proof.headers.authorization = value;
+    else if (scheme.in === 'header') proof.headers[scheme.name.toLowerCase()] = value;
+    else if (scheme.in === 'query') proof.query.push(`${percentEncode(scheme.name)}=${percentEncode(value)}`);
+    else proof.cookies.push(`${scheme.name}=${value.replaceAll(';', '%3B')}`);
   }
   return proof;
 }

@@ -31,7 +31,7 @@ export function createSender(options: UpstreamOptions): Sender {
       const grants = chooseGrants(api, tool.request.security ?? api.security, sendOptions.credential);
       return answerOf(await deliver(delivery, grants, courier), delivery, api);
     } catch (error) {
-      if (error instanceof Refusal) return { result: error.result, effect: 'none' };
+      if (error instanceof Refusal) return { result: error.result, effect: history.effect };
       const write = tool.safety.risk !== 'read';
       if (error instanceof TokenFailure) {
         const told = history.sent ? history : { ...history, retries: error.retries };

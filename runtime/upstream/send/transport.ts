@@ -1,10 +1,9 @@
-import { promisify } from 'node:util';
-import { brotliDecompress, unzip } from 'node:zlib';
 import type { Agent, Dispatcher } from 'undici';
 // @ts-expect-error: this file has no types of its own. It loads in a third of the time that all of undici takes.
 import UntypedAgent from 'undici/lib/dispatcher/agent.js';
 import { MAX_REPLY_BYTES } from '../limits.js';
 import type { PreparedRequest } from '../port.js';
+import { decompress } from './decompress.js';
 
 export type ReplyHeaders = Record<string, string | string[] | undefined>;
 
@@ -39,13 +38,6 @@ export interface Transport {
 }
 
 const NO_BODY = Buffer.alloc(0);
-const DECODERS = new Map([
-  ['gzip', promisify(unzip)],
-  ['x-gzip', promisify(unzip)],
-  ['deflate', promisify(unzip)],
-  ['br', promisify(brotliDecompress)],
-]);
-
 /** A write that meets a connection which the server is just closing has an unknown outcome. Few close this soon. */
 const WRITE_KEEP_ALIVE_MS = 1000;
 
@@ -56,11 +48,9 @@ export function headerOf({ headers }: Reply, name: string): string | undefined {
 
 export const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
 
-async function decompress(reply: Reply, coding: string): Promise<Reply> {
-  const decode = DECODERS.get(coding.trim().toLowerCase());
-  if (!decode || reply.body.length === 0) return reply;
+async function decompressed(reply: Reply, codings: string): Promise<Reply> {
   try {
-    return { ...reply, body: await decode(reply.body, { maxOutputLength: MAX_REPLY_BYTES }) };
+    return { ...reply, body: await decompress(reply.body, codings) };
   } catch (error) {
     return { ...reply, body: NO_BODY, damage: error instanceof RangeError ? 'size' : 'encoding' };
   }
@@ -108,7 +98,7 @@ class Collector implements Dispatcher.DispatchHandler {
     }
     reply.body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
     const coding = headerOf(reply, 'content-encoding');
-    this.finish(coding ? decompress(reply, coding) : reply);
+    this.finish(coding ? decompressed(reply, coding) : reply);
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {

@@ -1,0 +1,208 @@
+import { json, list, object, ref, refuses, sends, table, takes, text, whole } from './table.js';
+
+const COLOURS = ['blue', 'black'];
+const RGB = { R: 100, G: 200 };
+
+/** The specification's own table of styles: what a string, an array and an object become. */
+const styled = (where, style, explode, ...written) => {
+  const base = `/${where}-${style}-${explode}`;
+  const part = { path: 'path_params', header: 'headers', cookie: 'cookies' }[where] ?? where;
+  const sent = (wire) =>
+    ({ path: { url: `${base}/${wire}` }, query: { url: `${base}?${wire}` }, header: { headers: { c: wire } } })[
+      where
+    ] ?? {
+      headers: { cookie: wire },
+    };
+  const calls = ['blue', COLOURS, RGB].flatMap((value, index) =>
+    written[index] ? sends({ [part]: { c: value } }, sent(written[index])) : [],
+  );
+  const route = `GET ${base}${where === 'path' ? '/{c}' : ''}`;
+  return [`${style} in a ${where}, explode ${explode}`, route, takes(where, 'c', {}, { style, explode }), ...calls];
+};
+
+const inJson = (schema) => ({ content: { 'application/json': { schema } } });
+
+table(
+  'parameters',
+  [
+    styled('path', 'simple', false, 'blue', 'blue,black', 'R,100,G,200'),
+    styled('path', 'simple', true, 'blue', 'blue,black', 'R=100,G=200'),
+    styled('path', 'label', false, '.blue', '.blue,black', '.R,100,G,200'),
+    styled('path', 'label', true, '.blue', '.blue.black', '.R=100.G=200'),
+    styled('path', 'matrix', false, ';c=blue', ';c=blue,black', ';c=R,100,G,200'),
+    styled('path', 'matrix', true, ';c=blue', ';c=blue;c=black', ';R=100;G=200'),
+    styled('query', 'form', false, 'c=blue', 'c=blue,black', 'c=R,100,G,200'),
+    styled('query', 'form', true, 'c=blue', 'c=blue&c=black', 'R=100&G=200'),
+    styled('query', 'spaceDelimited', false, '', 'c=blue%20black', 'c=R%20100%20G%20200'),
+    styled('query', 'pipeDelimited', false, '', 'c=blue%7Cblack', 'c=R%7C100%7CG%7C200'),
+    styled('query', 'pipeDelimited', true, '', 'c=blue&c=black'),
+    styled('query', 'deepObject', true, '', '', 'c%5BR%5D=100&c%5BG%5D=200'),
+    styled('header', 'simple', false, 'blue', 'blue,black', 'R,100,G,200'),
+    styled('header', 'simple', true, 'blue', 'blue,black', 'R=100,G=200'),
+    styled('cookie', 'form', false, 'c=blue', 'c=blue,black', 'c=R,100,G,200'),
+    styled('cookie', 'cookie', true, 'c=blue', 'c=blue; c=black', 'R=100; G=200'),
+    [
+      'a value in a media type, in every location',
+      'GET /content/{p}',
+      { parameters: ['path', 'query', 'header', 'cookie'].map((at) => ({ in: at, name: at[0], ...inJson({}) })) },
+      sends(
+        { path_params: { p: [1] }, query: { q: { a: 'b&c' } }, headers: { h: { a: 'ã€' } }, cookies: { c: 'x' } },
+        {
+          url: '/content/%5B1%5D?q=%7B%22a%22%3A%22b%26c%22%7D',
+          headers: { h: '{"a":"\\u00e3\\u20ac"}', cookie: 'c=%22x%22' },
+        },
+      ),
+    ],
+    [
+      'allowReserved keeps what cannot end the value',
+      'GET /reserved',
+      takes('query', 'q', text, { allowReserved: true }),
+      sends({ query: { q: 'a/b:c,d?e@f%20g' } }, { url: '/reserved?q=a/b:c,d?e@f%20g' }),
+      sends({ query: { q: 'a&b#c+d 5%' } }, { query: [['q', 'a&b#c+d 5%']] }),
+    ],
+    [
+      'a comma within an item is not a delimiter',
+      'GET /commas',
+      takes('query', 'q', list(text), { explode: false }),
+      sends({ query: { q: ['a,b', 'c'] } }, { url: '/commas?q=a%2Cb,c' }),
+    ],
+    ['an empty value', 'GET /empty', takes('query', 'q', text), sends({ query: { q: '' } }, { url: '/empty?q=' })],
+    [
+      'null for an optional parameter that may be null is left out',
+      'GET /nullable',
+      takes('query', 'q', { anyOf: [whole, { type: 'null' }] }),
+      sends({ query: { q: null } }, { url: '/nullable' }),
+      sends({ query: { q: 0 } }, { url: '/nullable?q=0' }),
+    ],
+    [
+      'a small or large number has no exponent',
+      'GET /numbers/{n}',
+      { parameters: ['path', 'query'].map((at) => ({ in: at, name: 'n', schema: { type: 'number' } })) },
+      sends({ path_params: { n: 0 }, query: { n: 0.0000001 } }, { url: '/numbers/0?n=0.0000001' }),
+      sends({ path_params: { n: -1.5 }, query: { n: 1.5e21 } }, { url: '/numbers/-1.5?n=1500000000000000000000' }),
+    ],
+    [
+      'a 64-bit id as its digits',
+      'DELETE /ids/{id}',
+      takes('path', 'id', { ...whole, format: 'int64', minimum: 1 }),
+      ['9223372036854775807', '1234567890123456800'].map((id) => sends({ path_params: { id } }, { url: `/ids/${id}` })),
+      refuses({ path_params: { id: 2 ** 53 } }, 'id'),
+    ],
+    [
+      'a long integer that the schema lists',
+      'POST /pinned',
+      json(object({ shard: { enum: [1, 2 ** 53] }, kind: { const: 1e18 }, id: whole })),
+      sends(
+        { body: { shard: 2 ** 53, kind: 1e18 } },
+        { body: '{"shard":9007199254740992,"kind":1000000000000000000}' },
+      ),
+      refuses({ body: { shard: 2 ** 53, id: 2 ** 53 } }, 'body.id'),
+    ],
+    [
+      'several values in one segment, beside literals',
+      'GET /files/{name}.{ext}:read',
+      { parameters: ['name', 'ext'].map((name) => ({ in: 'path', name, schema: text })) },
+      sends({ path_params: { name: '$& {ext}', ext: 'pdf' } }, { url: '/files/%24%26%20%7Bext%7D.pdf:read' }),
+      sends({ path_params: { name: 'v1.2', ext: 'tar.gz' } }, { url: '/files/v1.2.tar.gz:read' }),
+    ],
+    [
+      'one value twice, and a slash at the end',
+      'GET /twice/{id}/copy/{id}/',
+      takes('path', 'id', whole),
+      sends({ path_params: { id: 7 } }, { url: '/twice/7/copy/7/' }),
+    ],
+    [
+      'a fixed query in the path',
+      'GET /fixed?beta=true',
+      takes('query', 'q', text),
+      sends({ query: { q: 'a' } }, { url: '/fixed?beta=true&q=a' }),
+    ],
+    [
+      'a free-form object spreads into the query',
+      'GET /free',
+      takes('query', 'extra', { type: 'object', additionalProperties: text }),
+      sends({ query: { extra: { a: '1', 'b c': '2' } } }, { url: '/free?a=1&b%20c=2' }),
+    ],
+    [
+      'an object by reference, also as JSON text',
+      'GET /pageable',
+      takes('query', 'pageable', ref('Pageable')),
+      [{ page: 0, sort: ['a,asc', 'b'] }, '{"page":0,"sort":["a,asc","b"]}'].map((pageable) =>
+        sends({ query: { pageable } }, { url: '/pageable?page=0&sort=a%2Casc&sort=b' }),
+      ),
+    ],
+    [
+      'names that every object has',
+      'GET /inherited',
+      { parameters: ['constructor', 'toString', '__proto__'].map((name) => ({ in: 'query', name, schema: text })) },
+      sends({}, { url: '/inherited' }),
+      sends(
+        { query: JSON.parse('{"__proto__":"a","constructor":"b"}') },
+        { url: '/inherited?__proto__=a&constructor=b' },
+      ),
+    ],
+    [
+      'a default is not sent, and does not stand in for a required value',
+      'GET /defaults',
+      takes('query', 'v', { ...text, default: '1' }, { required: true }),
+      refuses({}, 'query.v'),
+    ],
+    [
+      'a header in any case, and never with a line break',
+      'GET /header',
+      takes('header', 'X-Note', text),
+      sends({ headers: { 'x-note': 'a b' } }, { headers: { 'x-note': 'a b' } }),
+      refuses({ headers: { 'X-Note': 'a\r\nX-Admin: 1' } }, 'X-Note'),
+    ],
+    [
+      'a cookie cannot add another',
+      'GET /cookie',
+      takes('cookie', 'a', text),
+      sends({ cookies: { a: '1; admin=1' } }, { headers: { cookie: 'a=1%3B%20admin%3D1' } }),
+    ],
+    [
+      'the whole query as one parameter',
+      'GET /whole',
+      takes('querystring', 'q', undefined, inJson(object({ a: whole }))),
+      sends({ query: { q: { a: 1 } } }, { url: '/whole?%7B%22a%22%3A1%7D' }),
+    ],
+  ],
+  { openapi: '3.2.0', components: { schemas: { Pageable: object({ page: whole, sort: list(text) }) } } },
+);
+
+const collection = (collectionFormat, wire) => [
+  `collectionFormat ${collectionFormat}`,
+  `GET /${collectionFormat}`,
+  takes('query', 'c', undefined, { ...list(text), collectionFormat }),
+  sends({ query: { c: COLOURS } }, { url: `/v1/${collectionFormat}?${wire}` }),
+];
+
+table(
+  'Swagger 2.0',
+  [
+    collection('csv', 'c=blue,black'),
+    collection('ssv', 'c=blue%20black'),
+    collection('tsv', 'c=blue%09black'),
+    collection('pipes', 'c=blue%7Cblack'),
+    collection('multi', 'c=blue&c=black'),
+    [
+      'a list in a form is csv unless it says otherwise',
+      'POST /form',
+      { consumes: ['application/x-www-form-urlencoded'], ...takes('formData', 'c', undefined, list(text)) },
+      sends({ body: { c: COLOURS } }, { body: 'c=blue,black' }),
+    ],
+    [
+      'a file',
+      'POST /file',
+      { consumes: ['multipart/form-data'], ...takes('formData', 'f', undefined, { type: 'file' }) },
+      sends({ body: { f: 'aGk=' } }, { body_includes: ['name="f"; filename=', '\r\n\r\nhi\r\n'] }),
+    ],
+    [
+      'a body with no consumes is JSON, and x-nullable admits null',
+      'POST /body',
+      takes('body', 'payload', object({ a: { ...text, 'x-nullable': true } })),
+      sends({ body: { a: null } }, { json: { a: null }, headers: { 'content-type': 'application/json' } }),
+    ],
+  ],
+  { swagger: '2.0', host: '127.0.0.1:1', basePath: '/v1/', schemes: ['http'] },
+);
