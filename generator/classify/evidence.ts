@@ -1,5 +1,6 @@
 import { splitWords } from '../names.js';
 import { isVariable, segmentsOf, topicSegments } from '../normalise/path-template.js';
+import { HARMLESS_PAIRS } from './vocabulary.js';
 
 /** What the contract says of an operation. */
 export interface Described {
@@ -12,6 +13,12 @@ export interface Described {
   opening?: string;
   /** The body's own fields, in snake case. */
   bodyFields: string[];
+  /** The query parameters that it cannot do without, in snake case. */
+  queryFields: string[];
+  /** What an `action` parameter or field may be. */
+  actions: string[];
+  /** Such as `expired`, where it can set no state that is not final. */
+  finalState?: string;
   /** A GET on the same path gives one record, and not a list. */
   isReadAsRecord: boolean;
   /** The API has operations that plainly move money. */
@@ -45,20 +52,32 @@ function verbsOf(words: string[]): string[] {
   return [verbOf(words), ...joined];
 }
 
+function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  for (const word of splitWords(text)) {
+    const pair = `${words.at(-1)}_${word}`;
+    if (HARMLESS_PAIRS.test(pair)) words[words.length - 1] = pair;
+    else words.push(word);
+  }
+  return words;
+}
+
 export function evidenceOf(described: Described): Evidence {
   const { path, givenId = '', headline = '' } = described;
-  const fixedQuery = /[?#](.*)/s.exec(path)?.[1]?.replace(/\{[^}]*\}/g, '');
-  const steps = [...topicSegments(path).flatMap((segment) => segment.split(/[.:]/)), fixedQuery ?? ''];
-  const headlineWords = splitWords(headline);
+  const fixedQuery = /[?#](.*)/s
+    .exec(path)?.[1]
+    ?.replace(/\{[^}]*\}|\b(action|method|op|operation|cmd|command)=/gi, '');
+  const steps = [...topicSegments(path), fixedQuery ?? ''].flatMap((segment) => segment.split(/[.:]/));
+  const headlineWords = wordsOf(headline);
   const last = segmentsOf(path).at(-1);
   return {
     ...described,
-    segments: steps.map(splitWords).filter((words) => words.length > 0 && !/^(json|xml|php)$/.test(words.join())),
+    segments: steps.map(wordsOf).filter((words) => words.length > 0 && !/^(json|xml|php)$/.test(words.join())),
     endsWithId:
       isVariable(last) && !/^\{(action|operation|command|verb|method|event|acao)\}/i.test(last ?? '') && !fixedQuery,
-    idWords: splitWords(givenId),
+    idWords: wordsOf(givenId),
     headlineWords,
     verb: verbOf(headlineWords),
-    verbs: [...verbsOf(headlineWords), ...verbsOf(splitWords(described.opening ?? ''))],
+    verbs: [...verbsOf(headlineWords), ...verbsOf(wordsOf(described.opening ?? ''))],
   };
 }

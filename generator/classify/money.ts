@@ -14,6 +14,7 @@ import {
   RECIPIENT_FIELD,
   TERMS_FIELD,
   UPDATES,
+  WITH_AMOUNT,
 } from './vocabulary.js';
 
 /** `payment methods`, `forma de pagamento` and `Apple Pay` are about money, and move none. */
@@ -36,8 +37,8 @@ function findWord(pattern: RegExp, phrases: string[][]): string | undefined {
 
 export const namesMoney = ({ segments }: Evidence): boolean => findWord(MONEY, segments) !== undefined;
 
-export const hasField = ({ bodyFields }: Evidence, pattern: RegExp): boolean =>
-  bodyFields.some((field) => pattern.test(field));
+export const hasField = ({ bodyFields, queryFields }: Evidence, pattern: RegExp): boolean =>
+  [...bodyFields, ...queryFields].some((field) => pattern.test(field));
 
 /** It changes a record that exists, and says so. */
 export function isUpdate({ method, verb, idWords, endsWithId, isReadAsRecord, segments }: Evidence): boolean {
@@ -63,14 +64,16 @@ function leavesMoneyAlone(evidence: Evidence): boolean {
 export function moneyReason(evidence: Evidence): string | undefined {
   const { segments, idWords, headlineWords, dealsInMoney, method } = evidence;
   const hasAmount = hasField(evidence, AMOUNT_FIELD);
-  if (hasAmount && hasField(evidence, RECIPIENT_FIELD)) return 'Its body has an amount and a recipient.';
+  if (hasAmount && hasField(evidence, RECIPIENT_FIELD)) return 'It takes an amount and a recipient.';
   if (leavesMoneyAlone(evidence)) return undefined;
 
   const steps = segments.toReversed();
   const isAccepted = dealsInMoney && ACCEPTS.test(steps[0]?.[0] ?? '');
   const isPaid = method === 'POST' && !isUpdate(evidence) && hasField(evidence, PAYMENT_FIELD);
+  const opening = headlineWords.slice(0, HOLDER.test(headlineWords[6] ?? '') ? 7 : 6);
   const word =
-    findWord(MONEY, [...steps, idWords, headlineWords.slice(0, 6)]) ??
+    findWord(MONEY, [...steps, idWords, opening, evidence.actions]) ??
+    (hasAmount ? findWord(WITH_AMOUNT, steps) : undefined) ??
     (dealsInMoney || hasAmount ? findWord(COMMERCE, steps) : undefined) ??
     (isAccepted || isPaid ? findWord(ORDER, steps) : undefined);
   return word && `"${word}" says that it may move money.`;

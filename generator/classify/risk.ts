@@ -1,7 +1,7 @@
 import type { Risk } from '../../runtime/declaration/safety.js';
 import type { Evidence } from './evidence.js';
 import { moneyReason } from './money.js';
-import { IRREVERSIBLE, MONEY, PLAIN_ACTS, READS, TRANSITIVE_ACTS } from './vocabulary.js';
+import { AMOUNT_FIELD, BACKUP, IRREVERSIBLE, MONEY, PLAIN_ACTS, READS, TRANSITIVE_ACTS } from './vocabulary.js';
 
 export interface Verdict {
   risk: Risk;
@@ -12,9 +12,11 @@ const READ_METHODS = new Set(['GET', 'HEAD', 'OPTIONS', 'QUERY']);
 
 export const isReadMethod = (method: string): boolean => READ_METHODS.has(method);
 
-function irreversibleWord({ segments, idWords, verbs, bodyFields }: Evidence): string | undefined {
+function irreversibleWord({ segments, idWords, verbs, bodyFields, actions, finalState }: Evidence): string | undefined {
   const switches = bodyFields.filter((field) => /^(cancel|delete|destroy|purge|cancelar|excluir)$/.test(field));
-  return [...segments.flat(), ...idWords, ...verbs, ...switches].find((word) => IRREVERSIBLE.test(word));
+  const named = [...segments.flat(), ...idWords, ...verbs];
+  if (named.includes('restore') && named.some((word) => BACKUP.test(word))) return 'restore';
+  return [...named, ...switches, ...actions].find((word) => IRREVERSIBLE.test(word)) ?? finalState;
 }
 
 const isGraveVerb = (word: string): boolean => IRREVERSIBLE.test(word) || MONEY.test(word);
@@ -24,7 +26,7 @@ const isNounPhrase = (words: string[]): boolean =>
   words.length > 1 && /s$|^(info|history|url|link|preview|form|reason|policy|request|log)$/.test(words.at(-1) ?? '');
 
 /** The verb of a GET that acts, as in `/files/{id}/delete` and `/auth.revoke`. */
-function actingWord({ segments, idWords, headlineWords, verb }: Evidence): string | undefined {
+function actingWord({ segments, idWords, headlineWords, verb, queryFields, actions }: Evidence): string | undefined {
   if (READS.test(verb)) return undefined;
   const last = segments.at(-1) ?? [];
   const [opening = ''] = last;
@@ -35,6 +37,11 @@ function actingWord({ segments, idWords, headlineWords, verb }: Evidence): strin
   // Generators open an id with the method, so `get` proves nothing.
   if (idWords.some((word) => READS.test(word) && word !== 'get')) return undefined;
   if (PLAIN_ACTS.test(last.at(-1) ?? '')) return last.at(-1);
+  // `/transfer?amount=5` moves it. `/transfers?amount=5` is a filter, and `/transfer_fee?amount=5` a quote.
+  const isMoneyVerb = last.length === 1 && MONEY.test(opening) && !opening.endsWith('s');
+  if (isMoneyVerb && queryFields.some((field) => AMOUNT_FIELD.test(field))) return opening;
+  const chosen = actions.find((word) => PLAIN_ACTS.test(word));
+  if (chosen) return chosen;
 
   const [first = ''] = idWords;
   if (idWords.includes('get') || isNounPhrase(idWords)) return undefined;

@@ -6,8 +6,16 @@ const inflect = (stems: string, endings: string): string => `(?:${stems.replaceA
 /** As in "delete" and "deletes". */
 const english = (verbs: string): string => inflect(verbs, '|s|es');
 
-/** By stem, as in "cancelar" and "cancela". */
-const portuguese = (stems: string): string => inflect(stems, 'ar|er|ir|a|e|i');
+/** By stem, as in "cancelar" and "cancela", less the English words that this would spell. */
+const portuguese = (stems: string): string => `(?!pager?$|quite$|cobra$)${inflect(stems, 'ar|er|ir|a|e|i')}`;
+
+/** Two words that name a harmless thing, though one of them alone would alarm. */
+export const HARMLESS_PAIRS = words(
+  'merge_(requests?|fields?|tags?|queues?) reverse_(dns|proxy|geocod\\w+|lookups?) redeem_token drop_(down|off)s?',
+  '(events?|webhooks?|push|messages?|notifications?|threads?|topics?|newsletters?)_subscriptions? clear_text',
+  'authori[sz]ation_(codes?|servers?|urls?) (circuit|cable|l2vpn|tunnel|ssl|tls)_terminations? permission_overwrites?',
+  '(packet|screen|lead|image)_captures? sales_(tax|taxes|reps?|channels?)',
+);
 
 /** Acts that cannot be undone. */
 export const IRREVERSIBLE = words(
@@ -15,9 +23,14 @@ export const IRREVERSIBLE = words(
   english('revoke cancel void terminate close expire kill abort reject decline protest finali[sz]e merge unmerge'),
   english('reset rotate regenerate invalidate overwrite rollback revert anonymi[sz]e ban detach disconnect'),
   english('uninstall deprovision deregister unregister deauthori[sz]e unsubscribe'),
+  english('obliterate expunge evict reimage reinstall decommission'),
   'deletions? cancell?ations? revocations? terminations? erasures? uncollectible kick del rm',
   portuguese('cancel exclu apag remov delet revog encerr anul rescind protest descart destru limp expir rejeit recus'),
   'cancelamentos? exclus(ao|oes) remocao revogacao encerramento anulacao rescisao protestos? negativa(r|cao) baixas?',
+);
+
+export const FINAL_STATE = words(
+  'cancell?ed closed deleted expired revoked terminated void(ed)? refunded (cancelad|encerrad|excluid|estornad)[oa]',
 );
 
 /** Words that move money, as a verb or as the thing that is created. */
@@ -25,7 +38,7 @@ export const MONEY = words(
   'pays? (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraw(al)?s? topups?',
   'cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)? repay',
   'revers(e|als?) chargebacks? purchases? buy sell sales? trades? wires? reimburse(ments?)? redeem redemptions?',
-  'transactions? funds? payrolls? loans? money',
+  'transactions? fund(s|ing)? payrolls? loans? money writeoffs? creditmemos?',
   portuguese('pag cobr estorn reembols transfer captur deposit debit liquid quit antecip resgat devolv repass compr'),
   'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao',
   'antecipac(ao|oes) resgates? devoluc(ao|oes) repasses? recargas? transac(ao|oes) compras vendas? quitacao pix ted',
@@ -38,21 +51,30 @@ export const COMMERCE = words(
   'present swipe assinaturas? assinar saldos? creditos?',
 );
 
+/** These move money when the request has an amount. */
+export const WITH_AMOUNT = words(
+  'send swaps? exchanges? convert conversions? (un)?stake mint burn bids? bets? tips? invest(ments?)? load reload',
+  'enviar apostas? investir investimentos? aplicar aplicac(ao|oes)',
+);
+
+/** Putting one of these back overwrites what came after it. */
+export const BACKUP = words('snapshots? backups? checkpoints?');
+
 /** A draft, until it is given a means of payment or is accepted. */
 export const ORDER = words('orders? invoices? quotes? bills? carts? pedidos? faturas?');
-export const ACCEPTS = words('accept confirm complete place execute', portuguese('aceit confirm fech'));
+export const ACCEPTS = words('accept confirm complete place execute submit publish', portuguese('aceit confirm fech'));
 
 /** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
 export const HOLDER = words(
   'methods? links? settings? configs? configurations? preferences? polic(y|ies) cards? accounts? domains? types?',
   'options? rules? templates? profiles? reports? categor(y|ies) reasons? terms? channels? providers? keys? recipients?',
-  'alerts? limits? pal apple google samsung metodos? formas? contas? carteiras? chaves? configurac(ao|oes)',
+  'alerts? limits? instructions? pal apple google samsung metodos? formas? contas? carteiras? chaves? configurac(ao|oes)',
 );
 
 /** As the last step of a path, these leave money where it is. */
 export const HARMLESS = words(
   'search list quer(y|ies) previews? calculate calculations? estimates? simulate simulations? validate lookup exports?',
-  'notes? comments? tags? labels? metadata attachments? webhooks? tracks? trackers? reports?',
+  'notes? comments? tags? labels? metadata attachments? webhooks? tracks? trackers? reports? pdfs? history',
   'buscar? pesquisar? consultar? listar? simular simulacao validar? calcular exportar',
 );
 
@@ -74,11 +96,13 @@ export const PLAIN_ACTS = words(
   'invalidate unsubscribe logout signout create add update edit send resend pay withdraw approve reject enable disable',
   'activate deactivate restart reboot shutdown execute submit publish unpublish unlock excluir remover transferir',
   inflect('cancel apag delet revog encerr pag estorn reembols sac cri envi reenvi aprov atualiz ativ desativ', 'ar'),
-  'protestar cobrar',
+  'protestar cobrar append insert',
 );
 
 /** Verbs that act when a summary gives them an object: "Open a view", but not "Open issues". */
-export const TRANSITIVE_ACTS = words(english('open push exchange start stop trigger set mark invite accept confirm'));
+export const TRANSITIVE_ACTS = words(
+  english('open push exchange start stop trigger set mark invite accept confirm share copy move restore save'),
+);
 
 /** Verbs that do something anew each time. */
 export const ACTS = words(
@@ -89,6 +113,9 @@ export const ACTS = words(
 );
 
 // Fields of a body, in snake case.
+/** Its value chooses what the operation does. */
+export const ACTION_FIELD = /^(action|operation|command|acao|operacao)$/i;
+export const STATE_FIELD = /^(status|state|situacao)$/i;
 export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia|cents)(_\w+)?$/;
 export const RECIPIENT_FIELD =
   /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;

@@ -1,12 +1,11 @@
 // Joins a contract's files into one document. Schemas become named components; all else is put where it is used.
 import { posix } from 'node:path';
-import { messageOf } from '../../runtime/errors.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
-import { CompileError } from '../diagnostics.js';
 import { LIMITS, survey, tooDeep } from './limits.js';
-import { OutsideFiles, urlOf } from './outside-files.js';
+import { Locator, valueOfOrigin } from './locator.js';
+import { OutsideFiles } from './outside-files.js';
 import type { ParsedFile } from './parse.js';
-import { fragmentPointer, keysOf, pointerTo, setKey, valueAtPointer } from './pointer.js';
+import { keysOf, pointerTo, setKey } from './pointer.js';
 import { type Position, positionOf } from './position.js';
 import type { Origin, Problems } from './problems.js';
 
@@ -18,15 +17,7 @@ interface Spot {
   depth: number;
 }
 
-/** No tool is made from these, so a file that only they refer to can stay unread. */
-const ERROR_REPLY = /^\/paths\/[^/]+\/\w+\/responses\/(default|[13-5][\dX]{2})(\/|$)/i;
-
 const identityOf = ({ source, pointer }: Origin): string => `${source.file}#${pointer}`;
-const valueOfOrigin = ({ source, pointer }: Origin): unknown => valueAtPointer(source.value, pointer);
-
-/** Each address is relative to the one before it. */
-const addressOf = (home: string, chain: string[]): string =>
-  chain.reduce((base, next) => (URL.parse(next, base)?.href ?? next).replace(/#.*/, ''), home);
 
 const step = ({ origin, at, depth }: Spot, key: string | number, position: Position): Spot => ({
   origin: { source: origin.source, pointer: pointerTo(origin.pointer, key) },
@@ -43,7 +34,7 @@ class Bundler {
   /** Objects whose `$ref` waits for its target's name, by target. */
   private readonly targets = new Map<string, { origin: Origin; setters: ((ref: string) => void)[] }>();
   private readonly inlined = new Map<string, unknown>();
-  private readonly ids = new Map<ParsedFile, Set<string>>();
+  private readonly locator: Locator;
   private readonly names = new Map<string, string>();
 
   constructor(root: ParsedFile, problems: Problems, allowOutside: boolean) {
@@ -51,6 +42,7 @@ class Bundler {
     this.problems = problems;
     this.files = new OutsideFiles(root, allowOutside);
     this.home = isObject(root.value) && 'swagger' in root.value ? '/definitions' : '/components/schemas';
+    this.locator = new Locator(root, this.home, this.files, problems);
   }
 
   async bundle(): Promise<JsonObject> {
@@ -100,7 +92,7 @@ class Bundler {
   private async linkMapping(mapping: JsonObject, spot: Spot): Promise<void> {
     for (const [key, ref] of Object.entries(mapping)) {
       if (typeof ref !== 'string' || !/[#/]|\.(json|ya?ml)$/i.test(ref)) continue;
-      const target = await this.locate(ref, step(spot, key, 'schema'));
+      const target = await this.locator.locate(ref, step(spot, key, 'schema'));
       if (target) this.link(target, (local) => setKey(mapping, key, local));
     }
   }
@@ -112,8 +104,8 @@ class Bundler {
   }
 
   private async follow(holder: JsonObject, ref: string, spot: Spot): Promise<unknown> {
-    if (this.staysAsWritten(ref, spot.origin)) return holder;
-    const target = await this.locate(ref, spot);
+    if (this.locator.staysAsWritten(ref, spot.origin)) return holder;
+    const target = await this.locator.locate(ref, spot);
     if (!target) return holder;
     const identity = identityOf(target);
     const { $ref: _, ...siblings } = holder;
@@ -128,39 +120,6 @@ class Bundler {
     if (!this.inlined.has(identity)) this.inlined.set(identity, await this.place(target, spot));
     const value = this.inlined.get(identity);
     return isObject(value) ? { ...value, ...siblings } : value;
-  }
-
-  /** Anchors and `$id`s are JSON Schema's own addressing, which the schema table resolves. */
-  private staysAsWritten(ref: string, { source, pointer }: Origin): boolean {
-    if (ref.startsWith('#')) return source === this.root || /^#[^/]/.test(ref);
-    if (source.survey.ids.length === 0) return false;
-    const home = urlOf(source).href;
-    const declared = this.ids.get(source) ?? new Set(source.survey.ids.map((chain) => addressOf(home, chain)));
-    this.ids.set(source, declared);
-    const trail = [source.value];
-    for (const key of keysOf(pointer)) trail.push((trail.at(-1) as JsonObject)[key]);
-    const around = trail.flatMap((value) => (isObject(value) && typeof value.$id === 'string' ? value.$id : []));
-    return declared.has(addressOf(home, [...around, ref]));
-  }
-
-  private async locate(ref: string, { origin: from, at }: Spot): Promise<Origin | undefined> {
-    try {
-      const url = new URL(ref, urlOf(from.source));
-      url.hash = '';
-      const target = { source: await this.files.open(url, from.source), pointer: fragmentPointer(ref) };
-      if (valueOfOrigin(target) !== undefined || target.source === this.root) return target;
-      throw new Error(`${target.source.file} has nothing at ${target.pointer}`);
-    } catch (error) {
-      const [cause] = error instanceof CompileError ? error.diagnostics : [];
-      if (cause && !['outside-ref', 'bad-ref', 'unreadable'].includes(cause.code)) throw error;
-      this.problems.reportAt(from, {
-        severity: ERROR_REPLY.test(at) ? 'warning' : 'error',
-        code: cause?.code === 'outside-ref' ? cause.code : 'bad-ref',
-        message: cause?.message ?? `The reference ${ref} leads nowhere: ${messageOf(error)}.`,
-        advice: cause?.advice ?? 'Mend the reference.',
-      });
-      return undefined;
-    }
   }
 }
 

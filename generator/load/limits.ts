@@ -1,4 +1,5 @@
 import { type CompileError, fatal } from '../diagnostics.js';
+import { isLocalRef } from './pointer.js';
 
 const MIB = 1024 * 1024;
 
@@ -32,7 +33,7 @@ export const tooDeep = (file: string): CompileError =>
 
 export interface Survey {
   keys: number;
-  /** Some `$ref` does not start with `#`. */
+  /** Some `$ref` is neither a pointer into this file nor an anchor. */
   refersOutside: boolean;
   /** Each embedded schema's `$id`, after those around it. A `$ref` to one of these is not to a file. */
   ids: string[][];
@@ -61,7 +62,7 @@ export function survey(root: unknown, file: string, textLength: number): Survey 
     for (const key in value) {
       const member = (value as Record<string, unknown>)[key];
       found.keys++;
-      if (key === '$ref' && typeof member === 'string' && member[0] !== '#') found.refersOutside = true;
+      if (key === '$ref' && typeof member === 'string' && !isLocalRef(member)) found.refersOutside = true;
       visit(member, depth + 1, ids);
     }
   }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { isObject } from '../../runtime/json.js';
 import { type CompileError, fatal } from '../diagnostics.js';
 import { LIMITS, survey, tooLarge } from './limits.js';
 import { type ParsedFile, parseSource } from './parse.js';
@@ -32,6 +33,10 @@ export class OutsideFiles {
     this.allowOutside = allowOutside;
     this.totalLength = root.text.length;
     this.byUrl.set(urlOf(root).href, Promise.resolve(root));
+    // OpenAPI 3.2 lets a contract say what address it goes by.
+    const self =
+      isObject(root.value) && typeof root.value.$self === 'string' && URL.parse(root.value.$self, urlOf(root).href);
+    if (self) this.byUrl.set(self.href, Promise.resolve(root));
   }
 
   get textLength(): number {

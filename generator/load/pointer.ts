@@ -13,6 +13,8 @@ export const keysOf = (pointer: string): string[] =>
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 
+export const isLocalRef = (ref: string): boolean => /^#(\/|[^/]*$)/.test(ref);
+
 /** The pointer in a reference's fragment. A stray `%` is taken as itself. */
 export function fragmentPointer(ref: string): string {
   const fragment = ref.includes('#') ? ref.slice(ref.indexOf('#') + 1) : '';

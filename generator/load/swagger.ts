@@ -16,9 +16,38 @@ function styleOf({ type, collectionFormat, in: location }: JsonObject): JsonObje
   return { style: Object.hasOwn(DELIMITED, format) ? DELIMITED[format] : plain, explode: format === 'multi' };
 }
 
+/** HTTPS where it is offered. The converter would make up a host for a variable that has no default. */
+function serversOf(swagger: JsonObject, offered: unknown): JsonObject[] {
+  const template = swagger['x-ms-parameterized-host'];
+  const { hostTemplate, parameters } = isObject(template) ? template : ({} as JsonObject);
+  const host = asText(hostTemplate ?? swagger.host)?.replace(/\/+$/, '');
+  const basePath = asText(swagger.basePath)?.replace(/^\/?/, '/') ?? '';
+  const schemes = asList(offered).map((scheme) => String(scheme).toLowerCase());
+  const scheme = schemes.includes('http') && !schemes.includes('https') ? 'http' : 'https';
+  const origin = !host || host.includes('://') ? (host ?? '') : `${scheme}://${host}`;
+  const variables = asList(parameters).filter(isObject);
+  return [{ url: origin + basePath, variables: Object.fromEntries(variables.map((each) => [each.name, each])) }];
+}
+
+/** Some contracts give a query parameter the `schema` of OpenAPI 3. */
+const withOwnType = ({ schema, ...parameter }: JsonObject): JsonObject =>
+  isObject(schema) && !schema.$ref
+    ? { ...schema, ...parameter }
+    : { ...parameter, ...(isObject(schema) && { schema }) };
+
+function reportLostBodies(operation: Node, reader: Reader): void {
+  const places = reader.list(operation, 'parameters').map(({ value }) => value.in);
+  if (places.filter((place) => place === 'body').length + Number(places.includes('formData')) < 2) return;
+  const message = `The operation has several bodies, and only ${places.includes('formData') ? 'its form' : 'the last'} is sent.`;
+  reader.warn('bad-parameter', `${operation.pointer}/parameters`, message, 'Join them into one in an overlay.');
+}
+
 /** The converter misses a path's body parameters, every array style of a form, and replies with no schema. */
 function prepareOperation(operation: Node, item: Node, reader: Reader): JsonObject {
-  const declared = [item, operation].flatMap((owner) => reader.list(owner, 'parameters')).map(({ value }) => value);
+  const declared = [item, operation]
+    .flatMap((owner) => reader.list(owner, 'parameters'))
+    .map(({ value }) => (value.in === 'body' ? value : withOwnType(value)));
+  reportLostBodies(operation, reader);
   const identity = (parameter: JsonObject): string =>
     parameter.in === 'body' ? 'body' : `${parameter.in} ${parameter.name}`;
   const parameters = [...new Map(declared.map((parameter) => [identity(parameter), parameter])).values()];
@@ -26,6 +55,8 @@ function prepareOperation(operation: Node, item: Node, reader: Reader): JsonObje
   const produces = asList(operation.value.produces ?? reader.document.produces);
   return {
     ...operation.value,
+    schemes: undefined,
+    'x-own-servers': operation.value.schemes && serversOf(reader.document, operation.value.schemes),
     ...(fields.some(({ type }) => type === 'file') && { consumes: ['multipart/form-data'] }),
     parameters: parameters.map(({ collectionFormat, ...parameter }) => ({
       ...parameter,
@@ -38,6 +69,7 @@ function prepareOperation(operation: Node, item: Node, reader: Reader): JsonObje
 
 function finishOperation(operation: JsonObject): void {
   for (const parameter of asList(operation.parameters).filter(isObject)) Object.assign(parameter, parameter['x-style']);
+  operation.servers = operation['x-own-servers'];
   const body = valueAtPointer(operation, '/requestBody/content');
   for (const media of isObject(body) ? Object.values(body).filter(isObject) : [])
     media.encoding = operation['x-encoding'];
@@ -64,12 +96,12 @@ function preparePaths(reader: Reader, key: string): JsonObject {
 
 export async function convertSwagger(swagger: JsonObject, file: string, report: Report): Promise<JsonObject> {
   const reader = new Reader(swagger, report);
-  const schemes = asList(swagger.schemes);
   const prepared = {
     ...swagger,
     swagger: '2.0',
-    schemes: schemes.length === 0 || schemes.includes('https') ? ['https'] : schemes,
-    basePath: asText(swagger.basePath)?.replace(/^\/?/, '/'),
+    host: undefined,
+    basePath: undefined,
+    'x-ms-parameterized-host': undefined,
     paths: { ...preparePaths(reader, 'paths'), ...preparePaths(reader, 'x-ms-paths') },
     'x-ms-paths': undefined,
   };
@@ -86,7 +118,7 @@ export async function convertSwagger(swagger: JsonObject, file: string, report: 
     const { openapi } = await convertObj(prepared as never, options as never);
     for (const item of Object.values(openapi.paths) as JsonObject[])
       for (const method of methodsOf(item)) finishOperation(item[method] as JsonObject);
-    return openapi as unknown as JsonObject;
+    return { ...openapi, servers: serversOf(swagger, swagger.schemes) };
   } catch (error) {
     const message = `The Swagger 2.0 contract cannot be converted: ${messageOf(error)}.`;
     throw fatal('bad-swagger', { file }, message, 'Run with --strict to find the place, and mend it in an overlay.');

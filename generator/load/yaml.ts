@@ -56,7 +56,18 @@ function offsetOf(event: Event): number {
 const walkEntries = (text: string, events: Event[], visit: EntryVisitor): void =>
   walkEvents(text, events, (path, value, frames) => visit(path, offsetOf(frames.at(-1)?.key ?? value)));
 
-const eventsOf = (text: string): Event[] => parseEvents(text, { maxDepth: LIMITS.depth + 1 });
+/** Pasted prose often has control characters, which YAML forbids. Events are offsets, so values keep them. */
+const eventsOf = (text: string): Event[] =>
+  parseEvents(text.replace(/[^\P{Cc}\t\n\0]/gu, '_'), { maxDepth: LIMITS.depth + 1 });
+
+const CORE_TAG = /^!!(str|int|float|bool|null|map|seq|merge)$/;
+
+/** `!!timestamp`, `!!binary` and CloudFormation's `!Sub` have no JSON form. Their values are read as written. */
+function dropForeignTags(text: string, events: Event[]): void {
+  for (const event of events)
+    if ('tagStart' in event && event.tagStart !== -1 && !CORE_TAG.test(text.slice(event.tagStart, event.tagEnd)))
+      event.tagStart = event.tagEnd = -1;
+}
 
 export const walkYaml = (text: string, visit: EntryVisitor): void => walkEntries(text, eventsOf(text), visit);
 
@@ -65,15 +76,15 @@ const VERSION_KEYS = new Set(['openapi', 'swagger', 'overlay']);
 const VALUE_KEYS = new Set(['enum', 'const', 'default', 'example', 'examples']);
 
 /**
- * Reads as written what OpenAPI says is text but YAML would take for a number: keys, `version: 1.10`, a server
- * variable's `default: 2.0`, and `enum: [001, 033]` beside `type: string`.
+ * Reads as written what OpenAPI says is text but YAML would take for a number: keys, `version: 1.10`, a parameter's
+ * name, a server variable's `default: 2.0`, and `enum: [001, 033]` beside `type: string`.
  */
 function keepText(text: string, events: Event[]): void {
   const quote = (event: Event | undefined): void => {
     if (event?.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) return;
     if (NUMBER_OR_BOOLEAN.test(getScalarValue(text, event))) event.style = SCALAR_STYLE.SINGLE_QUOTED;
   };
-  const stringSchemas = new Set<Frame | undefined>();
+  const types = new Map<Frame | undefined, string>();
   const values: [owner: Frame | undefined, value: Event][] = [];
   walkEvents(text, events, (path, value, frames) => {
     quote(frames.at(-1)?.key);
@@ -83,17 +94,19 @@ function keepText(text: string, events: Event[]): void {
     if (path.length === 1 && VERSION_KEYS.has(key)) quote(value);
     else if (key === 'version' && path.at(-2) === 'info') quote(value);
     else if (key === 'default' && path.at(-3) === 'variables' && path.at(-5) === 'servers') quote(value);
+    else if (key === 'name' && path.at(-3) === 'parameters') quote(value);
     else if (VALUE_KEYS.has(key)) values.push([frames.at(owner), value]);
-    else if (key === 'type' && owner === -1 && getScalarValue(text, value) === 'string')
-      stringSchemas.add(frames.at(-1));
+    else if (key === 'type')
+      types.set(frames.at(owner), (types.get(frames.at(owner)) ?? '') + getScalarValue(text, value));
   });
-  for (const [owner, value] of values) if (stringSchemas.has(owner)) quote(value);
+  for (const [owner, value] of values) if (/^(null)?string(null)?$/.test(types.get(owner) ?? '')) quote(value);
 }
 
 export function parseYamlSource({ file, text }: Source): { value: unknown; repeated: Entry[] } {
   if (text.length > LIMITS.yamlBytes) throw tooLarge(file, LIMITS.yamlBytes);
   try {
     const events = eventsOf(text);
+    dropForeignTags(text, events);
     keepText(text, events);
     const options = { source: text, schema: SCHEMA, json: true, maxTotalMergeKeys: MAX_MERGED_KEYS };
     const [value, ...others] = constructFromEvents(events, options).filter((document) => document !== null);

@@ -6,6 +6,7 @@ import type { Context } from './context.js';
 import { statedEncoding } from './encoding.js';
 import { fileSchema, isBinary, withFileParts } from './files.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
+import { type Offer, offeredBodies } from './offered-bodies.js';
 import type { Operation } from './operations.js';
 import { annotate } from './parameters.js';
 import { asText, defined, isTrue, type Node, unlessEmpty } from './reader.js';
@@ -66,9 +67,9 @@ function textChoice(mediaType: string, media: Node, schema: JsonSchema, { reader
   return { mapping, schema: isUsable ? schema : { type: 'string', description: `The body, as ${mediaType}.` } };
 }
 
-function readChoice([mediaType, media]: [string, Node], context: Context): Choice {
+function readChoice([mediaType, media]: Offer, context: Context): Choice {
   const { table } = context;
-  const schema = table.add(media.value.schema ?? {}, `${media.pointer}/schema`, 'request');
+  const schema = table.add(media.value.schema ?? {}, media.schemaPointer ?? `${media.pointer}/schema`, 'request');
   const flat = flatten(schema, table.schemas);
   const format = isWildcard(mediaType) && !isBinary(flat) && !acceptsAnything(flat) ? 'json' : formatOf(mediaType);
   if (format === 'json') {
@@ -81,7 +82,7 @@ function readChoice([mediaType, media]: [string, Node], context: Context): Choic
 }
 
 /** JSON where it is offered, then a form, multipart, text and bytes. Only multipart can carry a file. */
-function choose(offered: [string, Node][], context: Context): Choice | undefined {
+function choose(offered: Offer[], context: Context): Choice | undefined {
   const [best] = offered.toSorted(([a], [b]) => rank(a) - rank(b));
   const choice = best && readChoice(best, context);
   const multipart = offered.find(([mediaType]) => formatOf(mediaType) === 'multipart');
@@ -91,18 +92,12 @@ function choose(offered: [string, Node][], context: Context): Choice | undefined
   return hasFile ? readChoice(multipart, context) : choice;
 }
 
-export function readBody({ method, node }: Operation, context: Context): Body | undefined {
+export function readBody(operation: Operation, context: Context): Body | undefined {
   const { reader, table } = context;
-  const body = reader.child(node, 'requestBody');
-  if (!body) return undefined;
-  const offered = reader.entries(reader.child(body, 'content'));
-  if (offered.length === 0 && body.value.schema) {
-    const message = 'The body has a schema but no media type, and is sent as JSON.';
-    reader.warn('no-media-type', body.pointer, message, 'Put the schema under content and application/json.');
-    offered.push(['application/json', body]);
-  }
+  const { method } = operation;
+  const { body, offered = [] } = offeredBodies(operation, reader) ?? {};
   const choice = choose(offered, context);
-  if (!choice) return undefined;
+  if (!body || !choice) return undefined;
   const flat = flatten(choice.schema, table.schemas);
   const required = isTrue(body.value.required);
   // Stripe gives every read and delete an optional form with no fields.

@@ -1,6 +1,7 @@
-import { isObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/json.js';
 import { pointerTo } from '../load/pointer.js';
-import { asText, type Node, type Reader } from './reader.js';
+import { replaceVariables } from './path-template.js';
+import { asList, asText, type Node, type Reader } from './reader.js';
 
 export const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 
@@ -18,27 +19,37 @@ const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export const isHttpToken = (text: string): boolean => HTTP_TOKEN.test(text);
 
-/** Mends the templates of other frameworks: `/:id`, `{id:\d+}`, `{+path}`, `{path+}` and `{?page,size}`. */
+/** Mends the templates of other frameworks: `/:id`, `<int:id>`, `{{id}}`, `{id:\d+}`, `{+path}` and `{?page,size}`. */
 function readPath(given: string, item: Node, reader: Reader): string {
   const path = given
     .trim()
     .replace(/^\/?/, '/')
+    .replace(/\{\{([\w.-]+)\}\}|(?<=\/)\$\{([\w.-]+)\}|<(?:\w+:)?(\w+)>/g, '{$1$2$3}')
     .replace(/\{[?&][^{}]*\}/g, '')
     .replace(/\{[+*]?([\w.-]+)(?:[+*?]|[:=](?:[^{}]|\{[^{}]*\})*)?\}/g, '{$1}')
-    .replace(/\/:([A-Za-z_]\w*)(?=\/|$)/g, '/{$1}');
+    .replace(/\/:([A-Za-z_]\w*)(?:\?$|(?=[/.]|$))/g, '/{$1}');
+  if (/[{}]/.test(replaceVariables(path, () => ''))) {
+    const message = `The path ${given} has a brace that marks no parameter, and is sent as written.`;
+    reader.warn('odd-path', item.pointer, message, 'Write each parameter as {name}.');
+  }
   if (path !== given)
     reader.warn('odd-path', item.pointer, `The path ${given} is read as ${path}.`, 'Write it so in the contract.');
   return path;
 }
+
+const isOperationLike = (key: string, value: JsonObject): boolean =>
+  key === 'x-amazon-apigateway-any-method' ||
+  ['responses', 'operationId', 'summary', 'requestBody'].some((member) => member in value);
 
 function methodsOf(item: Node, reader: Reader): [string, Node][] {
   const methods = reader.entries(reader.child(item, 'additionalOperations'));
   for (const [key, value] of Object.entries(item.value)) {
     const pointer = pointerTo(item.pointer, key);
     if (METHODS.has(key.toLowerCase())) {
-      const node = value === null ? { value: {}, pointer } : reader.child(item, key);
+      // PHP writes an empty object as `[]`.
+      const node = asList(value).length === 0 ? { value: {}, pointer } : reader.child(item, key);
       if (node) methods.push([key, node]);
-    } else if (isObject(value) && ('responses' in value || 'operationId' in value)) {
+    } else if (isObject(value) && isOperationLike(key, value)) {
       const advice = 'Put it under an HTTP method, or under additionalOperations.';
       reader.warn('skipped-operation', pointer, `"${key}" is no HTTP method, so this operation has no tool.`, advice);
     }
@@ -51,8 +62,11 @@ function methodsOf(item: Node, reader: Reader): [string, Node][] {
 
 export function listOperations(reader: Reader): Operation[] {
   const items = ['paths', 'x-ms-paths'].flatMap((key) => reader.entries(reader.child(reader.root, key)));
-  const operations = items.flatMap(([given, item]) => {
-    const path = readPath(given, item, reader);
+  const operations = items.flatMap(([given, written]) => {
+    // A whole address in place of a path names the operation's own server.
+    const [, origin, rest = given] = /^(https?:\/\/[^/]+)(.*)/is.exec(given) ?? [];
+    const item = origin ? { ...written, value: { ...written.value, servers: [{ url: origin }] } } : written;
+    const path = readPath(rest, item, reader);
     return methodsOf(item, reader).map(([method, node]) => ({
       method: method.toUpperCase(),
       path,

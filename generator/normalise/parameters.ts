@@ -1,7 +1,7 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import type { Encoding, ParameterLocation } from '../../runtime/declaration/request.js';
-import { isObject } from '../../runtime/json.js';
-import { asObject, propertiesOf } from '../../runtime/schema/keywords.js';
+import { isObject, type JsonObject } from '../../runtime/json.js';
+import { asObject, pick, propertiesOf } from '../../runtime/schema/keywords.js';
 import { pointerTo } from '../load/pointer.js';
 import { flatten } from '../schema/flatten.js';
 import type { Context } from './context.js';
@@ -9,7 +9,7 @@ import { parameterEncoding } from './encoding.js';
 import { formatOf } from './media.js';
 import { isHttpToken, type Operation } from './operations.js';
 import { pathVariables } from './path-template.js';
-import { asText, defined, isTrue, type Node } from './reader.js';
+import { asText, defined, isTrue, type Node, unlessEmpty } from './reader.js';
 
 export interface Parameter {
   location: ParameterLocation;
@@ -48,11 +48,19 @@ export function annotate(schema: JsonSchema, { value }: Node): JsonSchema {
   return Object.keys(notes).length === 0 ? schema : { ...asObject(schema), ...notes };
 }
 
-function schemaOf(holder: Node, { table }: Context): JsonSchema {
-  const { schema, type, items, format, enum: values } = holder.value;
-  if (schema !== undefined && schema !== null) return table.add(schema, `${holder.pointer}/schema`, 'request');
-  // Swagger 2.0 put these on the parameter itself, and the habit lives on.
-  return type ? table.add(defined({ type, items, format, enum: values }), holder.pointer, 'request') : {};
+export const isBodyParameter = ({ value }: Node): boolean => value.in === 'body' || value.in === 'formData';
+
+const INLINE_KEYWORDS = /^(type|items|format|enum|default|pattern|(min|max)(imum|Length|Items))$/;
+
+/** Swagger 2.0 put a schema's keywords on the parameter itself, and the habit lives on. */
+export const parameterSchema = (parameter: JsonObject): unknown =>
+  parameter.schema ?? unlessEmpty(pick(parameter, (keyword) => INLINE_KEYWORDS.test(keyword)));
+
+function schemaOf({ value, pointer }: Node, { table }: Context): JsonSchema {
+  const schema = parameterSchema(value);
+  return schema === undefined
+    ? {}
+    : table.add(schema, schema === value.schema ? `${pointer}/schema` : pointer, 'request');
 }
 
 /** In OpenAPI 3.2, one parameter may be the whole query. Where that is a form, each field is a query parameter. */
@@ -70,6 +78,7 @@ function spreadQuery(whole: Parameter, media: Node, context: Context): Parameter
 }
 
 function readParameter(node: Node, context: Context): Parameter[] {
+  if (isBodyParameter(node)) return [];
   const { reader } = context;
   const { value, pointer } = node;
   const name = asText(value.name);

@@ -15,8 +15,9 @@ export function asText(value: unknown): string | undefined {
   return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || undefined : undefined;
 }
 
-/** Some contracts quote their booleans. */
-export const isTrue = (value: unknown): boolean => value === true || value === 'true';
+/** Some contracts quote their booleans, or spell them as YAML 1.1 did. */
+export const isTrue = (value: unknown): boolean =>
+  value === true || (typeof value === 'string' && /^(true|yes)$/i.test(value));
 
 /** Drops the members that are `undefined`, so that the model is plain JSON. */
 export function defined<T extends object>(members: T): T {

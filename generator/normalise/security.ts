@@ -98,7 +98,7 @@ export function readAuthentication(
 
 /** An operation's alternatives, and the scopes of the first that names any. */
 export function operationSecurity(
-  { node }: Operation,
+  { node, item }: Operation,
   { reader, api, root }: Context,
 ): { security: Security; scopes: string[] } {
   const owner = requirementsOf(node) ? node : reader.root;
@@ -106,5 +106,9 @@ export function operationSecurity(
   const scopes = [...new Set(scopeLists.find((list) => list.length > 0)?.map(String))];
   if (root.auth || api.security.length === 0) return { security: api.security, scopes };
   const isOptional = api.security.some((names) => names.length === 0);
-  return { security: securityOf(owner, api.authSchemes) ?? (isOptional ? api.security : [[]]), scopes };
+  // Some contracts ask for the credential with an `Authorization` parameter, in place of `security`.
+  const asksByHeader = [item, node]
+    .flatMap((holder) => reader.list(holder, 'parameters'))
+    .some(({ value }) => value.in === 'header' && /^authorization$/i.test(String(value.name)));
+  return { security: securityOf(owner, api.authSchemes) ?? (isOptional || asksByHeader ? api.security : [[]]), scopes };
 }

@@ -1,14 +1,27 @@
 import type { Environment } from '../../runtime/declaration/api.js';
+import { pointerTo } from '../load/pointer.js';
 import { isUrl } from '../load/source.js';
 import type { RootExtension } from '../overlay/extension.js';
 import type { Operation } from './operations.js';
 import { replaceVariables } from './path-template.js';
-import { asList, asText, defined, type Node, type Reader } from './reader.js';
+import { asList, asText, defined, type Node, type Reader, unlessEmpty } from './reader.js';
 
 const TRIAL = /\b(sandbox|staging|test|testing|homolog\w*|hml)\b/i;
 const BARE_HOST = /^(localhost|[\w-]+(\.[\w-]+)*\.[a-z]{2,}|\d+(\.\d+){3})(:\d+)?(\/|$)/i;
 
-const isAbsolute = (url: string): boolean => isUrl(url) && !url.includes('{') && URL.canParse(url);
+const isAbsolute = (url: string): boolean => isUrl(url) && !/\{|\/\/\./.test(url) && URL.canParse(url);
+
+/** Some contracts list bare addresses. */
+const serversOf = (owner: Node, reader: Reader): Node[] =>
+  asList(owner.value.servers)
+    .flatMap(
+      (given, index) =>
+        reader.resolve(
+          typeof given === 'string' ? { url: given } : given,
+          pointerTo(owner.pointer, 'servers', index),
+        ) ?? [],
+    )
+    .filter(({ value }) => unlessEmpty(value));
 
 /** A server's address with its variables at their defaults. It stays relative where there is no `base`. */
 function addressOf(server: Node, base: string | undefined, reader: Reader): string {
@@ -24,7 +37,7 @@ function addressOf(server: Node, base: string | undefined, reader: Reader): stri
 /** The first server is the default. Whatever its name, it counts as production until an overlay says otherwise. */
 export function readEnvironments(reader: Reader, root: RootExtension, contract: string): Record<string, Environment> {
   const base = isUrl(contract) ? contract : undefined;
-  const listed = reader.list(reader.root, 'servers');
+  const listed = serversOf(reader.root, reader);
   const servers = (listed.length > 0 ? listed : [{ value: {}, pointer: '/servers' }]).map((node: Node) => {
     const url = addressOf(node, base, reader);
     return {
@@ -46,6 +59,10 @@ export function readEnvironments(reader: Reader, root: RootExtension, contract: 
     const message = `Requests go to the first server, ${first.url}, which looks like a test server.`;
     reader.warn('test-server', first.pointer, message, 'Name each server in x-mcp.environments.');
   }
+  if (!production?.baseUrl && first && first !== servers[0]) {
+    const message = `The first server is not a whole address, so requests go to ${first.url}.`;
+    reader.warn('later-server', first.pointer, message, 'Name each server in x-mcp.environments.');
+  }
   for (const [name, { baseUrl }] of Object.entries(root.environments ?? {})) {
     if (baseUrl === undefined || isAbsolute(baseUrl)) continue;
     const advice = 'Write a whole http or https address.';
@@ -60,9 +77,9 @@ export function readEnvironments(reader: Reader, root: RootExtension, contract: 
 
 /** The server of an operation or its path, where it is none of the API's own. */
 export function ownServer({ node, item }: Operation, reader: Reader, baseUrl: string | undefined): string | undefined {
-  const [server] = [node, item].flatMap((owner) => reader.list(owner, 'servers'));
+  const [server] = [node, item].flatMap((owner) => serversOf(owner, reader));
   if (!server) return undefined;
-  const [usual] = reader.list(reader.root, 'servers');
+  const [usual] = serversOf(reader.root, reader);
   const url = addressOf(server, baseUrl, reader);
   if (url === baseUrl || (usual && url === addressOf(usual, baseUrl, reader))) return undefined;
   if (!url.includes('{')) return url || '/';

@@ -1,5 +1,6 @@
 // Judges each endpoint in the light of the others, and writes it down as a tool.
 import type { Paging } from '../../runtime/declaration/tool.js';
+import { actionsOf, finalStateOf } from '../classify/choices.js';
 import { type Evidence, evidenceOf } from '../classify/evidence.js';
 import { namesMoney } from '../classify/money.js';
 import { isReadMethod } from '../classify/risk.js';
@@ -45,7 +46,7 @@ function isList({ path, reply }: Endpoint, paging: Paging | undefined, { shapes 
 }
 
 function evidenceFor(endpoint: Endpoint, reads: Map<string, Read>, { shapes }: Context): Evidence {
-  const { method, path, givenId, body } = endpoint;
+  const { method, path, givenId, body, parameters } = endpoint;
   return evidenceOf({
     method,
     path,
@@ -53,6 +54,11 @@ function evidenceFor(endpoint: Endpoint, reads: Map<string, Read>, { shapes }: C
     headline: headlineOf(endpoint),
     opening: isReadMethod(method) ? undefined : openingOf(endpoint),
     bodyFields: body ? [...shapes.of(body.schema).fields.keys()].map(snakeCase) : [],
+    queryFields: parameters
+      .filter((each) => each.location === 'query' && each.required)
+      .map(({ name }) => snakeCase(name)),
+    actions: actionsOf(endpoint, shapes),
+    finalState: finalStateOf(endpoint, shapes),
     isReadAsRecord: reads.get(pathShape(path))?.isList === false,
     dealsInMoney: false,
   });

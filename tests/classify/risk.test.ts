@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compiled, contractOf, json, record, replying, text } from '../support/contracts.js';
+import { compiled, contractOf, inQuery, json, record, replying, text, toolOf } from '../support/contracts.js';
 
 /** `METHOD /path | id | summary | body fields`, judged in an API that also has refunds and settings. */
 async function safetyOf(line: string) {
@@ -44,6 +44,15 @@ describe('inferred risk', () => {
     'POST /charges/{id} | | Update a charge | description metadata',
     'POST /prices | | | amount currency',
     'PUT /threads/{id}/enclosure',
+    'POST /landing-pages | | Add a landing page',
+    'POST /projects/{id}/merge_requests | | Create a merge request',
+    'POST /ips/{id} | | Change reverse DNS',
+    'POST /event_subscriptions',
+    'PATCH /links/{id} | | Update the status of a payment link | status',
+    'POST /files/{id}/restore',
+    'POST /oauth/exchange | | | code',
+    'GET /appendText',
+    'GET /files.share | | Share a file',
     'GET /messages/send',
     'GET /views.open | views_open | Open a view',
   ])('writes: %s', async (line) => {
@@ -69,6 +78,14 @@ describe('inferred risk', () => {
     'POST /v1/x | | Estorna uma venda',
     'POST /cobranças/{id}/devolução',
     'GET /files/{id}/delete',
+    'PUT /merge_requests/{id}/merge',
+    'POST /snapshots/{id}/restore',
+    'POST /accounts/{id}/fundingRequest',
+    'POST /invoices/{id}/publish',
+    'POST /invoices/{id}/write-off',
+    'POST /wallet/swap | | | amount',
+    'POST /pedidos/{id}/paga',
+    'GET /queue#Action=DeleteMessageBatch',
     'GET /deleteUser',
     'GET /auth.revoke',
     'GET /api.php?action=delete',
@@ -76,6 +93,25 @@ describe('inferred risk', () => {
     'GET /x | | Refund an order',
   ])('destroys or moves money: %s', async (line) => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'destructive', gate: 'approval' });
+  });
+
+  const required = (name: string, schema?: object) => ({ ...inQuery(name, schema), required: true });
+  const action = { enum: ['show', 'delete'] };
+
+  it.each([
+    ['GET /transfer', { parameters: [required('amount')] }, 'destructive'],
+    ['GET /transfers', { parameters: [required('amount')] }, 'read'],
+    ['GET /convert', { parameters: [required('amount'), required('to')] }, 'read'],
+    ['POST /rpc', { parameters: [required('amount'), required('to')] }, 'destructive'],
+    ['GET /api.php', { parameters: [required('action', action)] }, 'destructive'],
+    ['POST /events', { requestBody: json(record({ action: { enum: ['user_deleted', 'key_rotate'] } })) }, 'write'],
+    ['PATCH /links/{id}', { requestBody: json(record({ status: { enum: ['expired'] } })) }, 'destructive'],
+    ['PATCH /issues/{id}', { requestBody: json(record({ state: { enum: ['open', 'closed'] } })) }, 'write'],
+    ['GET /audit', { parameters: [inQuery('action', action)] }, 'read'],
+    ['POST /jobs', { requestBody: json(record({ action })) }, 'destructive'],
+    ['POST /jobs', { requestBody: json(record({ action: { const: 'refund' } })) }, 'destructive'],
+  ])('judges %s by what it takes: %j', async (route, operation, risk) => {
+    expect((await toolOf(route, operation)).safety.risk).toBe(risk);
   });
 });
 

@@ -23,9 +23,31 @@ describe('Swagger 2.0', () => {
     [{ schemes: ['http', 'https'], basePath: '/v1/' }, 'https://old.test/v1'],
     [{ schemes: ['http'], basePath: 'v1' }, 'http://old.test/v1'],
     [{ host: undefined, basePath: '/v1' }, undefined],
+    [{ host: 'https://old.test/api/', basePath: '/' }, 'https://old.test/api'],
+    [{ host: '{tenant}.old.test' }, undefined],
+    [{ 'x-ms-parameterized-host': { hostTemplate: '{a}.old.test', parameters: [{ name: 'a' }] } }, undefined],
+    [
+      { 'x-ms-parameterized-host': { hostTemplate: '{a}.old.test', parameters: [{ name: 'a', default: 'eu' }] } },
+      'https://eu.old.test',
+    ],
   ])('finds the base URL of %j', async (rest, baseUrl) => {
     const { api } = await compiled(swagger({ '/a': { get: {} } }, rest));
     expect(api.environments.production?.baseUrl).toBe(baseUrl);
+  });
+
+  it('stays on HTTPS where an operation offers both schemes', async () => {
+    const { tool } = await compiled(
+      swagger({ '/a': { get: { schemes: ['http', 'https'] }, put: { schemes: ['http'] } } }),
+    );
+    expect([tool('GET /a').request.server, tool('PUT /a').request.server]).toEqual([undefined, 'http://old.test']);
+  });
+
+  it('reads a schema on a query parameter, and warns of a second body', async () => {
+    const bodies = ['a', 'b'].map((name) => ({ name, in: 'body', schema: text }));
+    const parameters = [{ name: 'n', in: 'query', schema: { type: 'integer' } }, ...bodies];
+    const { tool, codes } = await compiled(swagger({ '/a': { post: { parameters } } }));
+    expect(tool('POST /a').input.properties.query.properties.n).toEqual({ type: 'integer' });
+    expect(codes).toEqual(['bad-parameter']);
   });
 
   it('keeps every collectionFormat, in a query, a header and a form', async () => {

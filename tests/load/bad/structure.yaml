@@ -6,7 +6,7 @@ paths:
   /customers:
     post:
       parameters:
-        - { name: customer, in: body, required: true }
+        - { name: customer, in: payload, required: true }
         - { name: My Header, in: header }
     fetch:
       operationId: fetchCustomers
