@@ -36,6 +36,9 @@ const DEFAULT_FORM_TIMEOUT_MS = 45_000;
 /** How long a shutdown waits for reads and for `wait_seconds`. A write that is on its way is always waited for. */
 const GRACE_MS = 2_000;
 
+/** Input that has ended may be a script's, which is still reading. A client that wants an exit sends a signal too. */
+const OWED_ANSWERS_MS = 8_000;
+
 /** Throws a `UsageError` for options that cannot work. */
 export function createServer(compiled: CompiledApi, options: ServerOptions = {}): OpuntiaServer {
   const { log = createLog('warn'), formTimeoutMs = DEFAULT_FORM_TIMEOUT_MS } = options;
@@ -70,12 +73,13 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
 
   return {
     async stdio(input = process.stdin, output = process.stdout) {
-      await serveBy(async () => {
+      const face = await serveBy(async () => {
         const { operator } = wiring.openAccess();
         return openStdio({ host: wiring.host, callerOf: () => operator, formTimeoutMs }, input, output, log);
       });
       await new Promise((over) => {
-        input.once('end', over).once('close', over).on('error', over);
+        const finish = lazy(() => face.drain(OWED_ANSWERS_MS).then(over));
+        input.once('end', finish).once('close', finish).on('error', over);
         output.on('error', over);
         closed.signal.addEventListener('abort', over);
       });

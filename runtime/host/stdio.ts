@@ -43,6 +43,7 @@ class LineTransport implements Transport {
 
   async close(): Promise<void> {
     this.#input.off('data', this.#read).pause();
+    this.unanswered.clear();
     await new Promise((flushed) => this.#output.write('', flushed));
     this.onclose?.();
   }

@@ -40,6 +40,8 @@ function start(options: ServeOptions = served(folder, api)) {
 }
 
 it('answers what it was asked before its input ended, and survives bad lines', async () => {
+  // Slower than the grace that a read gets after a signal.
+  api.reply = () => new Promise((later) => setTimeout(later, 2500, {}));
   const { child, messages, resultOf, status } = start();
   child.stdin.write(`not json\n[]\n\n"${'x'.repeat(16 * 1024 * 1024)}"\n`);
   child.stdin.end(`\uFEFF${call(1, 'get_order', { id: 'é' }).trim()}\r\n${call(2, 'list_orders', {}).trim()}`);
@@ -61,12 +63,13 @@ it('keeps every digit of a long number', async () => {
   expect(api.requests.map(({ body }) => body)).toEqual(['{"item":"tea","customer":9007199254740993}']);
 });
 
-describe.each([
+describe.concurrent.each([
   ['its input ends', (child) => child.stdin.end()],
   ['it gets SIGTERM', (child) => child.kill('SIGTERM')],
   ['its client dies', (child) => [child.stdin, child.stdout].map((stream) => stream.destroy())],
 ])('when %s', (_, stop) => {
-  it('finishes the write in flight, records it, gives up on a hung read, and exits', async () => {
+  it('finishes the write in flight, records it, gives up on a hung read, and exits', async ({ expect }) => {
+    const api = await mockApi();
     const options = served(folder, api, '--store', join(scratch(), 'journal.db'), '--log-level', 'info');
     const { child, status } = start(options);
     api.reply = async ({ method }) => {
@@ -79,6 +82,7 @@ describe.each([
     expect(await status).toBe(0);
     const next = await connect(options);
     expect(await next.call('mcp_operation', { requestId: 'one' })).toMatchObject({ status: 'succeeded' });
+    await api.close();
   });
 });
 
