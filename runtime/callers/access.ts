@@ -7,11 +7,19 @@ import { lazy } from '../host/lazy.js';
 import type { Log } from '../log.js';
 import type { Upstream } from '../upstream/port.js';
 import type { ApprovalLinks, Writes } from '../writes/port.js';
+import { isEmpty } from './account.js';
 import type { Authenticate } from './admission.js';
 import { createKeys } from './keys.js';
 import type { ResourceServer } from './oauth/resource-server.js';
 import { operatorCaller } from './operator.js';
-import { type AccessSettings, type CallerMode, type HttpSetting, resolveMode, resolveOidc } from './settings.js';
+import {
+  type AccessSettings,
+  type CallerMode,
+  type HttpSetting,
+  requiresCredential,
+  resolveMode,
+  resolveOidc,
+} from './settings.js';
 
 export type { AccessSettings };
 
@@ -52,6 +60,9 @@ const loadPage = (): Promise<typeof import('../approvals/page.js')> => import('.
 function oauthGate(parts: AccessParts, { publicUrl: origin }: HttpSetting): Gate {
   const { compiled, credential, log } = parts;
   const settings = resolveOidc(parts.settings, parts.env);
+  if (isEmpty(credential) && requiresCredential(compiled.catalog.api)) {
+    log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
+  }
   let loaded: ResourceServer | undefined;
   const load = lazy(async () => {
     const { createResourceServer } = await import('./oauth/resource-server.js');

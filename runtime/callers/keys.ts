@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Caller, Credential } from '../caller.js';
 import type { ApiSettings } from '../declaration/api.js';
-import { Refusal } from '../result.js';
+import { type Failure, Refusal } from '../result.js';
 import { credentialVariables, readCredential } from '../upstream/credential.js';
 import type { Upstream } from '../upstream/port.js';
 import { Account, isEmpty, provableClientId } from './account.js';
@@ -28,19 +28,27 @@ export interface Keys {
 }
 
 class KeyHolder extends Account {
-  readonly credentialAdvice: string;
+  readonly #parts: KeyPart[];
   readonly #upstream: Upstream;
   #vouchedId: string | undefined;
 
-  constructor(api: ApiSettings, credential: Credential, upstream: Upstream, advice: string) {
+  constructor(api: ApiSettings, credential: Credential, upstream: Upstream, parts: KeyPart[]) {
     super(api, credential);
     this.#upstream = upstream;
-    this.credentialAdvice = advice;
+    this.#parts = parts;
+  }
+
+  get #advice(): string {
+    return MESSAGES[this.api.language].sendKey(this.#parts.map(({ header }) => header).join(', '));
+  }
+
+  reword(refusal: Failure): Failure {
+    const asHeader = (word: string): string => this.#parts.find(({ variable }) => variable === word)?.header ?? word;
+    return { ...refusal, message: refusal.message.replace(/\w+/g, asHeader), next_step: this.#advice };
   }
 
   override async prove(): Promise<void> {
-    if (!(await this.#isProved()))
-      throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);
+    if (!(await this.#isProved())) throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.#advice);
   }
 
   /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
@@ -67,8 +75,7 @@ export function createKeys(api: ApiSettings, upstream: Upstream): Keys {
     const header = headerFor(name);
     return { header, key: header.toLowerCase(), variable: name, secret };
   });
-  const advice = MESSAGES[api.language].sendKey(parts.map(({ header }) => header).join(', '));
-  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, upstream, advice);
+  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, upstream, parts);
   return {
     parts,
     nobody: holder({}),

@@ -38,11 +38,13 @@ interface Operator {
   credential: Credential;
 }
 
+export const requiresCredential = ({ security }: ApiSettings): boolean =>
+  security.length > 0 && security.every((schemes) => schemes.length > 0);
+
 /** An API that works with no credential is the operator's to call, as long as the server is theirs alone. */
 function defaultMode({ api, credential }: Operator, http?: HttpSetting): CallerMode {
   if (!http || !isEmpty(credential)) return 'operator';
-  const isRequired = api.security.length > 0 && api.security.every((schemes) => schemes.length > 0);
-  return http.exposed || isRequired ? 'keys' : 'operator';
+  return http.exposed || requiresCredential(api) ? 'keys' : 'operator';
 }
 
 /** Throws a `UsageError` for settings that cannot work, or that would lend the operator's credential to anyone. */
