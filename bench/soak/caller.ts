@@ -76,7 +76,9 @@ export async function runCaller(
     assertOwn(await call('get_note', { id }), id);
   }
 
-  for (let count = 0; Date.now() < until && tally.problems.length < MAX_PROBLEMS; count++) {
+  // Each caller makes every kind of call, however late it connects.
+  const isOver = (count: number): boolean => count >= CALLS_A_ROUND && Date.now() >= until;
+  for (let count = 0; !isOver(count) && tally.problems.length < MAX_PROBLEMS; count++) {
     await step(count).catch((error) => tally.problems.push(`${clientId}: ${messageOf(error)}`));
     await sleep(Math.random() * 2 * pauseMs);
   }

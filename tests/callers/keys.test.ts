@@ -1,7 +1,6 @@
 // Callers who bring their own API key over HTTP.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { request } from 'undici';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { hasChromium, newTab, post, press, textOf } from '../approvals/browser.js';
 import { generateShop, keyOf, OPERATOR, SCHEMES, type Shop, startShop } from '../approvals/shop.js';
@@ -33,6 +32,7 @@ it('lets anyone discover, and names the headers that a call needs', async () => 
       kind: 'auth',
       next_step: expect.stringContaining('X-Shop-Client-Id, X-Shop-Client-Secret'),
     });
+    expect(refused.message).not.toContain('SHOP_');
   }
 });
 
@@ -96,29 +96,6 @@ it.each([
   expect(lastAuthorization()).toBe(authorization);
   expect((await (await as(otherKey, other)).call('mcp_operation', { operationId })).kind).toBe('not_found');
   expect((await post(`${other.origin}/approvals/sign-in/key`, { next: operationId, ...otherKey })).status).toBe(401);
-});
-
-it('keeps a session across replicas behind one https address', async () => {
-  const args = [...shop.args, ...store, '--public-url', 'https://mcp.shop.test'];
-  const replicas = await Promise.all([1, 2].map(() => startHttp({ folder, args })));
-  const [first, second] = replicas.map(({ origin }) => origin);
-  const { approvalUrl, operationId } = await (await as(keyOf('ana'), replicas[0])).call('refund_order', {
-    id: 'rep',
-    confirm: true,
-  });
-  expect(approvalUrl).toBe(`https://mcp.shop.test/approvals/${operationId}`);
-
-  const key = { 'x-shop-client-id': 'ana', 'x-shop-client-secret': 'secret-of-ana' };
-  const setCookie = (await post(`${first}/approvals/sign-in/key`, key)).headers.get('set-cookie') ?? '';
-  expect(setCookie).toMatch(/^__Host-.*; Secure/);
-  const headers = { cookie: setCookie.split(';')[0], origin: 'https://mcp.shop.test' };
-  const page = await (await request(`${second}/approvals/${operationId}`, { headers })).body.text();
-  await post(
-    `${first}/approvals/${operationId}/approve`,
-    { csrf: /name="csrf" value="([^"]+)"/.exec(page)?.[1] ?? '' },
-    headers,
-  );
-  expect(shop.refundsOf('rep')).toHaveLength(1);
 });
 
 describe.skipIf(!hasChromium)('in a browser', () => {

@@ -3,21 +3,24 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { generateKeyPair, UnsecuredJWT } from 'jose';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { loadFolder } from '../../runtime/load-folder.js';
 import { hasChromium, newTab, press, textOf } from '../approvals/browser.js';
 import { generateShop, keyOf, OPERATOR, type Shop, startShop } from '../approvals/shop.js';
+import { mounted, ORIGIN } from '../host/in-process.js';
 import { connect, type HttpServer, type Json, startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { PAGE_CLIENT, startProvider } from './provider.js';
 
 let provider: Awaited<ReturnType<typeof startProvider>>;
+let folder: string;
 let shop: Shop;
 let server: HttpServer;
 /** It has an audience of its own, and has not yet heard from the provider. */
 let fresh: HttpServer;
 
 beforeAll(async () => {
-  const folder = await generateShop();
+  folder = await generateShop();
   [provider, shop] = await Promise.all([startProvider(), startShop()]);
   const args = [...shop.args, '--oidc-issuer', provider.issuer, '--oidc-client-id', PAGE_CLIENT.id];
   const env = { ...OPERATOR, OPUNTIA_OIDC_CLIENT_SECRET: PAGE_CLIENT.secret };
@@ -86,9 +89,15 @@ describe('the resource server', () => {
   });
 
   it('stops taking a token that it has cached when that expires', async () => {
-    const token = await provider.mint({ aud: server.url, exp: Math.ceil(Date.now() / 1000) + 2 });
-    expect((await ping(token)).status).toBe(200);
-    await expect.poll(async () => (await ping(token)).status, { timeout: 20_000, interval: 200 }).toBe(401);
+    const oidc = { oidcIssuer: provider.issuer, oidcClientId: PAGE_CLIENT.id };
+    const inProcess = mounted(loadFolder(folder), { ...oidc, baseUrl: shop.api.url });
+    const headers = { authorization: `Bearer ${await provider.mint({ aud: `${ORIGIN}/mcp` })}` };
+    const status = async () => (await inProcess.fetch(new Request(`${ORIGIN}/mcp`, { headers }))).status;
+    expect(await status()).toBe(405);
+    onTestFinished(() => void vi.useRealTimers());
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 601_000 });
+    expect(await status()).toBe(401);
+    await inProcess.close();
   });
 
   it('answers 503 while the provider is down, and recovers', async () => {
