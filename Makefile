@@ -49,6 +49,12 @@ bench-wide: build bench/rivals/node_modules/.package-lock.json ## Time every com
 bench-search: build bench/rivals/node_modules/.package-lock.json ## Score search on labelled intents (ARGS=--help)
 	@$(TSX) bench/search/main.ts $(ARGS)
 
+tests/prism/node_modules/.package-lock.json: tests/prism/package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error --prefix tests/prism
+
+prism: build tests/prism/node_modules/.package-lock.json ## Have Prism judge every generated example (CONTRACTS=files)
+	@$(TSX) tests/prism/main.ts $(CONTRACTS)
+
 use-cakto-contract: build ## Swap in Cakto's official contract (FROM=file or URL)
 	@$(TSX) scripts/use-cakto-contract.ts "$(FROM)"
 

@@ -109,8 +109,12 @@ function parseWith(text: string, isPlain: IsPlain): unknown {
   }
 }
 
-/** Like `JSON.parse`, but a number that would not print back digit for digit becomes an `ExactNumber`. */
-export const parseJson = (text: string): unknown => parseWith(text, printsBack);
+/**
+ * Like `JSON.parse`, but a number that would not print back digit for digit becomes an `ExactNumber`. So does every
+ * integer beyond 2^53, which as a double could not be told from a rounded one.
+ */
+export const parseJson = (text: string): unknown =>
+  parseWith(text, (digits) => printsBack(digits) && !isUnsafeInteger(Number(digits)));
 
 /**
  * As `parseJson`, for text that a client has printed from its own doubles. There `7.0` is how some languages print 7,

@@ -31,10 +31,12 @@ const disarm = (line: string): string =>
     .replace(/^(\s*)(?=[*/])/, '$1\\')
     .trimEnd();
 
+/** A reviewer reads a diff, where a paragraph on one line runs off the screen. */
+const wrap = (text: string): string => text.replace(/(?=.{111})(.{1,110}) /g, '$1\n');
+
 /** A doc comment with each line indented and no line break after it. Blank text gives the empty string. */
 export function docComment(text: string, indent = ''): string {
-  const lines = text
-    .trim()
+  const lines = wrap(text.trim())
     .split(/\r\n|[\n\r\u2028\u2029]/)
     .map(disarm);
   if (lines.length === 1) return lines[0] ? `${indent}/** ${lines[0]} */` : '';

@@ -89,6 +89,12 @@ table(
       refuses({ path_params: { id: 2 ** 53 } }, 'id'),
     ],
     [
+      'a 64-bit integer in a body, as its digits',
+      'POST /ids',
+      json(object({ id: whole })),
+      sends({ body: { id: '1234567890123456800' } }, { body: '{"id":1234567890123456800}' }),
+    ],
+    [
       'a long integer that the schema lists',
       'POST /pinned',
       json(object({ shard: { enum: [1, 2 ** 53] }, kind: { const: 1e18 }, id: whole })),
@@ -153,6 +159,13 @@ table(
       takes('header', 'X-Note', text),
       sends({ headers: { 'x-note': 'a b' } }, { headers: { 'x-note': 'a b' } }),
       refuses({ headers: { 'X-Note': 'a\r\nX-Admin: 1' } }, 'X-Note'),
+    ],
+    [
+      'an idempotency header that the caller gives',
+      'POST /keyed',
+      takes('header', 'Idempotency-Key', text, { required: true }),
+      sends({ headers: { 'idempotency-key': 'mine' } }, { headers: { 'idempotency-key': 'mine' } }),
+      refuses({ headers: { 'Idempotency-Key': ' ' } }, 'Idempotency-Key'),
     ],
     [
       'a cookie cannot add another',

@@ -23,5 +23,5 @@ export async function startPrism(contract: string) {
     mock: { dynamic: false },
   };
   const server = createServer(operations, { cors: false, config, components: { logger: quiet } });
-  return { url: await server.listen(0, '127.0.0.1'), operations, close: () => server.close() };
+  return { url: await server.listen(0, '127.0.0.1'), close: () => server.close() };
 }

@@ -23,6 +23,13 @@ describe('schemes', () => {
     expect(world.api.requests).toMatchObject([expected]);
   });
 
+  it.each(['Bearer a+b/c=1234', 'Token a+b/c=1234'])('masks each spelling of %s, without its prefix', async (token) => {
+    const spellings = ['a+b/c=1234', 'a%2bb%2fc%3d1234', 'a%2Bb/c%3D1234', 'a%252Bb%252Fc%253D1234', 'a+b\\/c=1234'];
+    world.script({ body: { spellings } });
+    const { result } = await world.open(only(key('header', 'X-Key'))).call(read, {}, { credential: { token } });
+    expect(result.data).toEqual({ spellings: spellings.map(() => '********') });
+  });
+
   const several = {
     authSchemes: { appId: key('header', 'X-App'), appKey: key('header', 'X-Key'), login: { type: 'basic' } },
     security: [['appId', 'appKey'], ['login']],

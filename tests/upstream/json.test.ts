@@ -61,6 +61,10 @@ describe('JSON', () => {
     expect(canonicalJson(parseJson(given))).toBe(shortest);
   });
 
+  it('keeps a long integer exact through a round trip, even one that a double prints', () => {
+    expect(parseJson('[1234567890123456800]')).toEqual([new ExactNumber('1234567890123456800')]);
+  });
+
   it("reads a client's whole doubles as plain numbers", () => {
     const exact = ['10.50', '100.00', '9007199254740993'];
     expect(parseClientJson(`[7.0,9007199254740992,${exact}]`)).toEqual([

@@ -6,7 +6,10 @@ export const CheckoutUpdate = z.looseObject({
   name: z.string().optional(),
   default: z.boolean().optional(),
   visits: integer().optional(),
-  /** null restaura a página padrão. showAddressFields true pede o endereço. Um layout é [12], [8,4], [4,8] ou [4,4,4]. Um settings vazio quebra a página. */
+  /**
+   * null restaura a página padrão. showAddressFields true pede o endereço. Um layout é [12], [8,4], [4,8] ou
+   * [4,4,4]. Um settings vazio quebra a página.
+   */
   config: z.record(z.string(), z.unknown()).nullable().optional(),
 });
 

@@ -34,6 +34,7 @@ const en = {
   otherEndpoint: (route: string) => `would address another operation, ${route}; call that one, or correct the value`,
   headerValue: 'holds a line break or another character that a header or cookie cannot carry',
   reserved: 'is set by the server and cannot be overridden',
+  blankKey: 'must be text that is not blank; or leave it out, and the server fills it in',
   base64: "must be the file's content in padded base64, not a path or a URL",
   mediaType: 'must be a media type such as image/png',
 };
@@ -70,6 +71,7 @@ const ptBR: ArgumentMessages = {
   otherEndpoint: (route) => `levaria a outra operação, ${route}; chame essa operação ou corrija o valor`,
   headerValue: 'contém uma quebra de linha ou outro caractere que um cabeçalho ou cookie não transporta',
   reserved: 'é definido pelo servidor e não pode ser substituído',
+  blankKey: 'deve ser um texto não vazio; ou omita-o, e o servidor o preenche',
   base64: 'deve ser o conteúdo do arquivo em base64 com padding, não um caminho nem uma URL',
   mediaType: 'deve ser um media type, como image/png',
 };

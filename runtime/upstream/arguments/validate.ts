@@ -1,11 +1,12 @@
 import type { ParameterLocation } from '../../declaration/request.js';
 import type { CallArguments, ToolDeclaration } from '../../declaration/tool.js';
 import { isObject, type JsonObject, tryParseJson } from '../../json.js';
+import { omit } from '../../schema/keywords.js';
 import { problemsOf } from './describe.js';
 import { type Finding, findingsOf } from './findings.js';
 import { inspect } from './inspect.js';
 import { requirePinned } from './long-integers.js';
-import { InvalidArguments } from './problem.js';
+import { InvalidArguments, reject } from './problem.js';
 import { applyRepairs, otherReading, type Repair } from './repair.js';
 import { declaredKeys } from './shape.js';
 
@@ -53,7 +54,7 @@ function tidy({ input, request }: ToolDeclaration, given: CallArguments): JsonOb
 const placeOf = ({ path }: Finding): string => JSON.stringify(path);
 
 /** The caller's own values, once they pass the tool's schema. zod's output is never used: it may add or drop keys. */
-export function validate(tool: ToolDeclaration, given: CallArguments): CallArguments {
+function check(tool: ToolDeclaration, given: CallArguments): CallArguments {
   let args = tidy(tool, given);
   const reread = new Map<string, Finding>();
   for (let round = 0; ; round++) {
@@ -76,4 +77,17 @@ export function validate(tool: ToolDeclaration, given: CallArguments): CallArgum
     }
     args = applyRepairs(args, repairs);
   }
+}
+
+/** The idempotency header is no part of a tool's schema, yet a caller who follows the API's own manual gives it. */
+export function validate(tool: ToolDeclaration, given: CallArguments): CallArguments {
+  const keyHeader = tool.safety.idempotency?.header.toLowerCase();
+  const headers = asObject(given.headers);
+  const [name, key] =
+    (isObject(headers) && Object.entries(headers).find(([as]) => as.toLowerCase() === keyHeader)) || [];
+  if (name === undefined) return check(tool, given);
+  // An API ignores a blank key, and a retry under it would be a second write.
+  if (typeof key !== 'string' || key.trim() === '') reject(['headers', name], (say) => say.blankKey);
+  const args = check(tool, { ...given, headers: omit(headers as JsonObject, name) });
+  return { ...args, headers: { ...args.headers, [name]: key } };
 }
