@@ -2,7 +2,7 @@ OPUNTIA := node dist/cli.js
 TSX := node --import tsx
 
 .DEFAULT_GOAL := help
-.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search use-cakto-contract fetch-kobana
+.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search prism use-cakto-contract fetch-kobana
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "  make %-20s %s\n", $$1, $$2 }'
