@@ -34,5 +34,19 @@ export function settingsOf(api: ApiSettings): Setting[] {
     secret: false,
     required: !published,
   };
-  return [...credentials, baseUrl];
+  const environment = {
+    name: variableName(api, 'ENV'),
+    description: 'The environment to call, if not production',
+    secret: false,
+    required: false,
+  };
+  return [...credentials, baseUrl, ...(Object.keys(api.environments).length > 1 ? [environment] : [])];
 }
+
+/** The settings as a Markdown table. */
+export const settingsTable = (api: ApiSettings): string =>
+  [
+    '| Variable | Holds |',
+    '| --- | --- |',
+    ...settingsOf(api).map(({ name, description }) => `| \`${name}\` | ${description} |`),
+  ].join('\n');

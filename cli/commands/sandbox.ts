@@ -5,6 +5,7 @@ import { numberFrom } from '../serve-options.js';
 export function registerSandbox(program: Command): void {
   program
     .command('sandbox')
+    .summary("run a local stand-in for Cakto's API")
     .description("Run a local stand-in for Cakto's API, and print its address and credentials")
     .option('--port <port>', 'the port on 127.0.0.1 (default: any free one)', numberFrom(0, 65_535))
     .addHelpText('after', examples('opuntia sandbox --port 4010'))

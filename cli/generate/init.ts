@@ -24,9 +24,9 @@ export async function init(contract: string, options: InitOptions): Promise<void
     `1. Review the inferred risks in ${overlay} (${risks}), then run: npx opuntia generate`,
     '2. The server reads these environment variables:',
     ...settingsOf(model.api).map(({ name, description }) => `     ${name}: ${description}`),
-    "3. Paste this into your MCP client's configuration, and fill in the blanks:",
+    "3. Paste this into your MCP client's configuration, and fill in the blanks. Keep that file out of git:",
     clientConfig(model.api, command),
-    `4. Commit it all. ${WORKFLOW_FILE} checks pull requests, and opens one when the contract changes.`,
+    `4. Commit the rest. ${WORKFLOW_FILE} checks pull requests, and opens one when the contract changes.`,
     ...(remembered ? [] : [`   For that, give the contract's public URL as \`extends\` in ${overlay}.`]),
   ];
   console.log(lines.join('\n'));

@@ -21,7 +21,7 @@ function projectJobs(options: Omit<CompileOptions, 'contract'>): CompileOptions[
     if (folderSource(folder)) {
       return { ...options, contract: folder, out: join(options.out ?? GENERATED_ROOT, basename(folder)) };
     }
-    console.error(`Passing over ${folder}: its contract has not been fetched.`);
+    console.error(`Passing over ${folder}: its contract has not been fetched. \`opuntia update ${folder}\` does that.`);
     return [];
   });
 }

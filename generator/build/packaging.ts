@@ -5,7 +5,7 @@ import type { Catalog } from '../../runtime/declaration/catalog.js';
 import { clip } from '../emit/describe.js';
 import { markdownCode, markdownText } from '../emit/markdown.js';
 import { render } from '../emit/template.js';
-import { type Setting, settingsOf } from '../settings.js';
+import { type Setting, settingsOf, settingsTable } from '../settings.js';
 import type { IdentityOptions } from './identity.js';
 
 interface Release extends Required<IdentityOptions> {
@@ -102,6 +102,7 @@ export function packagingFiles(
   const readme = {
     ...release,
     title: markdownText(api.title),
+    settings: settingsTable(api),
     version: markdownCode(api.version),
     platforms: platforms.map(markdownCode).join(', '),
     node: manifest.engines.node,

@@ -2,12 +2,18 @@ import { toolFile } from '../../runtime/declaration/catalog.js';
 import type { Safety } from '../../runtime/declaration/safety.js';
 import type { ApiModel, ToolModel } from '../model.js';
 import { NOTICE } from '../output/notice.js';
+import { settingsTable } from '../settings.js';
 import { markdownCode, markdownText } from './markdown.js';
 import { render } from './template.js';
 
 function retryRule({ risk, idempotency }: Safety): string {
   if (risk === 'read') return 'yes';
   return idempotency?.honoured ? `with the same ${markdownCode(idempotency.header)}` : 'never';
+}
+
+function repeatRule({ risk, repeatable }: Safety): string {
+  if (risk === 'read') return '';
+  return repeatable ? 'sent' : 'stopped';
 }
 
 function toolRow(tool: ToolModel): object {
@@ -21,6 +27,7 @@ function toolRow(tool: ToolModel): object {
     gate,
     scopes: scopes.map(markdownCode).join(', '),
     retry: retryRule(tool.safety),
+    repeat: repeatRule(tool.safety),
   };
 }
 
@@ -33,6 +40,12 @@ export function emitReadme({ api, tools, disabled }: ApiModel): string {
     notice: NOTICE,
     title: markdownText(api.title),
     version: markdownCode(api.version),
+    environments: Object.entries(api.environments).map(([name, { baseUrl, production }]) => ({
+      name: markdownCode(name),
+      address: baseUrl === undefined ? 'Not published: set the base URL' : markdownCode(baseUrl),
+      production: production ? 'yes' : 'no',
+    })),
+    settings: settingsTable(api),
     groups: [...rows].map(([name, groupTools]) => ({ name: markdownCode(name), tools: groupTools })),
     disabled: disabled.map(({ operationId, method, path }) => ({
       operationId: markdownCode(operationId),

@@ -7,7 +7,7 @@ import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { markdownText } from '../emit/markdown.js';
 import { render } from '../emit/template.js';
 import { isUrl } from '../load/source.js';
-import { settingsOf } from '../settings.js';
+import { settingsTable } from '../settings.js';
 import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from '../sources.js';
 import { clientConfig } from './client-config.js';
 import { startingOverlay } from './overlay.js';
@@ -39,7 +39,7 @@ function readmeOf(api: ApiSettings, contract: string): string {
     title: markdownText(api.title),
     contract,
     generated,
-    settings: settingsOf(api),
+    settings: settingsTable(api),
     clientConfig: clientConfig(api, ['npx', '--no-install', 'opuntia', 'serve', generated]),
   });
 }

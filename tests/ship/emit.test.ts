@@ -81,7 +81,7 @@ describe('a tool file', () => {
     const readme = files.get('README.md') ?? '';
     expect(readme).not.toMatch(/(?<!\\)<script|(?<!\\)\[a\]/);
     const row = readme.split('\n').find((line) => line.includes(odd.name));
-    expect(row?.split(/(?<!\\)\|/)).toHaveLength(9);
+    expect(row?.split(/(?<!\\)\|/)).toHaveLength(10);
   });
 
   it("passes strict tsc and the linter, and gives programs the API's types", async () => {
@@ -106,6 +106,17 @@ describe('a tool file', () => {
     expect(await tool('tsc', '-p', '.')).toMatchObject({ status: 0, stdout: '' });
     expect(await tool('biome', 'lint', '--error-on-warnings', 'generated')).toMatchObject({ status: 0 });
   });
+});
+
+it('gives a reviewer the addresses, the variables and the rules of each write', async () => {
+  const { files } = await compile({ contract: join(ROOT, 'openapi/cakto') });
+  const rows = (files.get('README.md') ?? '').split('\n');
+  const row = (name: string) => rows.find((line) => line.replace('[', '').startsWith(`| \`${name}\``));
+  expect(row('production')).toContain('`https://api.cakto.com.br` | yes');
+  expect(row('staging')).toMatch(/Not published.* no /);
+  expect(row('CAKTO_ENV')).toContain('environment');
+  expect(row('payments_create')).toMatch(/destructive.* approval .*`payments`.*`X-Idempotency-Key` \| stopped \|$/);
+  expect(row('offers_update')).toMatch(/ write \| confirm .* never \| sent \|$/);
 });
 
 describe('the catalog', () => {
