@@ -4,10 +4,18 @@ import { type Sample, type SoakOptions, soak } from './soak.js';
 
 const MAX_GROWTH = 0.1;
 
-/** The least that a fifth of the run held. Garbage comes and goes, but a leak lifts this floor. */
-function floorOf(samples: Sample[], fifth: number, measure: keyof Sample): number {
+/**
+ * What a leak lifts and garbage does not. The heap falls to what is live at each collection, so its floor tells.
+ * Resident memory dips whenever V8 happens to hand pages back, so its peak does.
+ */
+const MEASURES = [
+  { measure: 'heap', name: 'heap floor', pick: Math.min },
+  { measure: 'resident', name: 'resident peak', pick: Math.max },
+] as const;
+
+function fifthsOf(samples: Sample[]): Sample[][] {
   const size = samples.length / 5;
-  return Math.min(...samples.slice((fifth - 1) * size, fifth * size).map((sample) => sample[measure]));
+  return Array.from({ length: 5 }, (_, fifth) => samples.slice(fifth * size, (fifth + 1) * size));
 }
 
 async function main(options: SoakOptions): Promise<void> {
@@ -16,13 +24,12 @@ async function main(options: SoakOptions): Promise<void> {
     if (++taken % 10 === 0)
       console.log(`${tally.calls} calls, ${resident.toFixed(0)} MiB resident, ${heap.toFixed(0)} MiB of heap`);
   });
-  for (const measure of ['resident', 'heap'] as const) {
+  for (const { measure, name, pick } of MEASURES) {
+    const levels = fifthsOf(samples).map((fifth) => pick(...fifth.map((sample) => sample[measure])));
+    console.log(`${name}, in each fifth of the run: ${levels.map((level) => level.toFixed(1)).join(', ')} MiB`);
     // The first fifth is the warm-up.
-    const [early, late] = [floorOf(samples, 2, measure), floorOf(samples, 5, measure)];
-    console.log(
-      `${measure}: ${early.toFixed(1)} MiB in the second fifth of the run, ${late.toFixed(1)} MiB in the last`,
-    );
-    if (!(late <= early * (1 + MAX_GROWTH))) problems.push(`${measure} memory grew by more than ${MAX_GROWTH * 100}%.`);
+    const growth = Number(levels[4]) / Number(levels[1]) - 1;
+    if (!(growth <= MAX_GROWTH)) problems.push(`The ${name} rose by more than ${MAX_GROWTH * 100}%.`);
   }
   console.log(
     `${options.callers} callers, ${options.seconds} s: ${calls} calls, ${writes} writes, ${problems.length} problems`,
