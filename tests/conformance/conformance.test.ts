@@ -24,10 +24,19 @@ const NOT_APPLICABLE: Record<string, string[]> = {
   ],
 };
 
+/** The others need sessions, prompts, resources, an extension, or fixture tools of the suite's own. */
 const SCENARIOS = {
   '2025-06-18': ['server-initialize', 'ping', 'tools-list'],
   '2025-11-25': ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'],
-  '2026-07-28': ['server-stateless', 'tools-list', 'http-header-validation', 'dns-rebinding-protection', 'caching'],
+  '2026-07-28': [
+    'server-stateless',
+    'tools-list',
+    'http-header-validation',
+    'dns-rebinding-protection',
+    'caching',
+    'server-sse-multiple-streams',
+    'input-required-result-unsupported-methods',
+  ],
 };
 
 describe.skipIf(!existsSync(bin('conformance')))('the official tools', () => {
