@@ -13,7 +13,7 @@ export interface ParsedFile extends Source {
 
 export async function parseSource(source: Source): Promise<ParsedFile> {
   const { file, text } = source;
-  if (/^\s*\{/.test(text) && !/\.ya?ml$/i.test(file)) {
+  if (/^\s*(\{|\/[/*])/.test(text) && !/\.ya?ml$/i.test(file)) {
     const value = parseJsonSource(source);
     const found = survey(value, file, text.length);
     const walk: EntryWalk = (visit) => walkJson(text, visit);

@@ -10,7 +10,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { fatal } from '../diagnostics.js';
-import { type Entry, type EntryVisitor, repeatedKeys } from './entries.js';
+import { type Entry, type EntryVisitor, lineCounter, repeatedKeys } from './entries.js';
 import { LIMITS, tooDeep, tooLarge } from './limits.js';
 import type { Source } from './source.js';
 
@@ -102,6 +102,14 @@ function keepText(text: string, events: Event[]): void {
   for (const [owner, value] of values) if (/^(null)?string(null)?$/.test(types.get(owner) ?? '')) quote(value);
 }
 
+/** The parser's own reason does not name what pasting leaves behind. */
+function adviceFor(text: string): string {
+  if (/^\s*```/.test(text)) return 'Remove the Markdown fence around the document.';
+  const pasted = /^ *(?:[\w$-]+:)?\u00a0/m.exec(text);
+  if (pasted) return `Line ${lineCounter(text)(pasted.index)} has a no-break space. Put a plain space in its place.`;
+  return 'Mend the syntax. Indent with spaces, and quote text that holds ": " or " #".';
+}
+
 export function parseYamlSource({ file, text }: Source): { value: unknown; repeated: Entry[] } {
   if (text.length > LIMITS.yamlBytes) throw tooLarge(file, LIMITS.yamlBytes);
   try {
@@ -117,7 +125,6 @@ export function parseYamlSource({ file, text }: Source): { value: unknown; repea
     if (!(error instanceof YAMLException)) throw error;
     if (error.reason.includes('maxDepth')) throw tooDeep(file);
     const place = { file, line: error.mark && error.mark.line + 1 };
-    const advice = 'Mend the syntax. Indent with spaces, and quote text that holds ": " or " #".';
-    throw fatal('invalid-yaml', place, `The file is not valid YAML: ${error.reason}.`, advice);
+    throw fatal('invalid-yaml', place, `The file is not valid YAML: ${error.reason}.`, adviceFor(text));
   }
 }

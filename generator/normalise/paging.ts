@@ -24,7 +24,7 @@ const FIELDS = {
     'data results items entries records values value content elements list rows objects resultados itens dados',
   ),
   envelope: names('meta metadata pagination paging pageinfo page responsemetadata links cursors cursor paginacao'),
-  total: names('total totalcount totalitems totalentries totalresults totalelements totalrecords totalsize count'),
+  total: names('total totalcount totalitems totalentries totalresults totalelements totalrecords totalsize'),
   totalPages: names('totalpages pagecount pages lastpage quantidadedepaginas totalpaginas'),
   more: names('hasmore hasnext hasnextpage more nextpage next nexturl'),
   cursor: names(
@@ -92,6 +92,9 @@ const moreOf = ({ common, field }: Listing): string | undefined =>
 function byCursor({ parameter, field, common }: Listing): Paging | undefined {
   const cursor = parameter(PARAMETERS.cursor, isTextual)?.path;
   const next = field(FIELDS.cursor, isTextual) ?? field(['nextcursor', 'nextmarker'], isNumeric);
+  // A reply may give the cursor only inside the next page's address.
+  const address = cursor && cursor !== 'page' && !next ? field(FIELDS.link, isTextual) : undefined;
+  if (address) return { style: 'link', next: address, ...common };
   const isPageNumber = cursor === 'page' && !next?.endsWith('next_page');
   return cursor && next && !isPageNumber ? { style: 'cursor', parameter: cursor, next, ...common } : undefined;
 }
@@ -100,7 +103,8 @@ function byPage(listing: Listing): Paging | undefined {
   const page = listing.parameter(PARAMETERS.page, (shape) => isNumeric(shape) || !describes(shape, /cursor|token/i));
   if (!page) return undefined;
   const startsAtZero =
-    page.shape.parts.some((part) => part.default === 0) || describes(page.shape, /\b(zero|0)[- ](based|indexed)/i);
+    page.shape.parts.some((part) => String(part.default) === '0') ||
+    describes(page.shape, /\b(zero|0)[- ](based|indexed)|\b(start|begin)\w* (at|from|with) (zero|0)\b/i);
   const totalPages = listing.field(FIELDS.totalPages, isNumeric);
   return {
     style: 'page',
@@ -145,9 +149,13 @@ export function inferPaging(parameters: Parameter[], reply: Reply, shapes: Shape
 
   const parameter: Listing['parameter'] = (wanted, test) => firstNamed(wanted, query, test);
   const field: Listing['field'] = (wanted, test) => firstNamed(wanted, fields, test)?.path;
+  // A bare `count` may be that of this page, and would then end the listing early.
+  const hasEnd = field([...FIELDS.totalPages, ...FIELDS.more, ...FIELDS.link], () => true) !== undefined;
   const common = {
     items: items?.path,
-    total: field(FIELDS.total, isNumeric),
+    total:
+      field(FIELDS.total, isNumeric) ??
+      field(['count'], (shape) => isNumeric(shape) && (hasEnd || describes(shape, /\btotal\b/i))),
     more: field(FIELDS.more, ({ types }) => types.has('boolean')),
     sizeParameter: parameter(PARAMETERS.size)?.path,
   };

@@ -31,7 +31,8 @@ const LOCATIONS = new Map<string, ParameterLocation>([
 /** The specification has the first three ignored. The HTTP client owns the rest. */
 const IGNORED_HEADERS = /^(accept|content-type|authorization|content-length|host|connection|transfer-encoding)$/i;
 
-export const locationOf = (given: unknown): ParameterLocation | undefined => LOCATIONS.get(String(given).toLowerCase());
+export const locationOf = (given: unknown): ParameterLocation | undefined =>
+  LOCATIONS.get(String(given).trim().toLowerCase());
 
 export const parameterKey = (location: ParameterLocation | undefined, name: string): string =>
   `${location} ${location === 'headers' ? name.toLowerCase() : name}`;

@@ -1,7 +1,7 @@
 // Flaws of real contracts whose meaning is plain.
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { compiled, contractOf, fileOf, folderOf, json, record, text, toolOf } from '../support/contracts.js';
+import { compiled, contractOf, errorsOf, fileOf, folderOf, json, record, text, toolOf } from '../support/contracts.js';
 
 const pet = record({ name: text });
 const JSON_BODY = { mediaType: 'application/json', format: 'json' };
@@ -114,4 +114,12 @@ paths:
   expect(description ?? summary).toBe('it\u0092s pasted');
   expect(input.properties.query).toMatchObject({ required: ['007'] });
   expect(input.properties.query.properties['007'].enum).toEqual(expect.arrayContaining(['001', '2024-01-01']));
+});
+
+it.each([
+  ['api.yaml', '```yaml\nopenapi: 3.1.0\n```', 'Markdown fence'],
+  ['api.yaml', 'openapi:\u00a03.1.0\npaths: {}', 'Line 1 has a no-break space'],
+  ['api.json', '// Ours\n{\n"openapi": "3.1.0"\n}', 'no comments'],
+])('names what pasting left in %s: %j', async (name, content, cause) => {
+  expect(await errorsOf(fileOf(name, content))).toMatchObject([{ advice: expect.stringContaining(cause) }]);
 });

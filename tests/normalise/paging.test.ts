@@ -48,6 +48,13 @@ describe('inferred paging', () => {
       record({ data: list, links: record({ next: text }) }),
       { style: 'link', next: 'links.next', items: 'data', sizeParameter: 'limit' },
     ],
+    [
+      { Page: whole, PageToken: text },
+      record({ calls: list, next_page_uri: text }),
+      { style: 'link', next: 'next_page_uri', items: 'calls' },
+    ],
+    [{ offset: whole }, record({ data: list, count: whole }), { style: 'offset', parameter: 'offset', items: 'data' }],
+    [{ page: { ...whole, description: 'Starting at 0' } }, list, { style: 'page', parameter: 'page', first: 0 }],
     [{ page: whole }, record({ title: text }), undefined],
     [{ page: whole }, record({ files: list, commits: list }), undefined],
     [{ after: { ...text, format: 'date-time' } }, record({ data: list, has_more: flag }), undefined],
