@@ -7,14 +7,28 @@ const { createServer } = require('@stoplight/prism-http-server');
 
 const quiet = { child: () => quiet, trace() {}, debug() {}, info() {}, success() {}, warn() {}, error() {}, note() {} };
 
+const METHOD = /^(get|put|post|delete|patch|head|options|trace)$/;
+
+async function operationsOf(contract: string) {
+  const document = await bundle(contract, { resolve: { http: false } });
+  const schemes = document.components?.securitySchemes ?? document.securityDefinitions ?? {};
+  const refersToReplies = /"#\/paths\/[^"]*\/responses\//.test(JSON.stringify(document));
+  for (const [method, operation] of Object.values(document.paths).flatMap(Object.entries)) {
+    if (!METHOD.test(method)) continue;
+    // Prism is slow to load replies, and only requests are judged.
+    if (!refersToReplies) operation.responses = {};
+    // Where a contract names a scheme that it never declares, Prism refuses every credential.
+    const named = (operation.security ?? document.security ?? []).flatMap(Object.keys);
+    if (named.some((name) => !(name in schemes))) operation.security = [];
+  }
+  // With one empty reply for each operation, a refusal is always Prism's own.
+  const responses = [{ code: '204', contents: [], headers: [] }];
+  return (await getHttpOperationsFromSpec(document)).map((operation) => ({ ...operation, responses }));
+}
+
 /** Prism, on loopback, answering 204 to each request that the vendor's own contract allows. */
 export async function startPrism(contract: string) {
-  const document = await bundle(contract, { resolve: { http: false } });
-  // Only requests are judged. Without the replies, a refusal is always Prism's own, and large contracts load quickly.
-  for (const item of Object.values(document.paths))
-    for (const operation of Object.values(item))
-      if (operation.responses) operation.responses = { 204: { description: '' } };
-  const operations = await getHttpOperationsFromSpec(document);
+  const operations = await operationsOf(contract);
   const config = {
     checkSecurity: true,
     validateRequest: true,

@@ -28,7 +28,7 @@ const en = {
 
   tooLarge: `the arguments are over the limit of ${sizeLimit}`,
   tooDeep: `is nested deeper than the limit of ${MAX_ARGUMENT_DEPTH} levels`,
-  lostDigits: 'is an integer beyond 2^53, which loses digits as a JSON number; give it as a string of digits',
+  lostDigits: 'is an integer beyond 2^53, which may have lost digits as a JSON number; give it as a string of digits',
   brokenText: 'holds half of a Unicode surrogate pair',
   pathValue: 'cannot be empty, and cannot be or contain a "." or ".." segment: that would change the endpoint',
   otherEndpoint: (route: string) => `would address another operation, ${route}; call that one, or correct the value`,
@@ -65,7 +65,8 @@ const ptBR: ArgumentMessages = {
 
   tooLarge: `os argumentos passam do limite de ${sizeLimit}`,
   tooDeep: `passa do limite de ${MAX_ARGUMENT_DEPTH} níveis de aninhamento`,
-  lostDigits: 'é um inteiro acima de 2^53, que perde dígitos como número JSON; envie-o como string de dígitos',
+  lostDigits:
+    'é um inteiro acima de 2^53, que pode ter perdido dígitos como número JSON; envie-o como string de dígitos',
   brokenText: 'contém metade de um par substituto Unicode',
   pathValue: 'não pode ser vazio, nem ser ou conter um segmento "." ou "..": isso mudaria o endpoint',
   otherEndpoint: (route) => `levaria a outra operação, ${route}; chame essa operação ou corrija o valor`,
