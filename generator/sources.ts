@@ -1,6 +1,7 @@
 // A project's layout: what people edit is in openapi/<api>/, and what Opuntia writes is in generated/<api>/.
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { CATALOG_FILE } from '../runtime/declaration/catalog.js';
 import { UsageError } from '../runtime/errors.js';
 import { findApiFiles } from './load/api-folder.js';
 
@@ -27,6 +28,14 @@ export function apiFolders(): string[] {
     );
   }
   return folders.filter(isFolder);
+}
+
+/** Generated folders with no API folder of their name: what a rename leaves behind, or the output of a lone contract. */
+export function orphanedOutputs(root: string): string[] {
+  const names = isFolder(root) ? readdirSync(root).sort() : [];
+  return names
+    .filter((name) => existsSync(join(root, name, CATALOG_FILE)) && !isFolder(join(SOURCES_ROOT, name)))
+    .map((name) => join(root, name));
 }
 
 /** What an API folder holds, or `undefined` while its contract has not been fetched. */

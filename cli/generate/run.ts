@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { CompileOptions } from '../../generator/compile.js';
 import { type Generation, planGeneration } from '../../generator/output/generation.js';
 import { writeOutput } from '../../generator/output/write.js';
-import { apiFolders, folderSource, GENERATED_ROOT } from '../../generator/sources.js';
+import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
 import { count, describeDrift, describeWrite, printWarnings, STRAY_ADVICE } from './report.js';
@@ -17,9 +17,14 @@ function projectJobs(options: Omit<CompileOptions, 'contract'>): CompileOptions[
   if (options.name !== undefined || options.overlay !== undefined) {
     throw new UsageError('--name and --overlay are for one contract: name it, or leave them out.');
   }
-  return apiFolders().flatMap((folder) => {
+  const folders = apiFolders();
+  const root = options.out ?? GENERATED_ROOT;
+  for (const orphan of orphanedOutputs(root)) {
+    console.error(`Passing over ${orphan}: no folder under openapi/ has its name. Delete it if its API is gone.`);
+  }
+  return folders.flatMap((folder) => {
     if (folderSource(folder)) {
-      return { ...options, contract: folder, out: join(options.out ?? GENERATED_ROOT, basename(folder)) };
+      return { ...options, contract: folder, out: join(root, basename(folder)) };
     }
     console.error(`Passing over ${folder}: its contract has not been fetched. \`opuntia update ${folder}\` does that.`);
     return [];

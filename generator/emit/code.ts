@@ -20,10 +20,8 @@ function importsFor({ helpers, callsZod, refs, typeRefs }: Emitted, schemasFolde
   ];
 }
 
-const wrap = (text: string): string => text.replace(/(?=.{111})(.{1,110}) /g, '$1\n');
-
 function toolComment({ request, description, deprecated }: ToolModel): string {
-  const paragraphs = [`${request.method} ${request.path}`, wrap(leadOf(description)), deprecated && 'Deprecated.'];
+  const paragraphs = [`${request.method} ${request.path}`, leadOf(description), deprecated && 'Deprecated.'];
   return docComment(paragraphs.filter(Boolean).join('\n\n'));
 }
 

@@ -53,7 +53,13 @@ async function lostAddress({ environments }: ApiSettings, copy: string): Promise
 
 /** Starts `openapi/<name>/` in the current directory. It writes only once the contract compiles, and replaces nothing. */
 export async function startApi(location: string, options: InitOptions): Promise<Started> {
-  const { contract } = resolveSource(location);
+  const { contract, overlay } = resolveSource(location);
+  if (overlay) {
+    throw new UsageError(
+      `${location} already has an overlay, whose rules a new start would lose. ` +
+        `Copy ${dirname(overlay)} under ${SOURCES_ROOT}/ if it is not there, and run \`opuntia generate\`.`,
+    );
+  }
   const { model } = await readModel({ ...options, contract });
   const folder = join(SOURCES_ROOT, model.api.name);
   if (existsSync(folder) && readdirSync(folder).length > 0) {

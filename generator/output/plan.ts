@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { UsageError } from '../../runtime/errors.js';
 
 /** Contents by path. Paths are relative, with forward slashes. */
 export type Files = ReadonlyMap<string, string | Uint8Array>;
@@ -42,6 +43,9 @@ function holds(file: string, contents: string | Uint8Array): boolean {
 
 /** Compares, and touches nothing. */
 export function planOutput(folder: string, wanted: Files): Plan {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`${folder} is a file. --out takes a folder.`);
+  }
   const manifest = `${[MANIFEST_HEADER, ...[...wanted.keys()].sort()].join('\n')}\n`;
   const files = new Map(wanted).set(MANIFEST_FILE, manifest);
   const entryAt = (path: string): Stats | undefined => lstatSync(join(folder, path), { throwIfNoEntry: false });

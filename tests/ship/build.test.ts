@@ -37,7 +37,8 @@ beforeAll(async () => {
   built = await build(generated, ['--mcpb']);
 });
 
-describe('a build', () => {
+// Some of these make a build of their own, which type-checks and bundles.
+describe('a build', { timeout: 180_000 }, () => {
   it('sends a write once, with its own journal and nothing installed, beside another version', async () => {
     const next = shop();
     next.info.version = '2.0.0';

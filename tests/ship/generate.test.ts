@@ -70,6 +70,19 @@ describe('generate', () => {
     expect(snapshot(out)).toEqual(snapshot((await generated(smaller)).out));
   });
 
+  it('names the output that a renamed API leaves behind', async () => {
+    const { cwd, run } = await generated();
+    renameSync(join(cwd, 'openapi/shop'), join(cwd, 'openapi/store'));
+    expect((await run()).stderr).toContain('Passing over generated/shop');
+    expect((await run('--check')).stderr).not.toContain('Passing over generated/store');
+  });
+
+  it('refuses a file as --out', async () => {
+    const { cwd, contract } = project();
+    const result = await runCli(['generate', contract, '--out', contract], { cwd });
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('is a file') });
+  });
+
   it('reports a copy of a generated file, and keeps it', async () => {
     const { out, run } = await generated();
     const copy = join(out, 'tools/orders/copy.ts');

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { afterAll, describe, expect, it } from 'vitest';
-import { runCli, scratch } from '../support/cli.js';
+import { ROOT, runCli, scratch } from '../support/cli.js';
 import { connect } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { put, shop, snapshot } from './shop.js';
@@ -80,6 +80,13 @@ describe('init', () => {
     const contract = shop();
     contract.info.colour = 'green';
     expect((await started(saved(contract))).stderr).toMatch(/warning invalid-openapi.*colour/);
+  });
+
+  it('does not start afresh from a contract that has an overlay', async () => {
+    const cwd = scratch();
+    const result = await runCli(['init', join(ROOT, 'openapi/cakto/contract.yaml'), '--name', 'mine'], { cwd });
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('already has an overlay') });
+    expect(snapshot(cwd)).toEqual({});
   });
 
   it('replaces nothing, and writes nothing for a contract that does not compile', async () => {
