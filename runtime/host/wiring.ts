@@ -2,6 +2,8 @@
 import type { Credential } from '../caller.js';
 import { type Access, type AccessSettings, createAccess } from '../callers/access.js';
 import type { Catalog, CompiledApi } from '../declaration/catalog.js';
+import { UsageError } from '../errors.js';
+import { isPostgres } from '../journal/location.js';
 import type { Log } from '../log.js';
 import { Refusal } from '../result.js';
 import { readCredential } from '../upstream/credential.js';
@@ -52,10 +54,20 @@ export interface Wiring {
   close(): Promise<void>;
 }
 
+/** Blank, `:memory:`, another scheme than a drive letter, or a connection string of keywords. */
+const NOT_A_PATH = /^\s*$|^:|^[\w+.-]{2,}:|:\/\/|\b(host|dbname|password)=/i;
+
+/** Taken as a file, a mistyped URL would give each replica a journal of its own. It may hold a password, so it is not quoted. */
+function checkStore(store: string | undefined): void {
+  if (store === undefined || isPostgres(store) || !NOT_A_PATH.test(store)) return;
+  throw new UsageError('--store must be the path of a SQLite file, or a URL that starts with postgres://.');
+}
+
 export function wire(compiled: CompiledApi, options: WiringOptions, log: Log): Wiring {
   const { catalog } = compiled;
   const { api } = catalog;
   const { env = process.env, readOnly = false, approvals = 'server', tools, store, sandbox, timeoutMs } = options;
+  checkStore(store);
   const messages = MESSAGES[api.language];
   const target = sandbox
     ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }

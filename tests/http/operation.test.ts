@@ -127,6 +127,19 @@ it('stays ready, and reads, while the journal is down', async () => {
   expect(api.requests.map(({ method }) => method)).toEqual(['GET']);
 });
 
+it.each([
+  '',
+  ':memory:',
+  'file:journal.db',
+  'postgress://me:private@127.0.0.1/journal',
+  'postgres:/me:private@127.0.0.1/journal',
+  '"postgres://me:private@127.0.0.1/journal"',
+  'host=127.0.0.1 password=private',
+])('does not take the store %j for a file', (store) => {
+  expect(() => mounted(shop, { store })).toThrow(/^--store must be(?!.*private)/);
+  expect(() => mounted(shop, { store: 'C:\\data\\journal.db' })).not.toThrow();
+});
+
 it('asks a journal that hangs one question, however many probes come', async () => {
   const answer = deferred();
   const ready = vi.fn(() => answer.promise);
