@@ -1,7 +1,7 @@
 // Reads the keywords that hold no schema, in every dialect's spelling, and mends flaws whose meaning is plain.
 
 import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { canonicalJson, isObject, type JsonObject } from '../../runtime/json.js';
+import { canonicalJson, isObject, isUnsafeInteger, type JsonObject } from '../../runtime/json.js';
 import { FORMATS, type Format, isCheckedFormat } from '../../runtime/schema/formats.js';
 import { allowsType, JSON_TYPES, typeKeyword, typeOfValue, valuesOf } from '../../runtime/schema/keywords.js';
 import { translatePattern } from './pattern/translate.js';
@@ -130,11 +130,20 @@ export const checkedFormat = (schema: JsonSchemaObject): Format | undefined =>
   isCheckedFormat(schema.format) && schema.type && !schema.pattern && !valuesOf(schema) ? schema.format : undefined;
 
 /** Where the contract's own values are not in the format, the format is the mistake. */
-function dropContradictedFormat(schema: JsonSchemaObject): void {
+function dropContradictedFormat(schema: JsonSchemaObject, warn: Warn): void {
   const { format } = schema;
   if (!isCheckedFormat(format)) return;
   const values = [schema.default, ...(schema.examples ?? [])];
-  if (values.some((value) => typeof value === 'string' && !FORMATS[format].test(value))) delete schema.format;
+  if (!values.some((value) => typeof value === 'string' && !FORMATS[format].test(value))) return;
+  const message = `The example or default is not a ${format}, so the format is not checked.`;
+  warn('format-dropped', 'format', message, 'Make the format and the value agree.');
+  delete schema.format;
+}
+
+function warnOfRounding(schema: JsonSchemaObject, warn: Warn): void {
+  if (!valuesOf(schema)?.some((value) => typeof value === 'number' && isUnsafeInteger(value))) return;
+  const message = 'A listed integer is beyond 2^53, and may be shown to callers rounded.';
+  warn('long-integer', schema.enum ? 'enum' : 'const', message, 'Give its digits in the description.');
 }
 
 /** `required: true` on a property, as in draft 3, belongs in its object's list. */
@@ -167,7 +176,8 @@ export function readPlainKeywords(raw: JsonObject, warn: Warn): JsonSchemaObject
   readExclusive(raw, schema, 'maximum', 'exclusiveMaximum');
   readExample(raw, schema);
   hoistRequired(raw, schema);
-  dropContradictedFormat(schema);
+  dropContradictedFormat(schema, warn);
+  warnOfRounding(schema, warn);
   if (schema.required?.length === 0) delete schema.required;
 
   if ('pattern' in schema) {

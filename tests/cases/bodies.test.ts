@@ -85,6 +85,51 @@ table('bodies', [
     ),
   ],
   [
+    'a form with a list of objects and a null',
+    'POST /form-list',
+    body(FORM, { allOf: [object({ l: list(object({})) }), object({ n: {} })] }),
+    sends(
+      { body: { l: [{ a: 1 }, { a: 2 }], n: null } },
+      {
+        form: [
+          ['l', '{"a":1}'],
+          ['l', '{"a":2}'],
+          ['n', ''],
+        ],
+      },
+    ),
+  ],
+  [
+    'a form with an exploded object and a delimited list',
+    'POST /form-styles',
+    body(FORM, object({}), { encoding: { o: { style: 'form', explode: true }, l: { style: 'pipeDelimited' } } }),
+    sends(
+      { body: { o: { a: 1 }, l: [1, 2] } },
+      {
+        form: [
+          ['a', '1'],
+          ['l', '1|2'],
+        ],
+      },
+    ),
+  ],
+  [
+    'scalars in a multipart body',
+    'POST /scalars',
+    body(MULTIPART, object({ n: whole, b: { type: 'boolean' }, s: { ...text, format: 'byte' } })),
+    sends(
+      { body: { n: 0, b: false, s: 'aGk=' } },
+      { body_includes: ['name="n"\r\n\r\n0\r\n', 'name="b"\r\n\r\nfalse\r\n', '\r\n\r\naGk=\r\n'] },
+    ),
+  ],
+  [
+    'a list of operations',
+    'PATCH /json-patch',
+    body('application/json-patch+json', list(object({ op: text }, 'op'))),
+    sends({ body: [{ op: 'remove' }] }, typed('application/json-patch+json', { json: [{ op: 'remove' }] })),
+    sends({ body: '[{"op":"remove"}]' }, { json: [{ op: 'remove' }] }),
+  ],
+  [
     'a form with lists of objects in brackets',
     'POST /deep-form',
     body(FORM, object({ items: list(object({})) }), { encoding: { items: { style: 'deepObject', explode: true } } }),

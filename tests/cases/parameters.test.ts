@@ -183,6 +183,36 @@ table(
   { openapi: '3.2.0', components: { schemas: { Pageable: object({ page: whole, sort: list(text) }) } } },
 );
 
+const server = (url, variables) => ({ servers: [{ url, variables }] });
+
+table(
+  'servers',
+  [
+    ['a base path with a slash at its end', 'GET /a', {}, sends({}, { url: '/api/v1/a' })],
+    ['the root', 'GET /', {}, sends({}, { url: '/api/v1/' })],
+    ['a literal beyond ASCII', 'GET /cobranças/a%20b', {}, sends({}, { url: '/api/v1/cobran%C3%A7as/a%20b' })],
+    [
+      'OData',
+      "GET /Users('{id}')/$count",
+      takes('path', 'id', text),
+      sends({ path_params: { id: 'a@b.c' } }, { url: "/api/v1/Users('a%40b.c')/$count" }),
+    ],
+    ['one with no base path', 'GET /b', server('http://127.0.0.1:1'), sends({}, { url: '/b' })],
+    ['a relative one', 'GET /c', server('/v2'), sends({}, { url: '/v2/c' })],
+    [
+      'variables that hold a host and a path',
+      'GET /d',
+      server('{scheme}://{host}{base}', {
+        scheme: { default: 'http', enum: ['https', 'http'] },
+        host: { default: '127.0.0.1:1' },
+        base: { default: '/x/y' },
+      }),
+      sends({}, { url: '/x/y/d' }),
+    ],
+  ],
+  server('http://127.0.0.1:1/api/v1/'),
+);
+
 const collection = (collectionFormat, wire) => [
   `collectionFormat ${collectionFormat}`,
   `GET /${collectionFormat}`,

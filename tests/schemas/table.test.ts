@@ -50,6 +50,8 @@ describe('dialects', () => {
 
 describe('flaws', () => {
   it.each([
+    ['format-dropped', { ...text, format: 'date', default: 'today' }, { ...text, default: 'today' }],
+    ['long-integer', { enum: [2 ** 53] }, { enum: [2 ** 53] }],
     [
       'boolean-required',
       object({ a: { ...text, required: true }, b: { ...text, required: false } }),
