@@ -4,10 +4,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Readable } from 'node:stream';
 import { packageFile } from '../../runtime/package-files.js';
 import { runCaller, type Tally } from './caller.js';
 import { LEDGER_CONTRACT, startLedger } from './ledger.js';
+import { MEMORY_FLAGS, type Memory, watchMemory } from './memory.js';
 
 export interface SoakOptions {
   callers: number;
@@ -17,24 +18,12 @@ export interface SoakOptions {
   store?: string;
 }
 
-/** The server's memory, in MiB. */
-export interface Sample {
-  resident: number;
-  heap: number;
-}
-
-const SAMPLES = 100;
-
-async function sampleMemory(url: string): Promise<Sample> {
-  const metrics = await (await fetch(new URL('/metrics', url))).text();
-  const mebibytes = (name: string): number => Number(new RegExp(`^${name} (\\d+)`, 'm').exec(metrics)?.[1]) / 2 ** 20;
-  return { resident: mebibytes('process_resident_memory_bytes'), heap: mebibytes('nodejs_heap_size_used_bytes') };
-}
+const FIFTHS = [1, 2, 3, 4, 5];
 
 export async function soak(
   { callers, seconds, pause, store }: SoakOptions,
-  onSample?: (sample: Sample, tally: Tally) => void,
-): Promise<Tally & { samples: Sample[] }> {
+  onFifth?: (memory: Memory, tally: Tally) => void,
+): Promise<Tally & { fifths: Memory[] }> {
   const folder = mkdtempSync(join(tmpdir(), 'opuntia-soak-'));
   const [cli, contract, generated] = [
     packageFile('dist/cli.js'),
@@ -57,22 +46,24 @@ export async function soak(
     '--store',
     store ?? join(folder, 'journal.db'),
   ];
-  const server = spawn(process.execPath, [cli, 'serve', generated, ...flags], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const server = spawn(process.execPath, [...MEMORY_FLAGS, cli, 'serve', generated, ...flags], {
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
   const exited = once(server, 'exit');
   const tally: Tally = { calls: 0, writes: 0, problems: [] };
-  const samples: Sample[] = [];
+  const fifths: Memory[] = [];
   try {
-    const log = createInterface({ input: server.stderr });
+    const log = createInterface({ input: server.stderr as Readable });
     const { url } = JSON.parse((await once(log, 'line'))[0]);
     log.on('line', (line) => line.includes('"level":"info"') || tally.problems.push(`server: ${line}`));
 
-    const until = Date.now() + seconds * 1000;
+    const start = Date.now();
+    const until = start + seconds * 1000;
     const watch = async (): Promise<void> => {
-      while (Date.now() < until) {
-        await sleep((seconds * 1000) / SAMPLES);
-        const sample = await sampleMemory(url);
-        samples.push(sample);
-        onSample?.(sample, tally);
+      for (const fifth of FIFTHS) {
+        const memory = await watchMemory(server, url, start + ((until - start) * fifth) / FIFTHS.length);
+        fifths.push(memory);
+        onFifth?.(memory, tally);
       }
     };
     await Promise.all([
@@ -81,8 +72,9 @@ export async function soak(
     ]);
     if (ledger.created() !== tally.writes)
       tally.problems.push(`${tally.writes} writes made ${ledger.created()} records.`);
-    return { ...tally, samples };
+    return { ...tally, fifths };
   } finally {
+    if (server.connected) server.disconnect();
     server.kill();
     await exited;
     ledger.close();
