@@ -1,6 +1,6 @@
 import { splitWords } from '../names.js';
 import { isVariable, segmentsOf, topicSegments } from '../normalise/path-template.js';
-import { HARMLESS_PAIRS } from './vocabulary.js';
+import { ACTS, HARMLESS_PAIRS, UPDATES } from './vocabulary.js';
 
 /** What the contract says of an operation. */
 export interface Described {
@@ -42,19 +42,29 @@ export interface Evidence extends Described {
 const LEAD_IN =
   /^(this|endpoint|method|operation|api|call|will|use|used|to|allows?|lets?|you|bulk|batch|permanently|partially|manually|immediately|force|deprecated|beta|permite|para)$/;
 
+const JOINER = /^(or|and|ou|e)$/;
+
+/** `cancelorder` is two words, and `cancelled` one. */
+const GLUED = /^(delete|remove|cancel|revoke|refund)(?!l?(?:ed|ing|ation|able)|a[rdmc]|d|rs?$)([a-z]{3,})$/;
+
 const verbOf = (words: string[]): string => words.find((word) => !LEAD_IN.test(word)) ?? '';
 
 function verbsOf(words: string[]): string[] {
   const start = words.indexOf(verbOf(words));
-  const joined = words
-    .slice(start, start + 5)
-    .filter((_, index) => /^(or|and|ou|e)$/.test(words[start + index - 1] ?? ''));
+  const isVerb = (word = ''): boolean => ACTS.test(word) || UPDATES.test(word);
+  const joined = words.slice(start, start + 5).filter((_, index) => {
+    const [before = '', after = ''] = [words[start + index - 1], words[start + index + 1]];
+    // In "Add, delete or update" and "Add/Edit/Delete" the punctuation is gone.
+    const isListed =
+      index > 0 && isVerb(before) && (JOINER.test(after) || isVerb(after) || isVerb(words[start + index - 2]));
+    return JOINER.test(before) || isListed;
+  });
   return [verbOf(words), ...joined];
 }
 
 function wordsOf(text: string): string[] {
   const words: string[] = [];
-  for (const word of splitWords(text)) {
+  for (const word of splitWords(text).flatMap((each) => GLUED.exec(each)?.slice(1) ?? each)) {
     const pair = `${words.at(-1)}_${word}`;
     if (HARMLESS_PAIRS.test(pair)) words[words.length - 1] = pair;
     else words.push(word);

@@ -27,12 +27,14 @@ const isNounPhrase = (words: string[]): boolean =>
 
 /** The verb of a GET that acts, as in `/files/{id}/delete` and `/auth.revoke`. */
 function actingWord({ segments, idWords, headlineWords, verb, queryFields, actions }: Evidence): string | undefined {
-  if (READS.test(verb)) return undefined;
+  if (READS.test(verb) || (/^executes?$/.test(verb) && headlineWords.includes('query'))) return undefined;
   const last = segments.at(-1) ?? [];
   const [opening = ''] = last;
   if (PLAIN_ACTS.test(opening) && !isNounPhrase(last)) return opening;
   // "Refund an order" acts. "Refund details" does not.
-  const takesObject = /^(an?|the|uma?|o)$/.test(headlineWords[headlineWords.indexOf(verb) + 1] ?? '');
+  const takesObject = /^(an?|the|all|this|your|uma?|o|tod[oa]s)$/.test(
+    headlineWords[headlineWords.indexOf(verb) + 1] ?? '',
+  );
   if (takesObject && (PLAIN_ACTS.test(verb) || TRANSITIVE_ACTS.test(verb) || isGraveVerb(verb))) return verb;
   // Generators open an id with the method, so `get` proves nothing.
   if (idWords.some((word) => READS.test(word) && word !== 'get')) return undefined;
