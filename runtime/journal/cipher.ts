@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, createSecretKey, hkdfSync, randomBytes } from 'node:crypto';
 import { parseJson, stringifyJson } from '../json.js';
 import { JournalFault } from './fault.js';
 
@@ -14,14 +14,24 @@ export interface Cipher {
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+let entropy = Buffer.alloc(0);
+
+/** Asking the system for each nonce would cost as much as the encryption. */
+function newNonce(): Buffer {
+  if (entropy.length === 0) entropy = randomBytes(NONCE_BYTES * 512);
+  const nonce = entropy.subarray(0, NONCE_BYTES);
+  entropy = entropy.subarray(NONCE_BYTES);
+  return nonce;
+}
+
 export function createCipher(key: string): Cipher {
   const secret = (purpose: string): Buffer => Buffer.from(hkdfSync('sha256', key, 'opuntia', purpose, 32));
-  const sealKey = secret('journal:seal');
-  const digestKey = secret('journal:digest');
+  const sealKey = createSecretKey(secret('journal:seal'));
+  const digestKey = createSecretKey(secret('journal:digest'));
 
   return {
     seal(value: unknown, context: string): string {
-      const nonce = randomBytes(NONCE_BYTES);
+      const nonce = newNonce();
       const cipher = createCipheriv('aes-256-gcm', sealKey, nonce).setAAD(Buffer.from(context));
       const text = cipher.update(stringifyJson(value), 'utf8');
       return Buffer.concat([nonce, text, cipher.final(), cipher.getAuthTag()]).toString('base64');

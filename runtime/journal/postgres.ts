@@ -22,6 +22,7 @@ const REASONS: Record<string, FaultReason> = {
   '55P03': 'locked',
   '53100': 'full',
   '42P01': 'damaged',
+  '42P07': 'damaged',
   '42703': 'damaged',
   XX001: 'damaged',
   XX002: 'damaged',

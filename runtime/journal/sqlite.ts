@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { type FileHandle, open as openFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
@@ -8,9 +9,10 @@ import { codeOf, type FaultReason, JournalFault } from './fault.js';
 import { keyFileOf } from './keys.js';
 import type { Tables } from './tables.js';
 
+// `normal` leaves the flush of each commit to `transact`, which waits for it off the event loop.
 const SETTINGS = `
   pragma journal_mode = wal;
-  pragma synchronous = full;
+  pragma synchronous = normal;
   pragma fullfsync = on;
   pragma secure_delete = on;
   pragma wal_autocheckpoint = 4000;`;
@@ -79,12 +81,19 @@ const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNo
 export function sqliteDriver(path: string): Driver {
   let database: Database.Database | undefined;
   let inode: number | undefined;
+  let log: FileHandle | undefined;
   const statements = new Map<string, Database.Statement>();
 
   function prepared(open: Database.Database, sql: string): Database.Statement {
     const statement = statements.get(sql) ?? open.prepare(sql);
     statements.set(sql, statement);
     return statement;
+  }
+
+  /** A commit is durable once the write-ahead log is. SQLite locks other files, so a handle on this one is harmless. */
+  async function flush(): Promise<void> {
+    log ??= await openFile(`${realpathSync(path)}-wal`, 'r+');
+    await log.datasync();
   }
 
   return {
@@ -98,14 +107,19 @@ export function sqliteDriver(path: string): Driver {
       if (inodeOf(path) !== inode) throw new JournalFault('damaged', 'the file was removed or replaced while in use');
       const open = database;
       await execWhenFree(open, 'begin immediate');
+      let wrote = false;
       try {
         const result = await work({
           now: Date.now(),
           builder,
           rows: async <Row>({ sql, parameters }: Statement) => prepared(open, sql).all(parameters) as Row[],
-          run: async ({ sql, parameters }) => prepared(open, sql).run(parameters).changes,
+          async run({ sql, parameters }) {
+            wrote = true;
+            return prepared(open, sql).run(parameters).changes;
+          },
         });
         open.exec('commit');
+        if (wrote) await flush();
         return result;
       } catch (error) {
         if (open.inTransaction) open.exec('rollback');
@@ -114,6 +128,7 @@ export function sqliteDriver(path: string): Driver {
     },
 
     async close(): Promise<void> {
+      await log?.close();
       try {
         // The log still holds the old pages of requests that have been erased.
         database?.exec('pragma wal_checkpoint(truncate)');

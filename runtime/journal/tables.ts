@@ -39,7 +39,7 @@ export interface WriteRow {
   sent_at: number | null;
   updated_at: number;
   outcome: OutcomeState | null;
-  /** Sealed: the whole request, secrets included. Erased when the write settles. */
+  /** Sealed: the whole request, secrets included, where it may be needed again. Erased when the write settles. */
   request: string | null;
   /** Sealed: what the caller was told. */
   result: string | null;

@@ -1,14 +1,15 @@
 import { createHash, hash } from 'node:crypto';
 import type { Caller } from '../caller.js';
 import type { CallArguments } from '../declaration/tool.js';
-import { canonicalJson, isContainer, parseJson } from '../json.js';
+import { canonicalJson, ExactNumber, isContainer, parseJson } from '../json.js';
 import type { PreparedCall, PreparedRequest, Upstream } from '../upstream/port.js';
 import type { Setting } from './setting.js';
 
-function isInOrder(value: unknown): boolean {
+function isCanonical(value: unknown): boolean {
+  if (value instanceof ExactNumber) return false;
   if (!isContainer(value)) return true;
   const keys = Array.isArray(value) ? [] : Object.keys(value);
-  return keys.every((key, index) => key >= (keys[index - 1] ?? '')) && Object.values(value).every(isInOrder);
+  return keys.every((key, index) => key >= (keys[index - 1] ?? '')) && Object.values(value).every(isCanonical);
 }
 
 /** A digest of a request's bytes. Headers that change nothing at the API, and may differ between builds, are left out. */
@@ -22,11 +23,14 @@ export function digestOf({ method, url, headers, body }: PreparedRequest, keyHea
     .digest('base64url');
 }
 
-/** Equal for calls that would send the same request, but for the order of their keys. */
+/** Equal for calls that would send the same request, but for the order of their keys and the spelling of numbers. */
 export function identityOf(upstream: Upstream, { tool, args, request }: PreparedCall): string {
-  const sorted = Object.values(args).every(isInOrder) ? undefined : (parseJson(canonicalJson(args)) as CallArguments);
-  const canonical = sorted ? upstream.prepare(tool, sorted).request : request;
-  return digestOf(canonical, tool.safety.idempotency?.header);
+  // The usual case, a JSON body, is put in order without building the whole request again.
+  const isJson = tool.request.body?.format === 'json' && isContainer(args.body);
+  const isAsGiven = Object.entries(args).every(([part, value]) => (isJson && part === 'body') || isCanonical(value));
+  const built = isAsGiven ? request : upstream.prepare(tool, parseJson(canonicalJson(args)) as CallArguments).request;
+  const body = isJson ? Buffer.from(canonicalJson(args.body)) : built.body;
+  return digestOf({ ...built, body }, tool.safety.idempotency?.header);
 }
 
 export function partitionOf({ api, upstream: { target }, epoch }: Setting, caller: Caller): string {

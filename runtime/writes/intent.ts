@@ -15,7 +15,7 @@ export interface Intent {
   controls: Controls;
   requestId: string;
   requestKey: string;
-  stored: StoredRequest;
+  stored: Omit<StoredRequest, 'digest'>;
   /** The row that it becomes, unless the journal has it already. */
   write: Omit<NewWrite, 'guards'>;
 }
@@ -28,6 +28,10 @@ export const requestKeyOf = ({ journal }: Road, partition: string, requestId: st
 /** PostgreSQL cannot store a NUL, and a name may come from anywhere. */
 export const storable = (name: string): string => name.replaceAll('\0', '\ufffd');
 
+/** A request, with its secrets, is kept only if it may wait for a person, be sent again or be looked up. */
+const isNeededLater = ({ tool: { safety, followUp } }: PreparedCall, { repeatOf }: Controls): boolean =>
+  Boolean(safety.gate === 'approval' || repeatOf || safety.idempotency?.honoured || followUp);
+
 export function intentOf(road: Road, call: PreparedCall, controls: Controls, caller: Caller): Intent {
   const { upstream, api } = road;
   const { cipher } = road.journal;
@@ -37,9 +41,8 @@ export function intentOf(road: Road, call: PreparedCall, controls: Controls, cal
   const requestKey = requestKeyOf(road, partition, requestId);
   // OAuth callers share one account at the API, where the same id from two of them must not be one key.
   const keyIsOwn = !caller.scopes && FITS_A_HEADER.test(requestId);
-  const stored: StoredRequest = {
+  const stored = {
     args: call.args,
-    digest: digestOf(call.request),
     idempotencyKey: keyIsOwn ? requestId : requestKey,
     expectedVersion: controls.expectedVersion,
     fields: controls.fields,
@@ -61,7 +64,9 @@ export function intentOf(road: Road, call: PreparedCall, controls: Controls, cal
     tool: call.tool.name,
     fingerprint: cipher.digest('request', partition, identityOf(upstream, call)),
     summary: seal(cipher, id, 'summary', summary),
-    request: seal(cipher, id, 'request', stored),
+    request: isNeededLater(call, controls)
+      ? seal(cipher, id, 'request', { ...stored, digest: digestOf(call.request) })
+      : null,
   };
   return { call, controls, requestId, requestKey, stored, write };
 }

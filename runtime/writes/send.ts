@@ -14,7 +14,7 @@ import type { Road } from './road.js';
 
 export interface Sendable {
   call: PreparedCall;
-  stored: StoredRequest;
+  stored: Omit<StoredRequest, 'digest'>;
 }
 
 export interface Delivery {
