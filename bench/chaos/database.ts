@@ -13,7 +13,7 @@ export interface Database {
 }
 
 /** Debian keeps the server's programs off the PATH. */
-const DEBIAN_HOME = '/usr/lib/postgresql';
+export const DEBIAN_HOME = '/usr/lib/postgresql';
 
 export const debianPrograms = (): string =>
   join(DEBIAN_HOME, String(Math.max(...readdirSync(DEBIAN_HOME).map(Number))), 'bin');

@@ -12,7 +12,9 @@ interface AuditFlags {
 
 function parseDate(text: string): Date {
   const date = new Date(text);
-  if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(date.getTime())) return date;
+  const day = text.slice(0, 10);
+  // `Date` takes 30 February for a day in March.
+  if (new Date(day).toJSON()?.slice(0, 10) === day && !Number.isNaN(date.getTime())) return date;
   throw new InvalidArgumentError('Give a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z.');
 }
 

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import Database from 'libsql';
 import pg from 'pg';
 import { afterAll, describe } from 'vitest';
 import { openJournal } from '../../runtime/journal/journal.js';
+import { isPostgres } from '../../runtime/journal/location.js';
+import { type AuditFilter, auditRecords } from '../../runtime/writes/audit.js';
 import { scratch } from '../support/cli.js';
+import type { Json } from '../support/clients.js';
 
 export const POSTGRES = process.env.OPUNTIA_TEST_POSTGRES;
 
@@ -56,4 +60,26 @@ export const MINUTE = 60_000;
 export function age(store: string, milliseconds: number) {
   const columns = ['created_at', 'sent_at', 'updated_at', 'due_at', 'guard_until'];
   return runSql(store, `update opuntia_writes set ${columns.map((name) => `${name} = ${name} - ${milliseconds}`)}`);
+}
+
+/** Reads a store with none of the journal's checks. */
+export async function rawRows(store: string, sql: string): Promise<Record<string, unknown>[]> {
+  if (isPostgres(store)) return (await onPostgres(store, sql)).rows;
+  const database = new Database(store);
+  const rows = database.prepare(sql).all() as Record<string, unknown>[];
+  database.close();
+  return rows;
+}
+
+export async function auditOf(store: string, filter: AuditFilter = {}) {
+  const records: Json[] = [];
+  for await (const record of auditRecords(store, filter)) records.push(record);
+  return records;
+}
+
+export async function rawExec(store: string, sql: string) {
+  if (isPostgres(store)) return void (await onPostgres(store, sql));
+  const database = new Database(store);
+  database.exec(sql);
+  database.close();
 }

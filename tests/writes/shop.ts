@@ -95,6 +95,8 @@ export interface ShopOptions {
   /** Shares the API of another shop, as a replica or a restarted process does. */
   api?: MockApi;
   baseUrl?: string;
+  /** The address that the journal is told of, while requests still go to the mock. */
+  knownAs?: string;
   approvals?: 'server' | 'client';
   language?: 'en' | 'pt-BR';
   production?: boolean;
@@ -123,8 +125,18 @@ export async function openShop(store: string, options: ShopOptions = {}) {
   const logged: string[] = [];
   const note = (fields: object, message: string) => void logged.push(JSON.stringify([message, fields]));
   const log = { info: note, warn: note, error: note };
-  const target = { environment: 'production', production, baseUrl: options.baseUrl ?? api.url, overridden: true };
+  const target = {
+    environment: 'production',
+    production,
+    baseUrl: options.knownAs ?? options.baseUrl ?? api.url,
+    overridden: true,
+  };
   const upstream = createUpstream({ api: settings, target, log, backoffMs: 1 });
+  if (options.knownAs) {
+    const mock = createUpstream({ api: settings, target: { ...target, baseUrl: api.url }, log });
+    upstream.send = ({ tool, args }, sending) => mock.send(mock.prepare(tool, args), sending);
+    onTestFinished(mock.close);
+  }
   const compiled = { catalog: { api: settings, tools }, loadTool: async (name: string) => toolNamed(name) };
   const announced: string[] = [];
   const links = {

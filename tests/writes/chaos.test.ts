@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { chaos, type Findings } from '../../bench/chaos/chaos.js';
+import { DEBIAN_HOME, debianPrograms } from '../../bench/chaos/database.js';
+import { BOUNDARIES } from '../../bench/chaos/plan.js';
+import { breachesOf, type Evidence } from '../../bench/chaos/verdict.js';
+import { POSTGRES } from '../journal/stores.js';
+
+const SHORT = { seed: 1, writes: 200, kills: BOUNDARIES.length };
+const SLOW = { timeout: 240_000 };
+
+const found = (breaches: Findings['breaches']) => Object.keys(breaches).filter((name) => breaches[name] !== 0);
+
+function expectClean({ breaches, stories, states }: Findings) {
+  expect(found(breaches)).toEqual([]);
+  expect(states).toEqual(expect.arrayContaining(['succeeded', 'failed', 'unknown', 'rejected']));
+  // A kill misses when an earlier one has already ended its write.
+  expect(stories.filter(({ killed }) => killed).length).toBeGreaterThan(2);
+}
+
+test('a short fault run on SQLite finds nothing', SLOW, async () => expectClean(await chaos(SHORT)));
+
+test.skipIf(!POSTGRES || !existsSync(DEBIAN_HOME))('nor one on replicas whose PostgreSQL crashes', SLOW, async () => {
+  const findings = await chaos({ ...SHORT, postgres: debianPrograms(), restarts: 1 });
+  expectClean(findings);
+  expect(findings.restarts).toBe(1);
+});
+
+test('with the guard cut out, it finds duplicates', SLOW, async () => {
+  expect((await chaos({ seed: 1, writes: 20, kills: 0, unguarded: true })).breaches.duplicates).toBeGreaterThan(10);
+});
+
+test.each<[string, Partial<Evidence>]>([
+  ['duplicates', { effects: 2 }],
+  ['unapproved destructive writes', { unapproved: 1 }],
+  ['effects missing from the journal', { states: ['rejected'] }],
+  ['effects recorded as failed', { states: ['failed'] }],
+  ['successes with no effect', { effects: 0 }],
+  ['writes dropped in silence', { effects: 0, states: [] }],
+])('the verdict counts %s', (name, flaw) => {
+  const sound: Evidence = { effects: 1, unapproved: 0, refused: false, states: ['failed', 'succeeded'] };
+  expect(found(breachesOf([sound, { ...sound, ...flaw }]))).toEqual([name]);
+});
