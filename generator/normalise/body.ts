@@ -1,5 +1,6 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import type { BodyMapping, PartEncoding } from '../../runtime/declaration/request.js';
+import { isObject } from '../../runtime/json.js';
 import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
 import { flatten } from '../schema/flatten.js';
 import type { Context } from './context.js';
@@ -71,7 +72,9 @@ function readChoice([mediaType, media]: Offer, context: Context): Choice {
   const { table } = context;
   const schema = table.add(media.value.schema ?? {}, media.schemaPointer ?? `${media.pointer}/schema`, 'request');
   const flat = flatten(schema, table.schemas);
-  const format = isWildcard(mediaType) && !isBinary(flat) && !acceptsAnything(flat) ? 'json' : formatOf(mediaType);
+  // Any media type, with no schema and no example, is how OpenAPI 3.1 spells a file.
+  const isDescribed = media.value.schema !== undefined || isObject(media.value.example);
+  const format = isWildcard(mediaType) && !isBinary(flat) && isDescribed ? 'json' : formatOf(mediaType);
   if (format === 'json') {
     const isConcrete = mediaType.includes('/') && !mediaType.includes('*');
     return { schema, mapping: { mediaType: isConcrete ? mediaType : 'application/json', format } };

@@ -20,12 +20,13 @@ describe('a body in the wrong place', () => {
     expect([request.body, input.properties.body]).toEqual([JSON_BODY, pet]);
   });
 
-  it.each([{ required: true, content: {} }, { content: { 'application/json': null } }])(
-    'takes any JSON for %j',
-    async (requestBody) => {
-      expect((await toolOf('POST /a', { requestBody })).request.body).toEqual(JSON_BODY);
-    },
-  );
+  it.each([
+    { required: true, content: {} },
+    { content: { '*/*': { schema: {} } } },
+    { content: { 'application/json': null } },
+  ])('takes any JSON for %j', async (requestBody) => {
+    expect((await toolOf('POST /a', { requestBody })).request.body).toEqual(JSON_BODY);
+  });
 
   it('is none where it is optional and empty', async () => {
     expect((await toolOf('GET /a', { requestBody: { content: {} } })).request.body).toBeUndefined();
