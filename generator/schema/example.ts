@@ -105,9 +105,9 @@ class ExampleSearch {
       for (const name of [...spare, ...this.#keys(schema, spot)])
         if (fields.size < schema.minProperties) add(fields, name);
     }
-    // A call is shown with its body, and a body with at least one field.
+    // A call is shown with its body, and an object with at least one field: a form cannot carry an empty one.
     const shown: string[] = spot.depth === 0 ? spare.filter((name) => name === 'body') : [];
-    if (spot.name === 'body' && fields.size === 0) shown.push(...spare);
+    if (spot.depth > 0 && fields.size === 0) shown.push(...spare);
     const withEach = function* (names: string[]): Generator<unknown> {
       for (const name of names) {
         const more = new Map(fields);

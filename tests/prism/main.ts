@@ -1,15 +1,18 @@
 // Sends the generated example of every operation to Prism, and lists those that it refuses.
 import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
 import { sendExamples } from './examples.js';
-import { startPrism } from './validator.js';
+import { mendDeepObjects, startPrism } from './validator.js';
 
 const LEAST_SHARE = 0.99;
 
-const contracts = process.argv.slice(2);
+const options = { unmended: { type: 'boolean' } } as const;
+const { values, positionals: contracts } = parseArgs({ options, allowPositionals: true });
 if (contracts.length === 0) {
-  console.error('Usage: make prism CONTRACTS="FILE..."');
+  console.error('Usage: make prism CONTRACTS="[--unmended] FILE..."');
   process.exit(2);
 }
+if (!values.unmended) mendDeepObjects();
 
 const reasonOf = ({ details, message }): string =>
   details?.validation?.map((fault) => `${fault.location?.join('.') ?? ''} ${fault.message}`).join('; ') ?? message;

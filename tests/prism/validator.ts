@@ -7,7 +7,32 @@ const { createServer } = require('@stoplight/prism-http-server');
 
 const quiet = { child: () => quiet, trace() {}, debug() {}, info() {}, success() {}, warn() {}, error() {}, note() {} };
 
+/**
+ * Prism's reader of `deepObject` values invents each optional object that was not sent, and then misses its required
+ * fields. This puts qs, the reader that Express uses, in its place.
+ */
+export function mendDeepObjects(): void {
+  const { parse } = require('qs');
+  const { query } = require('@stoplight/prism-http/dist/validator/deserializers');
+  query.deepObject = (name, pairs) => parse(pairs, { depth: 20 })[name];
+}
+
 const METHOD = /^(get|put|post|delete|patch|head|options|trace)$/;
+
+/** Prism takes many minutes over the cycles among Stripe's replies, so only what requests use is kept. */
+function dropUnusedSchemas(document): void {
+  const { schemas } = document.components ?? {};
+  if (!schemas) return;
+  const kept = {};
+  document.components.schemas = kept;
+  const pending = [document];
+  for (const node of pending)
+    for (const [, name] of JSON.stringify(node).matchAll(/"#\/components\/schemas\/([^"/]+)/g)) {
+      if (name in kept || !(name in schemas)) continue;
+      kept[name] = schemas[name];
+      pending.push(schemas[name]);
+    }
+}
 
 async function operationsOf(contract: string) {
   const document = await bundle(contract, { resolve: { http: false } });
@@ -21,6 +46,7 @@ async function operationsOf(contract: string) {
     const named = (operation.security ?? document.security ?? []).flatMap(Object.keys);
     if (named.some((name) => !(name in schemes))) operation.security = [];
   }
+  dropUnusedSchemas(document);
   // With one empty reply for each operation, a refusal is always Prism's own.
   const responses = [{ code: '204', contents: [], headers: [] }];
   return (await getHttpOperationsFromSpec(document)).map((operation) => ({ ...operation, responses }));

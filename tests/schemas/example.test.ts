@@ -27,6 +27,7 @@ describe('an example', () => {
       { a: 'example', b: 'example' },
     ],
     [object({ query: object({ q: text }), body: object({ a: text, b: text }) }), { body: { a: 'example' } }],
+    [object({ body: object({ inner: object({ a: text }) }, 'inner') }), { body: { inner: { a: 'example' } } }],
   ])('of %j', (schema, expected) => {
     expect(example(schema)).toEqual(expected);
   });
