@@ -13,10 +13,10 @@ export const POSTGRES = process.env.OPUNTIA_TEST_POSTGRES;
 
 const schemas: string[] = [];
 
-export async function onPostgres(url: string, sql: string) {
+export async function onPostgres(url: string, sql: string, parameters?: unknown[]) {
   const client = new pg.Client(url);
   await client.connect();
-  return client.query(sql).finally(() => client.end());
+  return client.query(sql, parameters).finally(() => client.end());
 }
 
 afterAll(async () => {
@@ -63,10 +63,14 @@ export function age(store: string, milliseconds: number) {
 }
 
 /** Reads a store with none of the journal's checks. */
-export async function rawRows(store: string, sql: string): Promise<Record<string, unknown>[]> {
-  if (isPostgres(store)) return (await onPostgres(store, sql)).rows;
+export async function rawRows(
+  store: string,
+  sql: string,
+  parameters: unknown[] = [],
+): Promise<Record<string, unknown>[]> {
+  if (isPostgres(store)) return (await onPostgres(store, sql, parameters)).rows;
   const database = new Database(store);
-  const rows = database.prepare(sql).all() as Record<string, unknown>[];
+  const rows = database.prepare(sql).all(parameters) as Record<string, unknown>[];
   database.close();
   return rows;
 }

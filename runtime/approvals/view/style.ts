@@ -26,7 +26,7 @@ body {
 }
 a { color: var(--accent); text-underline-offset: .2em; }
 code, pre, .code { font-family: var(--mono); font-size: .8125rem; }
-h1 { font-size: 1.5rem; line-height: 1.3; font-weight: 600; letter-spacing: -.018em; overflow: clip; padding-bottom: .1em; }
+h1 { font-size: 1.375rem; line-height: 1.3; font-weight: 600; letter-spacing: -.018em; overflow: clip; padding-bottom: .1em; }
 h2, .particulars dt { font-size: .8125rem; font-weight: 500; color: var(--soft); }
 h2 { margin-bottom: .5rem; font-weight: 600; }
 mark {
@@ -127,7 +127,7 @@ progress::-moz-progress-bar { background: var(--accent); }
 @media (max-width: 36rem) {
   body { padding-inline: .625rem; }
   header { min-height: 3.625rem; padding-block: .875rem .75rem; }
-  h1 { font-size: 1.3125rem; }
+  h1 { font-size: 1.125rem; }
   .content, .list a, .narrow { padding: 1.25rem 1rem; }
   .particulars { column-gap: 1.5rem; }
   .code > * { padding-inline: .75rem; }
