@@ -7,6 +7,12 @@ import { serveCakto } from './support.js';
 let products = 0;
 const newProduct = () => ({ name: `Produto ${++products}`, description: 'Aulas', price: 50 });
 
+/** An HTTP server that has no key of its own takes each caller's, in headers. */
+const KEY_NAMES = {
+  stdio: /CAKTO_CLIENT_ID.*CAKTO_CLIENT_SECRET/,
+  http: /X-Cakto-Client-Id.*X-Cakto-Client-Secret/,
+};
+
 function expectError(result, kind, http_status) {
   const words = expect.stringMatching(/\w+ \w+/);
   expect(result).toMatchObject({ ok: false, kind, http_status, message: words, next_step: words });
@@ -34,7 +40,7 @@ function statements(connection) {
     for (const args of [['cakto_whoami'], ['cakto_call', { operation_id: 'orders_list' }]]) {
       const result = await keyless.call(...args);
       expectError(result, 'auth', null);
-      expect(result.message + result.next_step).toMatch(/CAKTO_CLIENT_ID.*CAKTO_CLIENT_SECRET/);
+      expect(result.message + result.next_step).toMatch(KEY_NAMES[connection.transport]);
     }
     const [{ operation_id }] = (await keyless.call('cakto_search_api', { query: 'fazer um saque' })).results;
     expect(operation_id).toBe('withdrawals_create');
