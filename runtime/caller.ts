@@ -1,5 +1,3 @@
-import type { Failure } from './result.js';
-
 /** What proves a caller to the API. It is never stored, logged or shown. */
 export interface Credential {
   clientId?: string;
@@ -19,8 +17,8 @@ export interface Caller {
   credential: Credential;
   /** The scopes of the caller's OAuth token. Absent where the API alone decides what is allowed. */
   scopes?: ReadonlySet<string>;
-  /** Rewords an `auth` refusal, which speaks of the environment, for a credential that comes from elsewhere. */
-  reword?(refusal: Failure): Failure;
+  /** How to mend a missing or refused credential, where it does not come from the environment. */
+  credentialAdvice?: string;
   /** Throws a `Refusal` unless the caller is who `id` says. It must pass before the journal answers. */
   prove(): Promise<void>;
 }

@@ -2,7 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Caller, Credential } from '../caller.js';
 import type { ApiSettings } from '../declaration/api.js';
-import { type Failure, Refusal } from '../result.js';
+import { Refusal } from '../result.js';
 import { credentialVariables, readCredential } from '../upstream/credential.js';
 import type { Upstream } from '../upstream/port.js';
 import { Account, isEmpty, provableClientId } from './account.js';
@@ -28,27 +28,19 @@ export interface Keys {
 }
 
 class KeyHolder extends Account {
-  readonly #parts: KeyPart[];
+  readonly credentialAdvice: string;
   readonly #upstream: Upstream;
   #vouchedId: string | undefined;
 
-  constructor(api: ApiSettings, credential: Credential, upstream: Upstream, parts: KeyPart[]) {
+  constructor(api: ApiSettings, credential: Credential, upstream: Upstream, advice: string) {
     super(api, credential);
     this.#upstream = upstream;
-    this.#parts = parts;
-  }
-
-  get #advice(): string {
-    return MESSAGES[this.api.language].sendKey(this.#parts.map(({ header }) => header).join(', '));
-  }
-
-  reword(refusal: Failure): Failure {
-    const asHeader = (word: string): string => this.#parts.find(({ variable }) => variable === word)?.header ?? word;
-    return { ...refusal, message: refusal.message.replace(/\w+/g, asHeader), next_step: this.#advice };
+    this.credentialAdvice = advice;
   }
 
   override async prove(): Promise<void> {
-    if (!(await this.#isProved())) throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.#advice);
+    if (!(await this.#isProved()))
+      throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);
   }
 
   /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
@@ -75,7 +67,8 @@ export function createKeys(api: ApiSettings, upstream: Upstream): Keys {
     const header = headerFor(name);
     return { header, key: header.toLowerCase(), variable: name, secret };
   });
-  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, upstream, parts);
+  const advice = MESSAGES[api.language].sendKey(parts.map(({ header }) => header).join(', '));
+  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, upstream, advice);
   return {
     parts,
     nobody: holder({}),

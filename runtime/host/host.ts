@@ -72,10 +72,10 @@ export function createHost({ compiled, upstream, writes, log, readOnly, tools, o
     return handler;
   }
 
-  function failureOf(error: unknown, tool: string, caller: Caller): Failure {
+  function failureOf(error: unknown, tool: string, { credentialAdvice }: Caller): Failure {
     if (error instanceof Refusal) {
       const { result } = error;
-      return result.kind === 'auth' && caller.reword ? caller.reword(result) : result;
+      return result.kind === 'auth' && credentialAdvice ? { ...result, next_step: credentialAdvice } : result;
     }
     const eventId = logFault(log, error, { tool });
     return new Refusal('server', ...messages.fault(eventId), { fatal: true, event_id: eventId }).result;

@@ -32,7 +32,6 @@ it('lets anyone discover, and names the headers that a call needs', async () => 
       kind: 'auth',
       next_step: expect.stringContaining('X-Shop-Client-Id, X-Shop-Client-Secret'),
     });
-    expect(refused.message).not.toContain('SHOP_');
   }
 });
 
