@@ -1,9 +1,8 @@
 // The worst client: it repeats every write whatever it is told, on whichever host is up.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SharedState } from '../../runtime/writes/port.js';
 import type { Host, Reply } from './hosts.js';
-import { answerForm, decideOnPage } from './person.js';
+import { answerForm, decideOnPage, type SignIn } from './person.js';
 import type { Story } from './story.js';
 
 /** After one of these, a sensible client would stop. This one stops after the second. */
@@ -16,7 +15,7 @@ interface Result {
   approvalUrl?: string;
 }
 
-export function createAgent(hosts: Host[], journal: () => Promise<SharedState>): (story: Story) => Promise<void> {
+export function createAgent(hosts: Host[], signIn: SignIn): (story: Story) => Promise<void> {
   let turn = 0;
 
   async function hostsUp(): Promise<Host[]> {
@@ -37,7 +36,7 @@ export function createAgent(hosts: Host[], journal: () => Promise<SharedState>):
   function callOn(host: Host, story: Story, params: { name: string }): Promise<Reply | undefined> {
     story.host = host;
     story.calls++;
-    return host.call(params);
+    return host.call(params, story.plan.key);
   }
 
   /** Any host can take the answer to a form that another showed. */
@@ -75,7 +74,7 @@ export function createAgent(hosts: Host[], journal: () => Promise<SharedState>):
     if (result.status === 'awaiting_approval' && result.approvalUrl) {
       // Replicas share one address, so the page may be any replica's.
       const url = new URL(new URL(result.approvalUrl).pathname, (await nextHost()).line?.origin ?? result.approvalUrl);
-      await decideOnPage(story, url.href, journal).catch(() => {});
+      await decideOnPage(story, url.href, signIn).catch(() => {});
       if (story.plan.refused) return { status: 'rejected' };
     }
     return result;

@@ -15,10 +15,14 @@ const write = (operationId: string, risk: string): object => ({
   },
 });
 
+export const KEY_HEADER = 'x-bank-token';
+
 export const BANK_CONTRACT = {
   openapi: '3.1.0',
   info: { title: 'Bank', version: '1' },
   servers: [{ url: 'http://127.0.0.1:1' }],
+  components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+  security: [{ key: [] }],
   paths: { '/orders': write('create_order', 'write'), '/refunds': write('create_refund', 'destructive') },
 };
 

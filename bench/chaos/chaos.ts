@@ -2,15 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { lazy } from '../../runtime/host/lazy.js';
-import { openJournalAdmin } from '../../runtime/writes/admin.js';
 import { auditRecords } from '../../runtime/writes/audit.js';
-import type { SharedState, WriteState } from '../../runtime/writes/port.js';
+import type { WriteState } from '../../runtime/writes/port.js';
 import { OPUNTIA } from '../harness/workspace.js';
 import { createAgent } from './agent.js';
 import { BANK_CONTRACT, startBank } from './bank.js';
 import { type Database, startDatabase } from './database.js';
 import { Host } from './hosts.js';
+import { byKey, byTicket } from './person.js';
 import { planRun } from './plan.js';
 import { Story } from './story.js';
 import { buildUnguarded } from './unguarded.js';
@@ -24,6 +23,7 @@ export interface ChaosOptions {
   postgres?: string;
   restarts?: number;
   unguarded?: boolean;
+  signal?: AbortSignal;
   onProgress?(finished: number): void;
 }
 
@@ -89,16 +89,12 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
   const bank = await startBank(new Map(stories.map((story) => [story.plan.ref, story])));
 
   const args = [cli, 'serve', generated, '--base-url', bank.url, '--store', store, '--timeout', API_TIMEOUT_SECONDS];
-  const env = { ...process.env, BROWSER: 'none', XDG_DATA_HOME: folder };
+  const env = { ...process.env, BROWSER: 'none', BANK_TOKEN: database ? undefined : 'key-of-the-operator' };
   const hosts = Array.from({ length: HOSTS }, () => new Host({ args, env, http: database !== undefined }));
-  // The key to the page outlives the connection that read it.
-  const journal = lazy<SharedState>(async () => {
-    const admin = await openJournalAdmin(store);
-    await admin.close();
-    return admin;
-  });
+  const stopHosts = (): Promise<unknown> => Promise.all(hosts.map((host) => host.stop()));
+  options.signal?.addEventListener('abort', stopHosts);
   try {
-    const restarts = await play(stories, createAgent(hosts, journal), database, options);
+    const restarts = await play(stories, createAgent(hosts, database ? byKey : byTicket(store)), database, options);
     const states = await statesByRef(store);
     const evidence = stories.map(({ plan, effects, unapproved }) => ({
       effects,
@@ -108,7 +104,7 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
     }));
     return { stories, restarts, states: [...states.values()].flat(), breaches: breachesOf(evidence) };
   } finally {
-    await Promise.all(hosts.map((host) => host.stop()));
+    await stopHosts();
     bank.close();
     await database?.close();
     rmSync(folder, { recursive: true, force: true });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { request } from 'undici';
 import { CLIENT, MODERN } from '../harness/session.js';
+import { KEY_HEADER } from './bank.js';
 
 export interface Reply {
   content?: { text: string }[];
@@ -19,7 +20,7 @@ interface Call {
 
 interface Line {
   origin?: string;
-  send(call: Call): Promise<{ result?: Reply; error?: { message: string } } | undefined>;
+  send(call: Call, key?: string): Promise<{ result?: Reply; error?: { message: string } } | undefined>;
 }
 
 const META = {
@@ -52,17 +53,18 @@ async function overStdio(child: Child): Promise<Line> {
 
 async function overHttp(child: Child): Promise<Line> {
   const { url } = JSON.parse((await once(createInterface({ input: child.stderr }), 'line'))[0]);
-  const post = async (call: Call): Promise<object> => {
+  const post = async (call: Call, key?: string): Promise<object> => {
     const headers = {
       'content-type': 'application/json',
       accept: 'application/json, text/event-stream',
       'mcp-protocol-version': MODERN,
       'mcp-method': call.method,
       'mcp-name': call.params.name,
+      [KEY_HEADER]: key,
     };
     return (await request(url, { method: 'POST', headers, body: encode(call) })).body.json() as object;
   };
-  return { origin: new URL(url).origin, send: (call) => post(call).catch(() => undefined) };
+  return { origin: new URL(url).origin, send: (call, key) => post(call, key).catch(() => undefined) };
 }
 
 export interface HostOptions {
@@ -74,7 +76,7 @@ export interface HostOptions {
 export class Host {
   /** Set while the process is taking calls. */
   line: Line | undefined;
-  /** Set if a process ended that nobody had killed. */
+  /** Why the run cannot go on: a process ended that nobody had killed, or the host was stopped. */
   crash: string | undefined;
   readonly #options: HostOptions;
   #child: Child;
@@ -87,7 +89,7 @@ export class Host {
 
   #start(): Child {
     const { args, env, http } = this.#options;
-    const child = spawn(process.execPath, [...args, ...(http ? ['--http', '0'] : [])], { env });
+    const child = spawn(process.execPath, [...args, ...(http ? ['--http', '0', '--callers', 'keys'] : [])], { env });
     let log = '';
     child.stderr.on('data', (text) => {
       log = (log + text).slice(-2000);
@@ -102,15 +104,15 @@ export class Host {
   }
 
   /** Gives `undefined` when the answer is lost. */
-  async call(params: { name: string }): Promise<Reply | undefined> {
-    const message = await this.line?.send({ id: ++this.#lastId, method: 'tools/call', params });
+  async call(params: { name: string }, key: string): Promise<Reply | undefined> {
+    const message = await this.line?.send({ id: ++this.#lastId, method: 'tools/call', params }, key);
     if (message?.error) throw new Error(`A host refused a call: ${message.error.message}`);
     return message?.result;
   }
 
   /** Gives false if it was down already. */
   kill(): boolean {
-    if (!this.line) return false;
+    if (!this.line || this.crash) return false;
     this.line = undefined;
     this.#child.kill('SIGKILL');
     this.#child = this.#start();
@@ -118,6 +120,7 @@ export class Host {
   }
 
   async stop(): Promise<void> {
+    this.crash ??= 'The run was stopped.';
     if (this.#child.kill('SIGKILL')) await once(this.#child, 'exit');
   }
 }

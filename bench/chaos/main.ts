@@ -16,8 +16,12 @@ const tallied = (names: (string | undefined)[]): string =>
     .join('');
 
 async function main(flags: Flags): Promise<void> {
+  // Otherwise PostgreSQL would outlive an interrupted run.
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
   const { stories, restarts, states, breaches } = await chaos({
     ...flags,
+    signal: interrupted.signal,
     postgres: flags.postgres === true ? debianPrograms() : flags.postgres,
     onProgress: (finished) => finished % 1000 === 0 && console.error(`${finished} writes`),
   });

@@ -1,8 +1,11 @@
 // The one who is asked. They remember nothing, and so agree again unless the question warns them of a duplicate.
 import { signInLink } from '../../runtime/approvals/local/tickets.js';
 import { MESSAGES } from '../../runtime/approvals/messages.js';
+import { SIGN_IN } from '../../runtime/approvals/paths.js';
 import { createSealer } from '../../runtime/approvals/seal.js';
-import type { SharedState } from '../../runtime/writes/port.js';
+import { lazy } from '../../runtime/host/lazy.js';
+import { openJournalAdmin } from '../../runtime/writes/admin.js';
+import { KEY_HEADER } from './bank.js';
 import type { Story } from './story.js';
 
 function agrees(story: Story, warned: boolean): boolean {
@@ -16,10 +19,29 @@ export const answerForm = (story: Story, message: string): object =>
     ? { action: 'accept', content: { confirm: true } }
     : { action: 'decline' };
 
-/** Signs in as `opuntia approvals` would, reads the page and presses a button. Rejects if the host dies meanwhile. */
-export async function decideOnPage(story: Story, url: string, journal: () => Promise<SharedState>): Promise<void> {
-  const link = await signInLink(createSealer(journal, new URL(url).origin));
-  const signedIn = await fetch(link, { redirect: 'manual' });
+export type SignIn = (origin: string, story: Story) => Promise<Response>;
+
+export const byKey: SignIn = (origin, { plan }) =>
+  fetch(`${origin}${SIGN_IN}/key`, {
+    method: 'POST',
+    body: new URLSearchParams({ [KEY_HEADER]: plan.key }),
+    redirect: 'manual',
+  });
+
+/** With a ticket, as `opuntia approvals` makes one. */
+export function byTicket(store: string): SignIn {
+  // The page's key outlives the connection that read it.
+  const journal = lazy(async () => {
+    const admin = await openJournalAdmin(store);
+    await admin.close();
+    return admin;
+  });
+  return async (origin) => fetch(await signInLink(createSealer(journal, origin)), { redirect: 'manual' });
+}
+
+/** Signs in, reads the page and presses a button. Rejects if the host dies meanwhile. */
+export async function decideOnPage(story: Story, url: string, signIn: SignIn): Promise<void> {
+  const signedIn = await signIn(new URL(url).origin, story);
   const headers = { cookie: signedIn.headers.get('set-cookie')?.split(';')[0] ?? '' };
   const page = await (await fetch(url, { headers })).text();
   if (!page.includes('/approve"')) return;

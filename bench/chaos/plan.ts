@@ -26,6 +26,7 @@ export const BOUNDARIES = [
 export type Boundary = (typeof BOUNDARIES)[number];
 
 const RETRY_STYLES = ['same requestId', 'new requestId', 'no requestId'] as const;
+const CALLERS = 8;
 const FAULT_SHARE = 0.3;
 const DESTRUCTIVE_SHARE = 0.15;
 const REFUSED_SHARE = 0.2;
@@ -34,6 +35,8 @@ const RACED_SHARE = 0.2;
 export interface Plan {
   /** In the request's body, where it tells the API which write an effect belongs to. */
   ref: string;
+  /** The API key that it is made with, where callers bring their own. */
+  key: string;
   destructive: boolean;
   /** The person says no to it, however often they are asked. */
   refused: boolean;
@@ -59,6 +62,7 @@ export function planRun(seed: number, writes: number, kills: number): Plan[] {
     const destructive = kill?.startsWith('form') || roll('destructive') < DESTRUCTIVE_SHARE;
     return {
       ref: `w${index}`,
+      key: `key-of-caller-${index % CALLERS}`,
       destructive,
       refused: destructive && !kill && roll('refused') < REFUSED_SHARE,
       retry: oneOf('retry', RETRY_STYLES),
