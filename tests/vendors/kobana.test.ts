@@ -10,6 +10,7 @@ import { mockApi } from '../support/mock-api.js';
 import { mockBank, TOKEN } from './mock-bank.js';
 
 const SHARED = process.env.OPUNTIA_SHARED;
+const RECURRENCE = randomUUID();
 const OVERLAYS = ['openapi/kobana/overlay.yaml', 'openapi/kobana-v2/overlay.yaml'];
 
 /** Runs the command of `make fetch-kobana` in a scratch project, with GitHub's host replaced by a mock. */
@@ -50,6 +51,7 @@ describe.skipIf(!SHARED)('Kobana', () => {
     expect(status, stderr).toBe(0);
 
     bank = await mockBank();
+    bank.recurrences.push({ uid: RECURRENCE });
     const serve = (api) =>
       connect({
         folder: join(project.root, 'generated', api),
@@ -126,7 +128,7 @@ describe.skipIf(!SHARED)('Kobana', () => {
 
   it.each([
     ['payments_create', 'payments', {}, payment],
-    ['automatic_pix_charges_create', 'automaticPix', { recurrence_uid: randomUUID() }, debit],
+    ['automatic_pix_charges_create', 'automaticPix', { recurrence_uid: RECURRENCE }, debit],
   ])('finds %s by its external id after a lost reply', async (tool, records, path, fields) => {
     bank[records].push({ uid: randomUUID(), external_id: 'another' });
     bank.next.lose = 'after';

@@ -30,7 +30,7 @@ export async function mockBank() {
     [/^\/v2\/charge\/pix(?:\/(.+))?$/, bank.pix],
     [/^\/v2\/payments(?:\/(.+))?$/, bank.payments],
     [/^\/v2\/charge\/automatic_pix\/(?:recurrences\/.+\/)?pix$/, bank.automaticPix],
-    [/^\/v2\/charge\/automatic_pix\/recurrences$/, bank.recurrences],
+    [/^\/v2\/charge\/automatic_pix\/recurrences(?:\/([^/]+))?$/, bank.recurrences],
   ];
 
   function v2({ method, path, query, body }) {
@@ -40,7 +40,10 @@ export async function mockBank() {
       records.push({ ...JSON.parse(body), uid: randomUUID(), status: 'pending', registration_status: 'pending' });
       return { status: 201, body: { status: 201, data: records.at(-1) } };
     }
-    if (uid) return { body: { status: 200, data: records.find((record) => record.uid === uid) } };
+    if (uid) {
+      const data = records.find((record) => record.uid === uid);
+      return data ? { body: { status: 200, data } } : { status: 404 };
+    }
     const { external_id } = Object.fromEntries(query);
     const data = records.filter((record) => !external_id || record.external_id === external_id);
     return { body: { status: 200, data, pagination: { page: 1, prev_url: null, next_url: null } } };
