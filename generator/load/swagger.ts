@@ -6,6 +6,7 @@ import { fatal, type Report } from '../diagnostics.js';
 import { METHODS } from '../normalise/operations.js';
 import { asList, asText, type Node, Reader } from '../normalise/reader.js';
 import { valueAtPointer } from './pointer.js';
+import { protectSchemas, restoreSchemas } from './swagger-schemas.js';
 
 const DELIMITED: Record<string, string> = { ssv: 'spaceDelimited', pipes: 'pipeDelimited', tsv: 'tabDelimited' };
 
@@ -95,6 +96,7 @@ function preparePaths(reader: Reader, key: string): JsonObject {
 }
 
 export async function convertSwagger(swagger: JsonObject, file: string, report: Report): Promise<JsonObject> {
+  protectSchemas(swagger);
   const reader = new Reader(swagger, report);
   const prepared = {
     ...swagger,
@@ -116,6 +118,7 @@ export async function convertSwagger(swagger: JsonObject, file: string, report: 
   };
   try {
     const { openapi } = await convertObj(prepared as never, options as never);
+    restoreSchemas(openapi as never);
     for (const item of Object.values(openapi.paths) as JsonObject[])
       for (const method of methodsOf(item)) finishOperation(item[method] as JsonObject);
     return { ...openapi, servers: serversOf(swagger, swagger.schemes) };

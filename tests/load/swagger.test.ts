@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { flatten } from '../../runtime/schema/flatten.js';
 import { compiled, errorsOf, fileOf, overlayOf, record, text } from '../support/contracts.js';
 
 const swagger = (paths: object, rest: object = {}) => ({
@@ -119,5 +120,18 @@ paths:
 `;
     const [error] = await errorsOf(fileOf('old.yaml', content));
     expect(error?.place).toMatchObject({ pointer: expect.stringMatching(/^\/definitions\/Pet/) });
+  });
+
+  it('keeps a boolean `required`, and follows a reference into a reply', async () => {
+    const body = (schema: object) => ({ parameters: [{ name: 'body', in: 'body', required: true, schema }] });
+    const paths = {
+      '/a': { post: body(record({ sku: { ...text, required: true } })) },
+      '/b': { post: body({ $ref: '#/responses/Pet/schema/properties/tag' }) },
+    };
+    const responses = { Pet: { description: 'A pet', schema: record({ tag: { type: 'integer' } }) } };
+    const { tool, codes, schemas } = await compiled(swagger(paths, { responses }));
+    expect(tool('POST /a').input.properties.body.required).toEqual(['sku']);
+    expect(codes).toContain('boolean-required');
+    expect(flatten(tool('POST /b').input.properties.body, schemas).type).toBe('integer');
   });
 });
