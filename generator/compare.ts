@@ -9,14 +9,17 @@ export interface DiffOptions {
   allowOutsideRefs?: boolean;
 }
 
+/** The two sides are one API, whatever their folders are called. Only a name that both state can change. */
+const UNNAMED = 'unnamed';
+
 /** Compares two contracts, each a file, a URL or an `openapi/<api>` folder, as regenerating would compile them. */
 export async function diff(before: string, after: string, options: DiffOptions = {}): Promise<DiffReport> {
   const sourceOf = (given: string): Parameters<typeof compileModel>[0] => {
     const source = resolveSource(given);
-    // The two sides are one API, whatever their folders are called.
-    return { ...options, ...source, overlay: source.overlay ?? options.overlay, defaultName: 'api' };
+    return { ...options, ...source, overlay: source.overlay ?? options.overlay, defaultName: UNNAMED };
   };
   const { model: old } = await compileModel(sourceOf(before));
   const { model: now } = await compileModel({ ...sourceOf(after), lock: lockOf(old) });
+  if ([old, now].some(({ api }) => api.name === UNNAMED)) old.api.name = now.api.name;
   return diffModels(old, now);
 }

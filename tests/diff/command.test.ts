@@ -64,3 +64,9 @@ test.skipIf(!process.env.OPUNTIA_SHARED)("Kobana's new webhook events are one li
   expect(stdout.match(/may also be 28 values/g)).toHaveLength(2);
   expect(stdout.split('\n').length).toBeLessThan(40);
 });
+
+test('a name that only one side states is no change, and one that both state is', async () => {
+  const named = (name) => asFile({ ...shop(), 'x-mcp': { ...shop()['x-mcp'], name } });
+  expect((await runCli(['diff', named(undefined), named('desk')])).status).toBe(0);
+  expect((await runCli(['diff', named('notes'), named('desk')])).status).toBe(1);
+});
