@@ -18,6 +18,7 @@ export function registerApprovals(
   const name = `${program.name()} approvals`;
   const command = program
     .command('approvals')
+    .summary('list the writes that wait for a person, and settle unknown ones')
     .description('List the writes that wait for a person, open the approval page, and settle unknown writes')
     .option('--store <path|url>', 'the write journal (default: those in your data folder)')
     .option('--base-url <url>', 'the one that the server was given, if this command has to serve the page')

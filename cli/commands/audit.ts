@@ -36,7 +36,8 @@ async function* auditLines({ store, api, since }: AuditFlags): AsyncGenerator<st
 export function registerAudit(program: Command, compiled?: CompiledApi): void {
   program
     .command('audit')
-    .description('export the journaled writes as JSON lines: who, what, approved by whom, and the outcome')
+    .summary('export the journal of writes')
+    .description('Export the journaled writes as JSON lines: who, what, approved by whom, and the outcome')
     .option('--store <path|url>', 'a SQLite file or postgres://... (default: the journals in your data folder)')
     .option('--api <name>', "only this API's writes", compiled?.catalog.api.name)
     .option('--since <date>', 'only writes made from this date or time on', parseDate)

@@ -12,6 +12,7 @@ export const isCakto = ({ tools }: Catalog): boolean => tools.some(({ path }) =>
 export function registerServe(program: Command): void {
   const command = program
     .command('serve')
+    .summary('serve an API over stdio or HTTP')
     .description('Serve an API as an MCP server, over stdio or HTTP')
     .argument('<api>', 'a generated folder, or a contract to compile in memory')
     .addHelpText(

@@ -41,9 +41,12 @@ export function walkJson(text: string, visit: EntryVisitor): void {
   const path: string[] = [];
   /** For each open array, its next index; for each open object, -1. */
   const open: number[] = [];
-  for (const { 0: token, 1: key, index: offset } of text.matchAll(
-    new RegExp(String.raw`(${STRING})\s*:|${STRING}|[{}[\]]|[\w.+-]+`, 'g'),
-  )) {
+  // Each match runs up to the next token, so that none needs an array of groups.
+  const tokens = new RegExp(String.raw`(?:${STRING}|[{}[\]]|[\w.+-]+)[\s,:]*`, 'y');
+  tokens.lastIndex = text.search(/\S/);
+  let isValue = false;
+  for (let offset = tokens.lastIndex; tokens.test(text); offset = tokens.lastIndex) {
+    const token = text[offset];
     if (token === '}' || token === ']') {
       open.pop();
       path.length = open.length;
@@ -51,11 +54,16 @@ export function walkJson(text: string, visit: EntryVisitor): void {
     }
     const top = open.length - 1;
     const index = open[top] ?? -1;
+    const isKey: boolean = top >= 0 && index < 0 && !isValue;
+    isValue = isKey;
     if (index >= 0) {
       open[top] = index + 1;
       path[top] = String(index);
-    } else if (key) path[top] = key.includes('\\') ? JSON.parse(key) : key.slice(1, -1);
-    if (index >= 0 || key) visit(path, offset);
+    } else if (isKey) {
+      const key = text.slice(offset + 1, text.lastIndexOf('"', tokens.lastIndex - 1));
+      path[top] = key.includes('\\') ? JSON.parse(`"${key}"`) : key;
+    }
+    if (index >= 0 || isKey) visit(path, offset);
     if (token === '{' || token === '[') open.push(token === '[' ? 0 : -1);
   }
 }

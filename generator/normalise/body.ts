@@ -1,8 +1,8 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import type { BodyMapping, PartEncoding } from '../../runtime/declaration/request.js';
 import { isObject } from '../../runtime/json.js';
+import { flatten } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
-import { flatten } from '../schema/flatten.js';
 import type { Context } from './context.js';
 import { statedEncoding } from './encoding.js';
 import { fileSchema, isBinary, withFileParts } from './files.js';

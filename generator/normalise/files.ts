@@ -1,7 +1,7 @@
 // A caller gives a file as base64, never as a path on the host. These are the schemas that say so.
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import { flatten } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, branchesOf, pick, propertiesOf, type Schemas } from '../../runtime/schema/keywords.js';
-import { flatten } from '../schema/flatten.js';
 import { formatOf } from './media.js';
 
 const BASE64 = { type: 'string', contentEncoding: 'base64', description: "The file's bytes in base64." };

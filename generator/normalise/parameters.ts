@@ -1,9 +1,9 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
 import type { Encoding, ParameterLocation } from '../../runtime/declaration/request.js';
 import { isObject, type JsonObject } from '../../runtime/json.js';
+import { flatten } from '../../runtime/schema/flatten.js';
 import { asObject, pick, propertiesOf } from '../../runtime/schema/keywords.js';
 import { pointerTo } from '../load/pointer.js';
-import { flatten } from '../schema/flatten.js';
 import type { Context } from './context.js';
 import { parameterEncoding } from './encoding.js';
 import { formatOf } from './media.js';

@@ -32,12 +32,14 @@ const disarm = (line: string): string =>
     .trimEnd();
 
 /** A reviewer reads a diff, where a paragraph on one line runs off the screen. */
-const wrap = (text: string): string => text.replace(/(?=.{111})(.{1,110}) /g, '$1\n');
+const wrap = (line: string): string[] => (line.length > 110 && line.match(/.{1,110}(?: |$)|[^ ]+ ?/g)) || [line];
 
 /** A doc comment with each line indented and no line break after it. Blank text gives the empty string. */
 export function docComment(text: string, indent = ''): string {
-  const lines = wrap(text.trim())
+  const lines = text
+    .trim()
     .split(/\r\n|[\n\r\u2028\u2029]/)
+    .flatMap(wrap)
     .map(disarm);
   if (lines.length === 1) return lines[0] ? `${indent}/** ${lines[0]} */` : '';
   const body = lines.map((line) => `${indent} *${line && ` ${line}`}\n`).join('');

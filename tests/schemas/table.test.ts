@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { exampleOf } from '../../generator/schema/example.js';
-import { flatten } from '../../generator/schema/flatten.js';
 import { createSchemaTable } from '../../generator/schema/table.js';
 import { createZodEmitter } from '../../generator/zod/emitter.js';
+import { flatten } from '../../runtime/schema/flatten.js';
 import { outline } from '../../runtime/schema/outline.js';
 import { compile, normalise, object, ref } from './support.js';
 

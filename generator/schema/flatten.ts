@@ -1,1 +1,0 @@
-export { flatten } from '../../runtime/schema/flatten.js';
