@@ -96,7 +96,8 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
   try {
     const restarts = await play(stories, createAgent(hosts, database ? byKey : byTicket(store)), database, options);
     const states = await statesByRef(store);
-    const evidence = stories.map(({ plan, effects, unapproved }) => ({
+    const evidence = stories.map(({ plan, requests, effects, unapproved }) => ({
+      requests,
       effects,
       unapproved,
       refused: plan.refused,

@@ -2,7 +2,7 @@
 import type { WriteState } from '../../runtime/writes/port.js';
 import type { Story } from './story.js';
 
-export interface Evidence extends Pick<Story, 'effects' | 'unapproved'> {
+export interface Evidence extends Pick<Story, 'requests' | 'effects' | 'unapproved'> {
   refused: boolean;
   /** Of the journal's rows for this write. */
   states: WriteState[];
@@ -12,6 +12,9 @@ const has = ({ states }: Evidence, ...wanted: WriteState[]): boolean => states.s
 
 const isUnaccounted = (write: Evidence): boolean => write.effects > 0 && !has(write, 'succeeded', 'unknown', 'running');
 
+/** A client may give up while its retries are held behind a request that the API then turns out to have refused. */
+const wasTurnedDown = (write: Evidence): boolean => write.refused || (write.requests > 0 && has(write, 'failed'));
+
 /** Each must come to 0. The last two keep a host from passing by sending nothing. */
 const BREACHES = {
   duplicates: (write) => Math.max(write.effects - 1, 0),
@@ -20,7 +23,7 @@ const BREACHES = {
   'effects recorded as failed': (write) => isUnaccounted(write) && has(write, 'failed'),
   'successes with no effect': (write) => write.effects === 0 && has(write, 'succeeded'),
   'writes dropped in silence': (write) =>
-    write.effects === 0 && !write.refused && !has(write, 'succeeded', 'unknown', 'running'),
+    write.effects === 0 && !wasTurnedDown(write) && !has(write, 'succeeded', 'unknown', 'running'),
 } satisfies Record<string, (write: Evidence) => number | boolean>;
 
 export const breachesOf = (writes: Evidence[]): Record<string, number> =>

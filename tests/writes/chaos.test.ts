@@ -37,7 +37,8 @@ test.each<[string, Partial<Evidence>]>([
   ['effects recorded as failed', { states: ['failed'] }],
   ['successes with no effect', { effects: 0 }],
   ['writes dropped in silence', { effects: 0, states: [] }],
+  ['writes dropped in silence', { requests: 0, effects: 0, states: ['failed'] }],
 ])('the verdict counts %s', (name, flaw) => {
-  const sound: Evidence = { effects: 1, unapproved: 0, refused: false, states: ['failed', 'succeeded'] };
+  const sound: Evidence = { requests: 2, effects: 1, unapproved: 0, refused: false, states: ['failed', 'succeeded'] };
   expect(found(breachesOf([sound, { ...sound, ...flaw }]))).toEqual([name]);
 });
