@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import type { Message } from './session.js';
 
 /** Matches a server's messages, as JSON lines or as events, to the requests that wait for them. */
@@ -32,8 +33,9 @@ export class Inbox {
 
   listen(stream: Readable): void {
     let unfinished = '';
-    stream.setEncoding('utf8').on('data', (chunk: string) => {
-      const lines = chunk.split('\n');
+    const decoder = new StringDecoder();
+    stream.on('data', (chunk: Buffer) => {
+      const lines = decoder.write(chunk).split('\n');
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() as string;
       this.takeLines(lines);

@@ -18,11 +18,16 @@ export interface Session {
   request(method: string, params: Record<string, unknown>): Promise<Message>;
 }
 
-export const startServer = (args: string[], env?: NodeJS.ProcessEnv): ChildProcess =>
-  spawn(process.execPath, args, {
+export function startServer(args: string[], env?: NodeJS.ProcessEnv): ChildProcess {
+  const child = spawn(process.execPath, args, {
     env: { ...process.env, BROWSER: 'none', ...env },
     stdio: ['pipe', 'pipe', 'ignore'],
   });
+  // A run that fails must leave no server behind.
+  const end = (): boolean => child.kill('SIGKILL');
+  process.on('exit', end);
+  return child.on('close', () => process.off('exit', end));
+}
 
 export async function stop({ child }: Session): Promise<void> {
   if (child.kill('SIGKILL')) await once(child, 'close');

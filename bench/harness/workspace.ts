@@ -25,13 +25,13 @@ export interface Cost {
   mib: number;
 }
 
-/** Runs a Node program to its end, and gives its wall time and peak memory. */
+/** Runs a Node program to its end, and gives its wall time and the peak memory of its largest Node process. */
 export async function timeCommand(args: string[], { node = process.execPath, status = 0 } = {}): Promise<Cost> {
   const memoryFile = freshPath('peak-memory');
   const probe = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
   const started = performance.now();
-  const child = spawn(node, ['--require', probe, ...args], {
-    env: { ...process.env, PEAK_MEMORY_FILE: memoryFile },
+  const child = spawn(node, args, {
+    env: { ...process.env, PEAK_MEMORY_FILE: memoryFile, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` },
     stdio: ['ignore', 'ignore', 'pipe'],
     cwd: WORKSPACE,
   });
@@ -41,7 +41,8 @@ export async function timeCommand(args: string[], { node = process.execPath, sta
   });
   const [exited] = await once(child, 'close');
   if (exited !== status) throw new Error(`${args.join(' ')} exited ${exited}:\n${errors}`);
-  return { ms: performance.now() - started, mib: Number(readFileSync(memoryFile, 'utf8')) / 1024 };
+  const ms = performance.now() - started;
+  return { ms, mib: Math.max(...readFileSync(memoryFile, 'utf8').split('\n').map(Number)) / 1024 };
 }
 
 export function median(values: number[]): number {
