@@ -16,6 +16,7 @@ interface Job {
 }
 
 const MAX_GROUP = 128;
+const GATHERING_TURNS = 3;
 
 /** Runs the work that is waiting for one lock in a single transaction, so that it shares one flush to disk. */
 export function groupCommit(driver: Driver, prelude: Work<void>): GroupCommit {
@@ -30,7 +31,8 @@ export function groupCommit(driver: Driver, prelude: Work<void>): GroupCommit {
 
   async function drain(lock: string, jobs: Job[]): Promise<void> {
     do {
-      await nextTurn();
+      // A commit costs as much as a write, so calls that are being read just now get the time to join it.
+      for (let turn = 0; turn < GATHERING_TURNS; turn++) await nextTurn();
       let group: Job[] | undefined;
       try {
         // The group is taken once the lock is held, so that work which came during the wait joins it.

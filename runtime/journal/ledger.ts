@@ -67,19 +67,17 @@ function onEntering(state: WriteState, row: WriteRow, now: number): Partial<Writ
   }
 }
 
-const changed = (row: WriteRow, change: Change, now: number): WriteRow => ({
-  ...row,
-  ...change,
-  ...onEntering(change.state, row, now),
-  revision: row.revision + 1,
-  updated_at: now,
-});
+const changed = (row: WriteRow, change: Change, now: number): WriteRow =>
+  Object.assign({ ...row }, change, onEntering(change.state, row, now), {
+    revision: row.revision + 1,
+    updated_at: now,
+  });
 
 const audit = (tx: Transaction, { id, revision, state }: WriteRow, { cause, actor }: Reason): Promise<number> =>
   queries.insertEvent(tx, { write_id: id, revision, at: tx.now, state, cause, actor: actor ?? null });
 
 export async function record(tx: Transaction, write: NewWrite, change: Change): Promise<WriteRow> {
-  const blank = { ...write, ...UNWRITTEN, state: change.state, created_at: tx.now, updated_at: tx.now };
+  const blank = { state: change.state, created_at: tx.now, updated_at: tx.now, ...UNWRITTEN, ...write };
   const row = changed(blank, change, tx.now);
   await queries.insertWrite(tx, row);
   await audit(tx, row, { cause: 'call' });

@@ -60,7 +60,7 @@ async function repeatOf(tx: Transaction, { write, controls }: Intent, twins: Wri
 
 async function enter(tx: Transaction, intent: Intent, change: Change): Promise<WriteRow> {
   const guards = !intent.call.tool.safety.repeatable || change.state === 'awaiting_approval';
-  const row = await record(tx, { ...intent.write, guards: Number(guards) }, change);
+  const row = await record(tx, { guards: Number(guards), ...intent.write }, change);
   await pointRequestId(tx, { key: intent.requestKey, write_id: row.id });
   return row;
 }

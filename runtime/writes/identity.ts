@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Caller } from '../caller.js';
 import type { CallArguments } from '../declaration/tool.js';
 import { canonicalJson, ExactNumber, isContainer, parseJson } from '../json.js';
@@ -17,10 +17,7 @@ export function digestOf({ method, url, headers, body }: PreparedRequest, keyHea
   const neutral = ['accept', 'user-agent', keyHeader?.toLowerCase()];
   const names = Object.keys(headers).filter((name) => !neutral.includes(name));
   const head = JSON.stringify([method, url, names.sort().map((name) => [name, headers[name]])]);
-  return createHash('sha256')
-    .update(head)
-    .update(body ?? '')
-    .digest('base64url');
+  return hash('sha256', body ? Buffer.concat([Buffer.from(head), body]) : head, 'base64url');
 }
 
 /** Equal for calls that would send the same request, but for the order of their keys and the spelling of numbers. */
