@@ -1,6 +1,8 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 
+import { BARE_ENV } from './workspace.js';
+
 export const LEGACY = '2025-06-18';
 export const MODERN = '2026-07-28';
 export const CLIENT = { name: 'bench', version: '1' };
@@ -20,7 +22,7 @@ export interface Session {
 
 export function startServer(args: string[], env?: NodeJS.ProcessEnv): ChildProcess {
   const child = spawn(process.execPath, args, {
-    env: { ...process.env, BROWSER: 'none', ...env },
+    env: { ...BARE_ENV, ...env },
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   // A run that fails must leave no server behind.

@@ -13,6 +13,14 @@ const WORKSPACE = join(ROOT, '.cache/bench');
 
 export const workFile = (...parts: string[]): string => join(WORKSPACE, ...parts);
 
+/** As little as MCP clients pass on. A setting such as `NODE_EXTRA_CA_CERTS` would add to every start. */
+export const BARE_ENV = {
+  PATH: process.env.PATH,
+  HOME: process.env.HOME,
+  XDG_CACHE_HOME: workFile('cache'),
+  BROWSER: 'none',
+};
+
 /** A path in the workspace with nothing at it. */
 export function freshPath(name: string): string {
   mkdirSync(WORKSPACE, { recursive: true });
@@ -31,7 +39,7 @@ export async function timeCommand(args: string[], { node = process.execPath, sta
   const probe = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
   const started = performance.now();
   const child = spawn(node, args, {
-    env: { ...process.env, PEAK_MEMORY_FILE: memoryFile, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` },
+    env: { ...BARE_ENV, PEAK_MEMORY_FILE: memoryFile, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` },
     stdio: ['ignore', 'ignore', 'pipe'],
     cwd: WORKSPACE,
   });

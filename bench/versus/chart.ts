@@ -4,16 +4,16 @@ const [LEFT, PLOT, TOP, ROW, WIDTH] = [220, 460, 56, 30, 740];
 
 /** One bar for each ratio, with the best rival at 1x and a tick at the target. */
 export function chart(rows: Standing[]): string {
-  const most = Math.max(...rows.flatMap(({ ratio, target }) => [ratio, target]));
+  const most = Math.max(...rows.flatMap(({ ratio, target = 0 }) => [ratio, target]));
   const x = (ratio: number): number => Math.round(LEFT + (PLOT * ratio) / most);
   const bottom = TOP + rows.length * ROW;
-  const bars = rows.flatMap(({ title, ratio, target }, at) => {
+  const bars = rows.flatMap(({ title, ratio, target = 0 }, at) => {
     const y = TOP + at * ROW;
     return [
       `<text x="${LEFT - 10}" y="${y + 15}" text-anchor="end">${title}</text>`,
       `<rect x="${LEFT}" y="${y}" width="${x(ratio) - LEFT}" height="20" rx="2" fill="${ratio < target ? '#d9a441' : '#3f9b6b'}"/>`,
-      `<path d="M${x(target)} ${y - 2}v24" stroke="#1f2933" stroke-width="2"/>`,
-      `<text x="${x(Math.max(ratio, target)) + 8}" y="${y + 15}" font-weight="600">${ratio.toFixed(1)}x</text>`,
+      ...(target ? [`<path d="M${x(target)} ${y - 2}v24" stroke="#1f2933" stroke-width="2"/>`] : []),
+      `<text x="${x(Math.max(ratio, target)) + 8}" y="${y + 15}" font-weight="600">${ratio.toFixed(2)}x</text>`,
     ];
   });
   return [

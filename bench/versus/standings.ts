@@ -4,7 +4,7 @@ import { MEASURES, type MeasureId, type Sample } from './trials.js';
 export interface Standing {
   title: string;
   unit: string;
-  target: number;
+  target?: number;
   ours: number;
   rival: string;
   theirs: number;
@@ -44,7 +44,7 @@ export function standingsTable(rows: Standing[]): string {
     '| --- | --- | --- | --- | --- |',
     ...rows.map(({ title, unit, target, ours, rival, theirs, ratio, range }) => {
       const spread = range.map((end) => end.toFixed(1)).join(' to ');
-      const verdict = `${target}x${ratio < target ? ', missed' : ''}`;
+      const verdict = target ? `${target}x${ratio < target ? ', missed' : ''}` : 'none';
       return `| ${title} | ${amount(ours, unit)} | ${amount(theirs, unit)}, ${rival} | **${ratio.toFixed(2)}x** (${spread}) | ${verdict} |`;
     }),
   ].join('\n');

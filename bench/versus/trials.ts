@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BenchApi } from '../harness/api.js';
@@ -19,6 +20,7 @@ export const MEASURES = {
   generateTime: { title: 'Generate', unit: 'ms', target: 4 },
   generateMemory: { title: 'Generate, peak memory', unit: 'MiB', target: 2 },
   startTime: { title: 'Spawn to the full list', unit: 'ms', target: 2 },
+  firstStartTime: { title: 'The same, with no code cache', unit: 'ms' },
   startMemory: { title: 'Memory after the list', unit: 'MiB', target: 1.25 },
   listSize: { title: 'Full tool list', unit: 'kB', target: 1 },
   stdioReads: { title: 'Reads, stdio', unit: 'calls/s', target: 2 },
@@ -62,17 +64,26 @@ async function generate({ contract }: Arena): Promise<Sample[]> {
   ];
 }
 
-async function start({ name, stdio }: Contender): Promise<Sample[]> {
-  const args = stdio();
+async function timeToList(name: string, args: string[]): Promise<Cost & { tools: object[] }> {
   const started = performance.now();
   const session = await connectStdio(args);
   const tools = (await session.request('tools/list', {})).result?.tools ?? [];
   const ms = performance.now() - started;
   const mib = residentMib(session);
-  await stop(session);
+  // As a client leaves, so that the server keeps what it would keep.
+  session.child.stdin?.end();
+  await once(session.child, 'close');
   if (tools.length < OPERATIONS) throw new Error(`${name} listed only ${tools.length} tools.`);
+  return { ms, mib, tools };
+}
+
+async function start({ name, stdio }: Contender): Promise<Sample[]> {
+  freshPath('cache');
+  const first = await timeToList(name, stdio());
+  const { ms, mib, tools } = await timeToList(name, stdio());
   return [
     ['startTime', name, ms],
+    ['firstStartTime', name, first.ms],
     ['startMemory', name, mib],
     ['listSize', name, Buffer.byteLength(JSON.stringify(tools)) / 1000],
   ];
