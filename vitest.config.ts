@@ -9,6 +9,6 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    env: { BROWSER: 'none' },
+    env: { BROWSER: 'none', XDG_CACHE_HOME: source('.cache') },
   },
 });

@@ -1,9 +1,10 @@
 // The command line of a built server. Nothing here may import the compiler.
 import { fileURLToPath } from 'node:url';
-import { BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
+import { BUILT_SCHEMAS_FILE, BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
 import type { ToolDeclaration } from '../runtime/declaration/tool.js';
 import { filesIn, openCompiled } from '../runtime/generated-files.js';
 import { lazy } from '../runtime/host/lazy.js';
+import { SchemaText } from '../runtime/host/schema-text.js';
 import type * as Sandbox from '../sandbox/index.js';
 import { registerApprovals } from './commands/approvals.js';
 import { registerAudit } from './commands/audit.js';
@@ -12,26 +13,28 @@ import { addServeOptions, runServer, type ServeFlags } from './serve-options.js'
 
 /** What `opuntia build` puts into a server.mjs. */
 export interface Build {
-  /** The URL of server.mjs. */
-  entry: string;
+  data: URL;
   loadSandbox?(): Promise<typeof Sandbox>;
 }
 
-function openBuild(entry: string): CompiledApi {
-  const files = filesIn(fileURLToPath(new URL('data', entry)));
+function openBuild(data: URL): CompiledApi {
+  const files = filesIn(fileURLToPath(data));
   const loaders = lazy(async () => {
     const { runBundle } = await import('../runtime/run-bundle.js');
     return runBundle<Map<string, () => ToolDeclaration>>(files.read(BUILT_TOOLS_FILE), BUILT_TOOLS_FILE);
   });
-  return openCompiled(files, async ({ name }) => {
+  const compiled = openCompiled(files, async ({ name }) => {
     const load = (await loaders()).get(name);
     if (!load) throw new Error(`This build has no code for ${name}.`);
     return load();
   });
+  const schemas = files.read(BUILT_SCHEMAS_FILE).split('\n');
+  for (const [index, tool] of compiled.catalog.tools.entries()) tool.inputSchema = new SchemaText(schemas[index] ?? '');
+  return compiled;
 }
 
-export async function runBuiltServer({ entry, loadSandbox }: Build): Promise<void> {
-  const compiled = openBuild(entry);
+export async function runBuiltServer({ data, loadSandbox }: Build): Promise<void> {
+  const compiled = openBuild(data);
   const { api, contractHash } = compiled.catalog;
   const program = createProgram('node server.mjs')
     .description(`Serve ${api.title} as an MCP server, over stdio or HTTP.`)

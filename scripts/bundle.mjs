@@ -8,7 +8,8 @@ await build({
     cli: 'cli/main.ts',
     index: 'index.ts',
     tool: 'runtime/tool.ts',
-    // `opuntia build` bundles these two into a server.
+    // `opuntia build` bundles these into a server.
+    launcher: 'cli/launcher.ts',
     'built-server': 'cli/built-server.ts',
     sandbox: 'sandbox/index.ts',
   },

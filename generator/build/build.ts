@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import {
+  BUILT_SCHEMAS_FILE,
   BUILT_TOOLS_FILE,
   CATALOG_FILE,
   type Catalog,
@@ -14,6 +15,7 @@ import { filesIn } from '../../runtime/generated-files.js';
 import { loadFiles } from '../../runtime/load-folder.js';
 import { type Files, type Plan, planOutput } from '../output/plan.js';
 import { writeOutput } from '../output/write.js';
+import { escapeBeyondAscii } from './ascii.js';
 import { bundleServer, bundleTools } from './bundle.js';
 import { type IdentityOptions, identityOf } from './identity.js';
 import { licencesOf } from './licences.js';
@@ -31,9 +33,7 @@ export interface BuildOptions extends IdentityOptions {
   progress(message: string): void;
 }
 
-/** Text with no other characters than ASCII is decoded and parsed faster, and takes half the memory. */
-const compactJson = (value: unknown): string =>
-  JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const compactJson = (value: unknown): string => escapeBeyondAscii(JSON.stringify(value));
 
 function zip(files: Files): Uint8Array {
   const entries = [...files].map(([path, contents]) => [path, Buffer.from(contents)]);
@@ -63,7 +63,8 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
   const bundle = await bundleServer(sandbox);
   const files = new Map<string, string | Uint8Array>([
     ...bundle.files,
-    [`data/${CATALOG_FILE}`, compactJson(catalog)],
+    [`data/${CATALOG_FILE}`, compactJson({ ...catalog, tools: catalog.tools.map(({ inputSchema, ...tool }) => tool) })],
+    [`data/${BUILT_SCHEMAS_FILE}`, catalog.tools.map(({ inputSchema }) => compactJson(inputSchema)).join('\n')],
     [`data/${REFERENCE_FILE}`, compactJson(await loadReference())],
     [`data/${SEARCH_FILE}`, compactJson(await loadSearchData())],
     [`data/${BUILT_TOOLS_FILE}`, await bundleTools(generated, catalog)],

@@ -1,11 +1,13 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { hash } from 'node:crypto';
+import { dirname, join, resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { type Catalog, toolFile } from '../../runtime/declaration/catalog.js';
 import type { GeneratedFiles } from '../../runtime/generated-files.js';
 import { packageFile } from '../../runtime/package-files.js';
 import { bundleCode } from '../../runtime/tool-code.js';
 import { render } from '../emit/template.js';
 import { stringLiteral } from '../zod/text.js';
+import { escapeBeyondAscii } from './ascii.js';
 import { bundledNative } from './native.js';
 
 export interface Bundle {
@@ -14,9 +16,7 @@ export interface Bundle {
   inputs: string[];
 }
 
-/** Bundled CommonJS libraries still call `require` for Node's own modules. */
-const REQUIRE =
-  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+const HOST_FILE = 'lib/host.js';
 
 /** zod's messages in sixty languages would be parsed at every start, and never used. */
 const englishZod: Plugin = {
@@ -29,31 +29,39 @@ const englishZod: Plugin = {
   },
 };
 
-/** A chunk's hash covers the paths of its sources. Numbers in their place make a build the same on every machine. */
-function numberChunks(files: Map<string, string>): Map<string, string> {
-  const numbers = new Map([...files.keys()].map((path, index) => [basename(path), `${index}.mjs`]));
-  const rename = (text: string): string => text.replace(/chunk-\w{8}\.mjs/g, (name) => numbers.get(name) ?? name);
-  return new Map([...files].map(([path, text]) => [rename(path), rename(text)]));
-}
+/** On Node the SDK loads ajv, for forms that we check ourselves. Its build for other hosts has a far smaller validator. */
+const smallValidator: Plugin = {
+  name: 'small-validator',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, 'shimsBrowser.mjs'),
+    }));
+  },
+};
 
-/** `server.mjs` and `lib/`. Each dynamic import is a chunk, so that a start loads only what lists the tools. */
-export async function bundleServer(sandbox: boolean): Promise<Bundle> {
-  const outdir = packageFile('built');
+/** Large libraries that no start needs. Each is a file of its own, so that a start does not read it. */
+const LATE = ['undici/lib/dispatcher/agent.js', 'kysely', 'pg', 'prom-client', 'jose', 'openid-client'];
+
+const fileOf = (library: string): string => `${library.split('/')[0]}.cjs`;
+
+const lateLibraries: Plugin = {
+  name: 'late-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${LATE.join('|')})$`) }, ({ path }) => ({
+      path: `./${fileOf(path)}`,
+      external: true,
+    }));
+  },
+};
+
+async function bundle(contents: string, options: BuildOptions): Promise<{ text: string; inputs: string[] }> {
   const { outputFiles, metafile } = await build({
+    ...options,
     absWorkingDir: packageFile(),
-    stdin: { contents: render('build/server.js', { sandbox }), resolveDir: packageFile() },
-    entryNames: 'server',
-    plugins: [bundledNative, englishZod],
-    outdir,
-    outExtension: { '.js': '.mjs' },
-    chunkNames: 'lib/chunk-[hash]',
-    banner: { js: REQUIRE },
-    external: ['pg-native'],
+    stdin: { contents, resolveDir: packageFile() },
     bundle: true,
-    splitting: true,
     minify: true,
     legalComments: 'none',
-    format: 'esm',
     platform: 'node',
     target: 'node20.19',
     tsconfigRaw: {},
@@ -61,10 +69,39 @@ export async function bundleServer(sandbox: boolean): Promise<Bundle> {
     metafile: true,
     logLevel: 'silent',
   });
-  const chunks = outputFiles.map(({ path, text }) => [relative(outdir, path).replaceAll(sep, '/'), text] as const);
+  const inputs = Object.keys(metafile.inputs).map((input) => resolve(packageFile(), input));
+  return { text: escapeBeyondAscii(outputFiles[0]?.text ?? ''), inputs };
+}
+
+/** The host as one script, in which a dynamic import still runs only when it is reached, and `server.mjs`, which starts it. */
+export async function bundleServer(sandbox: boolean): Promise<Bundle> {
+  const host = await bundle(render('build/host.js', { sandbox }), {
+    plugins: [bundledNative, englishZod, smallValidator, lateLibraries],
+    format: 'iife',
+    banner: { js: '(function (require, hostUrl) {"use strict";' },
+    footer: { js: '})' },
+    define: { 'import.meta.url': 'hostUrl' },
+    // A script that V8 has cached cannot import.
+    supported: { 'dynamic-import': false },
+  });
+  const digest = hash('sha256', host.text).slice(0, 32);
+  const server = await bundle(render('build/server.js', { host: HOST_FILE, digest }), {
+    format: 'iife',
+    // To import one of Node's modules loads all that it could ever need, and to require it does not.
+    banner: { js: 'const require = process.getBuiltinModule, serverUrl = import.meta.url;' },
+    define: { 'import.meta.url': 'serverUrl' },
+  });
+  const parts = new Map([
+    ['server.mjs', server],
+    [HOST_FILE, host],
+  ]);
+  for (const library of LATE) {
+    const options: BuildOptions = { format: 'cjs', external: ['pg-native'] };
+    parts.set(`lib/${fileOf(library)}`, await bundle(`module.exports = require('${library}');`, options));
+  }
   return {
-    files: numberChunks(new Map(chunks)),
-    inputs: Object.keys(metafile.inputs).map((input) => resolve(packageFile(), input)),
+    files: new Map([...parts].map(([path, { text }]) => [path, text])),
+    inputs: [...parts.values()].flatMap(({ inputs }) => inputs),
   };
 }
 

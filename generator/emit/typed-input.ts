@@ -49,7 +49,7 @@ function orDigits(schema: JsonSchemaObject): JsonSchemaObject {
 export function typedInput(
   tool: ToolModel,
   schemas: Record<string, JsonSchema>,
-): Pick<CatalogTool, 'inputSchema' | 'renamed'> {
+): Pick<CatalogTool, 'inputSchema' | 'renamed' | 'takesCookies'> {
   const { path, ...parts } = outline(tool.input, schemas, BUDGET).properties ?? {};
   const names = [...nameArguments(Object.keys(tool.input.properties?.path?.properties ?? {}))];
   const pathArguments = names.map(([parameter, name]) => [name, orDigits(path?.properties?.[parameter] ?? TEXT)]);
@@ -61,6 +61,7 @@ export function typedInput(
   const renamed = names.filter(([parameter, name]) => parameter !== name).map(([parameter, name]) => [name, parameter]);
   return {
     renamed: renamed.length > 0 ? Object.fromEntries(renamed) : undefined,
+    takesCookies: parts.cookies && true,
     inputSchema: {
       type: 'object',
       properties: {

@@ -7,6 +7,8 @@ export const REFERENCE_FILE = 'reference.json';
 export const SEARCH_FILE = 'search.json';
 /** A build has this one bundle in place of the tools' own files. */
 export const BUILT_TOOLS_FILE = 'tools.cjs';
+/** A build has each tool's `inputSchema` on a line of this file, and not in its catalog. */
+export const BUILT_SCHEMAS_FILE = 'input-schemas.jsonl';
 
 /** Where a tool's code is, within a generated folder. */
 export const toolFile = ({ group, name }: { group: string; name: string }): string => `tools/${group}/${name}.ts`;
@@ -35,6 +37,7 @@ export interface CatalogTool extends ListedTool {
   scopes: string[];
   /** Path parameters that the typed tool had to rename: argument name to wire name. */
   renamed?: Record<string, string>;
+  takesCookies?: true;
 }
 
 /** `catalog.json`: all that the host reads to start, and the lock that keeps tool names stable. */

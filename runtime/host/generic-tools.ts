@@ -64,7 +64,7 @@ export function genericTools({ api, guides, tools }: Catalog, readOnly: boolean)
     return { kind, listed, forWrites };
   };
 
-  const hasCookies = tools.some(({ inputSchema }) => inputSchema.properties?.cookies);
+  const hasCookies = tools.some(({ takesCookies }) => takesCookies);
   const call = define('call', ['requestId', ...(hasCookies ? [] : ['cookies']), ...(readOnly ? WRITE_CONTROLS : [])]);
   if (readOnly) call.listed.description = words.tools.readOnlyCall;
   else if (tools.some(({ risk }) => risk !== 'read')) {

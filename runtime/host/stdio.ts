@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { type JSONRPCMessage, ProtocolErrorCode, serializeMessage, type Transport } from '@modelcontextprotocol/server';
+import { type JSONRPCMessage, ProtocolErrorCode, type Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { isObject } from '../json.js';
 import type { Log } from '../log.js';
@@ -7,6 +7,7 @@ import type { Face } from './face.js';
 import { InFlight } from './in-flight.js';
 import { type Binding, ToolServer } from './mcp-server.js';
 import { MAX_MESSAGE_BYTES, parseMessage, TOO_LARGE } from './message.js';
+import { stringifyWithSchemas } from './schema-text.js';
 
 /**
  * A message a line. The SDK's own stdio transport rounds long numbers, hangs up on a line that is too long, and drops
@@ -37,7 +38,7 @@ class LineTransport implements Transport {
       this.#output.cork();
       setImmediate(() => this.#output.uncork());
     }
-    this.#output.write(serializeMessage(message));
+    this.#output.write(`${stringifyWithSchemas(message)}\n`);
     if (!('method' in message)) this.unanswered.delete(message.id);
   }
 

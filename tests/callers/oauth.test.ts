@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -8,6 +9,7 @@ import { loadFolder } from '../../runtime/load-folder.js';
 import { hasChromium, newTab, press, textOf } from '../approvals/browser.js';
 import { generateShop, keyOf, OPERATOR, type Shop, startShop } from '../approvals/shop.js';
 import { mounted, ORIGIN } from '../host/in-process.js';
+import { runCli, scratch } from '../support/cli.js';
 import { connect, type HttpServer, type Json, startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { PAGE_CLIENT, startProvider } from './provider.js';
@@ -24,8 +26,11 @@ beforeAll(async () => {
   [provider, shop] = await Promise.all([startProvider(), startShop()]);
   const args = [...shop.args, '--oidc-issuer', provider.issuer, '--oidc-client-id', PAGE_CLIENT.id];
   const env = { ...OPERATOR, OPUNTIA_OIDC_CLIENT_SECRET: PAGE_CLIENT.secret };
+  // One is a build, as it would be deployed.
+  const built = scratch();
+  expect(await runCli(['build', folder, '--out', built])).toMatchObject({ status: 0 });
   [server, fresh] = await Promise.all([
-    startHttp({ folder, args, env }),
+    startHttp({ command: [join(built, 'server.mjs')], args, env }),
     startHttp({ folder, args: [...args, '--oidc-audience', 'api://shop'], env }),
   ]);
   await provider.serve([server.origin]);

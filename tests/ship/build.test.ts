@@ -1,10 +1,10 @@
-import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { semverOf } from '../../generator/build/identity.js';
 import { generateInto, ROOT, run, runCli, scratch } from '../support/cli.js';
-import { connect, startHttp } from '../support/clients.js';
+import { connect, EVERY_CLIENT, startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { put, shop, snapshot } from './shop.js';
 
@@ -60,6 +60,36 @@ describe('a build', { timeout: 180_000 }, () => {
 
     const audit = await run(process.execPath, [join(built, 'server.mjs'), 'audit', '--store', store]);
     expect(audit).toMatchObject({ status: 0, stdout: expect.stringContaining('create_order') });
+  });
+
+  it.for(EVERY_CLIENT)('lists what its generated folder lists, to a $client client over $transport', async (way) => {
+    const [fromBuild, fromFolder] = await Promise.all([
+      connect({ command: [join(built, 'server.mjs')], ...way }),
+      connect({ folder: generated, ...way }),
+    ]);
+    const tools = await fromBuild.list();
+    expect(tools.find(({ name }) => name === 'get_order').inputSchema.required).toEqual(['id']);
+    expect(tools).toEqual(await fromFolder.list());
+    await Promise.all([fromBuild.close(), fromFolder.close()]);
+  });
+
+  it.runIf(process.platform === 'linux')('keeps its compiled code, and starts whatever becomes of that', async () => {
+    const start = async (XDG_CACHE_HOME: string) =>
+      expect(await run(process.execPath, [join(built, 'server.mjs')], { env: { XDG_CACHE_HOME } })).toMatchObject({
+        status: 0,
+        stderr: '',
+      });
+    const home = scratch();
+    await start(home);
+    const file = join(home, 'opuntia', readdirSync(join(home, 'opuntia')).join());
+    const first = statSync(file).ino;
+    await start(home);
+    expect(statSync(file).ino).toBe(first);
+
+    writeFileSync(file, readFileSync(file).fill(7, 1000, 90_000));
+    await start(home);
+    expect(statSync(file).ino).not.toBe(first);
+    await start(file);
   });
 
   it('serves HTTP, with its metrics and its approval page', async () => {
