@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
+import { memoise } from './memoise.js';
 
 export const MAX_NAME_LENGTH = 48;
 
 const LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ł: 'l', ı: 'i', þ: 'th' };
 
 /** Lower-case ASCII words. `listHTTPHooks`, `list-http-hooks` and `List HTTP hooks` give the same three. */
-export function splitWords(text: string): string[] {
+export const splitWords = memoise((text): readonly string[] => {
   const spaced = text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -13,7 +14,7 @@ export function splitWords(text: string): string[] {
     .toLowerCase()
     .replace(/[ßæœøđłıþ]/g, (letter) => LETTERS[letter] ?? '');
   return spaced.match(/[a-z\d]+/g) ?? [];
-}
+});
 
 export const snakeCase = (text: string): string => splitWords(text).join('_');
 
@@ -37,8 +38,8 @@ const SHORT_FORMS = new Map([
 const VERB = /^(get|list|create|update|delete|remove|add|set|post|put|patch|cancel|enable|disable|check)$/;
 
 /** Joins words within a length. Filler and repeats go first, then the middle: the verb and the end say the most. */
-export function fitWords(words: string[], length: number): string {
-  const fits = (kept: string[]): boolean => kept.join('_').length <= length;
+export function fitWords(words: readonly string[], length: number): string {
+  const fits = (kept: readonly string[]): boolean => kept.join('_').length <= length;
   if (fits(words)) return words.join('_');
   const lean = words
     .filter((word, index) => index === 0 || !FILLER.has(word))

@@ -23,6 +23,7 @@ export function registerDiff(program: Command): void {
     .action(async (before: string, after: string, { format, ...options }: DiffOptions & { format: DiffFormat }) => {
       console.error(`Comparing ${before} with ${after}`);
       const { diff } = await import('../../generator/compare.js');
+      (await import('../short-run.js')).tuneForShortRun();
       const report = await diff(before, after, options);
       process.stdout.write(formatDiff(report, format));
       if (report.blocking) process.exitCode = EXIT_FINDING;

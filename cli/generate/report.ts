@@ -6,7 +6,7 @@ import type { Plan } from '../../generator/output/plan.js';
 const MOST_LISTED = 20;
 
 export const count = (number: number, noun: string): string =>
-  `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+  `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${number === 1 ? '' : 's'}`;
 
 export function printWarnings(warnings: Diagnostic[]): void {
   if (warnings.length > 0) console.error(formatDiagnostics(warnings));

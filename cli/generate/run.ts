@@ -5,6 +5,7 @@ import { writeOutput } from '../../generator/output/write.js';
 import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
+import { tuneForShortRun } from '../short-run.js';
 import { count, describeDrift, describeWrite, printWarnings, STRAY_ADVICE } from './report.js';
 import { watchAndRun } from './watch.js';
 
@@ -67,6 +68,7 @@ export async function generate(
   contract: string | undefined,
   { check, watch, ...options }: GenerateFlags,
 ): Promise<number> {
+  tuneForShortRun();
   const jobs = contract === undefined ? projectJobs(options) : [{ ...options, contract }];
   let status = 0;
   for (const job of jobs) {

@@ -57,7 +57,7 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
   const identity = identityOf(catalog, options);
   const platforms = choosePlatforms(options.platforms);
   requireToolFiles(dir, catalog);
-  (await import('./type-check.js')).typeCheck(generated, progress);
+  (await import('./type-check.js')).typeCheck(generated.root, progress);
 
   progress('Bundling');
   const bundle = await bundleServer(sandbox);

@@ -1,5 +1,6 @@
 // Prints plain data so that a small change is a small diff: what fits stays on one line, and the rest has an item a line.
 import { isObject, stringifyJson } from '../../runtime/json.js';
+import { memoise } from '../memoise.js';
 import { propertyKey, stringLiteral } from '../zod/text.js';
 
 interface Dialect {
@@ -17,8 +18,8 @@ interface Dialect {
 const WIDTH = 100;
 
 const JSON_DIALECT: Dialect = {
-  key: (name) => `${JSON.stringify(name)}:`,
-  string: (text) => JSON.stringify(text),
+  key: memoise((name) => `${JSON.stringify(name)}:`),
+  string: memoise(JSON.stringify),
   indent: '\t',
   comma: ',',
   padding: '',
@@ -27,7 +28,7 @@ const JSON_DIALECT: Dialect = {
 
 const TYPESCRIPT_DIALECT: Dialect = {
   key: (name) => `${propertyKey(name)}: `,
-  string: (text) => stringLiteral(text),
+  string: stringLiteral,
   indent: '  ',
   comma: ', ',
   padding: ' ',
@@ -56,8 +57,9 @@ function print(value: unknown, dialect: Dialect, margin: string): string {
   }
   if (!isObject(value)) return stringifyJson(value);
   const members: string[] = [];
-  for (const key of Object.keys(value)) {
-    if (value[key] !== undefined) members.push(dialect.key(key) + print(value[key], dialect, inner));
+  for (const key in value) {
+    const member = value[key];
+    if (member !== undefined) members.push(dialect.key(key) + print(member, dialect, inner));
   }
   return enclose('{', members, '}', dialect, margin);
 }

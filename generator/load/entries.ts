@@ -2,7 +2,8 @@
 
 /** Called for each member and array item, in the order written. `path` is reused between calls. */
 export type EntryVisitor = (path: readonly string[], offset: number) => void;
-export type EntryWalk = (visit: EntryVisitor) => void;
+/** A walk may end as soon as `isDone` says so. */
+export type EntryWalk = (visit: EntryVisitor, isDone?: () => boolean) => void;
 
 export interface Entry {
   path: string[];
@@ -53,10 +54,14 @@ export function linesOf(text: string, walk: EntryWalk, paths: string[][]): numbe
   });
   const lineAt = lineCounter(text);
   const wantedAtDepth: (Wanted | undefined)[] = [root];
-  walk((path, offset) => {
+  const unseen = new Set(trails.flat());
+  const visit: EntryVisitor = (path, offset) => {
     const node = wantedAtDepth[path.length - 1]?.children.get(path.at(-1) ?? '');
     wantedAtDepth[path.length] = node;
-    if (node) node.line = lineAt(offset);
-  });
+    if (!node) return;
+    node.line = lineAt(offset);
+    unseen.delete(node);
+  };
+  walk(visit, () => unseen.size === 0);
   return trails.map((trail) => trail.findLast(({ line }) => line)?.line ?? 1);
 }

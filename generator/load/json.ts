@@ -37,7 +37,7 @@ export function countJsonKeys(text: string): number {
 }
 
 /** The text must be valid JSON. */
-export function walkJson(text: string, visit: EntryVisitor): void {
+export function walkJson(text: string, visit: EntryVisitor, isDone?: () => boolean): void {
   const path: string[] = [];
   /** For each open array, its next index; for each open object, -1. */
   const open: number[] = [];
@@ -45,7 +45,7 @@ export function walkJson(text: string, visit: EntryVisitor): void {
   const tokens = new RegExp(String.raw`(?:${STRING}|[{}[\]]|[\w.+-]+)[\s,:]*`, 'y');
   tokens.lastIndex = text.search(/\S/);
   let isValue = false;
-  for (let offset = tokens.lastIndex; tokens.test(text); offset = tokens.lastIndex) {
+  for (let offset = tokens.lastIndex; !isDone?.() && tokens.test(text); offset = tokens.lastIndex) {
     const token = text[offset];
     if (token === '}' || token === ']') {
       open.pop();

@@ -16,7 +16,7 @@ export async function parseSource(source: Source): Promise<ParsedFile> {
   if (/^\s*(\{|\/[/*])/.test(text) && !/\.ya?ml$/i.test(file)) {
     const value = parseJsonSource(source);
     const found = survey(value, file, text.length);
-    const walk: EntryWalk = (visit) => walkJson(text, visit);
+    const walk: EntryWalk = (visit, isDone) => walkJson(text, visit, isDone);
     const repeated = countJsonKeys(text) === found.keys ? [] : repeatedKeys(text, walk);
     return { ...source, value, survey: found, repeated, walk };
   }

@@ -27,7 +27,7 @@ type Route = Pick<Operation, 'method' | 'path'>;
 export const routeOf = ({ method, path }: Route): string => `${method} ${path}`;
 export const routeShape = ({ method, path }: Route): string => `${method} ${pathShape(path)}`;
 
-const routeWords = ({ method, path }: Route): string[] =>
+const routeWords = ({ method, path }: Route): readonly string[] =>
   splitWords(`${method} ${replaceVariables(path, (name) => ` by ${name} `)}`);
 
 const routeName = (route: Route): string => identifier(routeWords(route).join('_'), 'op') ?? 'op';

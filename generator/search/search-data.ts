@@ -3,6 +3,7 @@ import { refName } from '../../runtime/schema/keywords.js';
 import { stem, wordsOf } from '../../runtime/search/analyse.js';
 import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/fields.js';
 import type { Purpose } from '../../runtime/search/purpose.js';
+import { memoise } from '../memoise.js';
 import type { ApiModel, ToolModel } from '../model.js';
 
 /** Further on, descriptions turn to permissions, limits and links. */
@@ -58,12 +59,8 @@ function textsOf(tool: ToolModel, { schemas }: ApiModel): Record<SearchField, st
 
 /** Analyses each tool's texts now, so that the host has only to count terms. */
 export function buildSearchData(model: ApiModel): SearchData {
-  const stems = new Map<string, string>();
-  const stemOnce = (word: string): string => {
-    if (!stems.has(word)) stems.set(word, stem(word));
-    return stems.get(word) as string;
-  };
-  const analyse = (text: string): string => [...new Set(wordsOf(text).map(stemOnce))].join(' ');
+  const stemOnce = memoise(stem);
+  const analyse = memoise((text) => [...new Set(wordsOf(text).map(stemOnce))].join(' '));
 
   const tools = model.tools.map((tool) => {
     const texts = textsOf(tool, model);

@@ -1,4 +1,5 @@
 // The one road by which a contract's text reaches generated code.
+import { memoise } from '../memoise.js';
 
 /** Controls, line separators, lone surrogates, odd spaces, and the invisible marks that reorder a line on screen. */
 const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/gu;
@@ -7,14 +8,14 @@ const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': 
 const escapeCharacter = (character: string): string =>
   SHORT_ESCAPES[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
-export function stringLiteral(text: string): string {
+export const stringLiteral = memoise((text): string => {
   const escaped = text
     .replace(/['\\]/g, '\\$&')
     .replace(UNSEEN, escapeCharacter)
     // Linters take this for a template that lost its backticks.
     .replace(/\$(?=\{)/g, '\\x24');
   return `'${escaped}'`;
-}
+});
 
 /** A key of an object literal. */
 export function propertyKey(name: string): string {
@@ -34,13 +35,17 @@ const disarm = (line: string): string =>
 /** A reviewer reads a diff, where a paragraph on one line runs off the screen. */
 const wrap = (line: string): string[] => (line.length > 110 && line.match(/.{1,110}(?: |$)|[^ ]+ ?/g)) || [line];
 
-/** A doc comment with each line indented and no line break after it. Blank text gives the empty string. */
-export function docComment(text: string, indent = ''): string {
-  const lines = text
+const commentLines = memoise((text): readonly string[] =>
+  text
     .trim()
     .split(/\r\n|[\n\r\u2028\u2029]/)
     .flatMap(wrap)
-    .map(disarm);
+    .map(disarm),
+);
+
+/** A doc comment with each line indented and no line break after it. Blank text gives the empty string. */
+export function docComment(text: string, indent = ''): string {
+  const lines = commentLines(text);
   if (lines.length === 1) return lines[0] ? `${indent}/** ${lines[0]} */` : '';
   const body = lines.map((line) => `${indent} *${line && ` ${line}`}\n`).join('');
   return `${indent}/**\n${body}${indent} */`;
