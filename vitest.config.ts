@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -7,6 +8,8 @@ export default defineConfig({
   resolve: { alias: { 'opuntia/tool': source('runtime/tool.ts') } },
   test: {
     include: ['tests/**/*.test.ts'],
+    // Many tests wait on a server, so a small machine is better used with more workers than cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
     env: { BROWSER: 'none', XDG_CACHE_HOME: source('.cache') },

@@ -13,7 +13,7 @@ export const shop = () =>
       info: { title: 'Shop', version: '1' },
       servers: [{ url: 'https://shop.example' }],
       security: [{ token: [] }],
-      'x-mcp': { environments: { staging: { baseUrl: 'https://staging.example' } } },
+      'x-mcp': { name: 'notes', environments: { staging: { baseUrl: 'https://staging.example' } } },
       paths: {
         '/notes': {
           get: {
