@@ -1,9 +1,14 @@
-// Serves a contract for real, and makes each call through the generic tool and then the typed one.
+// Serves a contract in this process, and makes each call through the generic tool and then the typed one.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { expect } from 'vitest';
-import { generateInto, scratch } from '../support/cli.js';
-import { connect } from '../support/clients.js';
+import { compile } from '../../generator/compile.js';
+import { loadFolder } from '../../runtime/load-folder.js';
+import { createServer } from '../../runtime/server.js';
+import { asFile, scratch } from '../support/cli.js';
 import { mockApi } from '../support/mock-api.js';
 
 const byName = (pairs) => [...pairs].sort(([a], [b]) => a.localeCompare(b));
@@ -18,13 +23,13 @@ function expectRequest(request, { query, headers = {}, json, form, body_includes
   for (const part of body_includes) expect(request.body).toContain(part);
 }
 
-async function expectCall({ sdk }, api, name, args, { reply = {}, expect: wanted }) {
+async function expectCall(client, api, name, args, { reply = {}, expect: wanted }) {
   api.requests = [];
   api.reply = () => reply;
-  const textOf = async (extra) => (await sdk.callTool({ name, arguments: { ...args, ...extra } })).content[0].text;
-  let text = await textOf();
+  let text = await client.call(name, args);
   // The same write goes through both tools, so the second is a repeat on purpose.
-  if (JSON.parse(text).status === 'held') text = await textOf({ repeatOf: JSON.parse(text).operationId });
+  if (JSON.parse(text).status === 'held')
+    text = await client.call(name, { ...args, repeatOf: JSON.parse(text).operationId });
 
   if (wanted.rejected) {
     expect(JSON.parse(text)).toMatchObject({ kind: 'validation', message: expect.stringContaining(wanted.rejected) });
@@ -39,12 +44,30 @@ async function expectCall({ sdk }, api, name, args, { reply = {}, expect: wanted
   for (const part of wanted.result_includes ?? []) expect(text).toContain(part);
 }
 
+/** A real client, speaking stdio's lines to a server of the generated folder. */
+async function connectInProcess(contract: object, env: Record<string, string>) {
+  const [out, store] = [join(scratch(), 'generated'), join(scratch(), 'journal.db')];
+  await compile({ contract: asFile(contract), name: 'api', out });
+  const server = createServer(loadFolder(out), { tools: ['all'], approvals: 'client', store, env });
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const served = server.stdio(input, output);
+  const sdk = new Client({ name: 'opuntia-tests', version: '1' });
+  // The SDK's client transport must spawn a process. This one frames the same lines over any two streams.
+  await sdk.connect(new StdioServerTransport(output, input));
+  return {
+    async call(name: string, args: object): Promise<string> {
+      const { content, isError = false } = await sdk.callTool({ name, arguments: args });
+      expect(isError, content[0].text).toBe(!JSON.parse(content[0].text).ok);
+      return content[0].text;
+    },
+    close: () => Promise.all([sdk.close(), server.close(), served]),
+  };
+}
+
 /** The contract names the API as `127.0.0.1:1`. */
-export async function serveContract(contract: object, env?: Record<string, string>) {
+export async function serveContract(contract: object, env: Record<string, string> = {}) {
   const api = await mockApi();
-  const folder = await generateInto(JSON.parse(JSON.stringify(contract).replaceAll('127.0.0.1:1', api.host)));
-  const args = ['--tools', 'all', '--approvals', 'client', '--store', join(scratch(), 'journal.db')];
-  const client = await connect({ folder, args, env });
+  const client = await connectInProcess(JSON.parse(JSON.stringify(contract).replaceAll('127.0.0.1:1', api.host)), env);
 
   async function play(call) {
     const { operation_id, path_params, query, headers, cookies, body } = call;
@@ -52,7 +75,7 @@ export async function serveContract(contract: object, env?: Record<string, strin
     const generic = { operation_id, path_params, ...parts, confirm: true, idempotency_key: randomUUID() };
     await expectCall(client, api, 'api_call', generic, call);
 
-    const { tool, method } = await client.call('api_get_endpoint', { operation_id });
+    const { tool, method } = JSON.parse(await client.call('api_get_endpoint', { operation_id }));
     const controls = /^(GET|HEAD|OPTIONS|QUERY)$/.test(method) ? {} : { confirm: true, requestId: randomUUID() };
     await expectCall(client, api, tool, { ...path_params, ...parts, ...controls }, call);
   }
