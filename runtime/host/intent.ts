@@ -38,7 +38,7 @@ export function intentOf(
   if (cookies) args.cookies = cookies;
   if (body !== undefined && (body !== null || tool.inputSchema.properties?.body)) args.body = body;
   const requestId = requestIdOf(values, reader);
-  return { tool, args, controls: { confirmed: confirm === true, requestId, expectedVersion, repeatOf, fields } };
+  return { tool, args, controls: { confirmed: confirm, requestId, expectedVersion, repeatOf, fields } };
 }
 
 const PARTS = ['query', 'headers', 'cookies', 'body'];
@@ -65,7 +65,7 @@ export function typedReader(tool: CatalogTool, messages: Messages): (given: Json
     }
     const intent = intentOf(tool, pathNames.length > 0 ? Object.fromEntries(path) : undefined, values, reader);
     // Only a preview gives a version, so on a typed tool it stands for the confirmation.
-    intent.controls.confirmed = values.confirm ?? values.expectedVersion !== undefined;
+    if (values.expectedVersion !== undefined) intent.controls.confirmed ??= true;
     return intent;
   };
 }

@@ -15,7 +15,8 @@ const FOREVER = Number.MAX_SAFE_INTEGER;
 
 export type NewWrite = Omit<WriteRow, keyof typeof UNWRITTEN | 'created_at' | 'updated_at' | 'state'>;
 
-export interface Change extends Partial<Pick<WriteRow, 'duplicate_of' | 'approved_by' | 'outcome' | 'result'>> {
+export interface Change
+  extends Partial<Pick<WriteRow, 'duplicate_of' | 'approved_by' | 'outcome' | 'request' | 'result'>> {
   state: WriteState;
 }
 

@@ -7,7 +7,7 @@ import type { WriteRow } from '../journal/tables.js';
 import { Refusal, type ToolResult } from '../result.js';
 import { foremost } from './admission.js';
 import { type Decided, decide } from './decisions.js';
-import { seal } from './entry.js';
+import { seal, unseal } from './entry.js';
 import type { Road } from './road.js';
 import { deliver, noteSettled, restore } from './send.js';
 import { versionConflict } from './version.js';
@@ -17,9 +17,22 @@ export interface Approved extends Decided {
   result?: ToolResult;
 }
 
+/** A call that joins a waiting write brings its `expectedVersion` to it. One that is there already is never replaced. */
+export function addVersion({ journal }: Road, seen: WriteRow, expectedVersion: string): Promise<WriteRow> {
+  return journal.transact(seen.partition, async (tx) => {
+    const row = (await findWrite(tx, seen.partition, seen.id)) ?? seen;
+    const stored = row.state === 'awaiting_approval' && unseal(journal.cipher, row, 'request');
+    if (!stored || stored.expectedVersion !== undefined) return row;
+    const request = seal(journal.cipher, row.id, 'request', { ...stored, expectedVersion });
+    return (await transition(tx, row, { state: row.state, request }, { cause: 'call' })) ?? row;
+  });
+}
+
 async function claim(tx: Transaction, seen: WriteRow, reason: Required<Reason>): Promise<Decided> {
   const row = (await findWrite(tx, seen.partition, seen.id)) ?? seen;
   if (row.state !== 'awaiting_approval') return { row, changed: false };
+  // A version was added after this approval looked for one, so it has not been checked.
+  if (row.request !== seen.request) return { row, changed: false };
   // The person agreed without being warned of a twin that has appeared since, and so has to be asked again.
   const unwarned = seen.duplicate_of === null ? foremost(await findTwins(tx, row.fingerprint)) : undefined;
   const next = unwarned

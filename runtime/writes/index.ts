@@ -82,7 +82,7 @@ export function createWrites(options: WritesOptions): Writes {
 
     async submit(call, controls, context) {
       const { gate, requireVersion } = call.tool.safety;
-      if (!controls.confirmed && gate !== 'none') return preview(setting, call, context);
+      if (!(controls.confirmed ?? gate === 'none')) return preview(setting, call, context);
       if (requireVersion && controls.expectedVersion === undefined) {
         throw new Refusal('validation', say.versionRequired, say.previewAgain);
       }
@@ -90,10 +90,7 @@ export function createWrites(options: WritesOptions): Writes {
       return journaled((steps, road) => steps.submit(road, call, controls, context), context.caller);
     },
 
-    async operation(query, context) {
-      if (!query.operationId && !query.requestId) throw new Refusal('validation', say.operationNeeded, say.nothingSent);
-      return journaled((steps, road) => steps.operation(road, query, context), context.caller);
-    },
+    operation: (query, context) => journaled((steps, road) => steps.operation(road, query, context), context.caller),
 
     desk: {
       list: (approver) => atDesk(approver, (desk) => desk.list(approver)),

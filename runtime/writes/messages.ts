@@ -50,10 +50,10 @@ const en = {
     'Then call mcp_operation with this operationId. Do not call the tool again.',
   runningNext: 'The write is being sent. Do not repeat it: call mcp_operation with this operationId and wait_seconds.',
   unknown: 'The write was sent, or about to be, when its server stopped. Its result is not known.',
-  unknownNext:
-    'Do not repeat it: it may have taken effect. mcp_operation with this operationId gives its state, ' +
-    'and the page on which a person can settle it.',
-  resendNext: 'Calling again with the same requestId (idempotency_key) is safe: the API honours the key.',
+  mayHaveActed: 'It was sent and may have taken effect. Do not repeat it.',
+  unknownNext: 'mcp_operation with this operationId gives its state, and the page on which a person can settle it.',
+  resendNext:
+    'The exception is the same call with this requestId (idempotency_key), which is safe: the API honours the key.',
   rejected: 'A person rejected this write.',
   rejectedNext: 'Nothing was sent. Do not ask again unless the user tells you to.',
   expired: 'Nobody approved this write within 15 minutes.',
@@ -64,10 +64,12 @@ const en = {
   pendingNext: (tool: string | undefined) =>
     'The API accepted the write, but it is pending, not done. Do not repeat it.' +
     (tool ? ` Read it back with ${tool}, or call mcp_operation with this operationId and wait_seconds.` : ''),
+  acceptedNext: (tool: string | undefined) =>
+    'The API accepted the write, but it is pending, not done. Do not repeat it. ' +
+    `This server cannot tell when it ends: read the record back${tool ? ` with ${tool}` : ''}.`,
   declined: (state: string) => `The API took the request but did not carry it out (${state}).`,
   declinedNext: 'It was sent and not retried. Do not repeat the call: tell the user the reason.',
   waiting: (state: string) => `Waiting: ${state}`,
-  operationNeeded: 'Give operationId or requestId.',
   operationMissing: 'This caller has no such write in the journal.',
   operationMissingNext: 'Check the id. A write that is not in the journal was not sent, or is over 90 days old.',
 
@@ -136,10 +138,9 @@ const ptBR: Messages = {
     'Depois, chame mcp_operation com este operationId. Não chame a ferramenta de novo.',
   runningNext: 'A escrita está sendo enviada. Não repita: chame mcp_operation com este operationId e wait_seconds.',
   unknown: 'A escrita tinha sido enviada, ou estava para ser, quando o servidor parou. O resultado é desconhecido.',
-  unknownNext:
-    'Não repita: ela pode ter tido efeito. mcp_operation com este operationId informa o estado dela ' +
-    'e a página em que uma pessoa pode resolvê-la.',
-  resendNext: 'Chamar de novo com o mesmo requestId (idempotency_key) é seguro: a API honra a chave.',
+  mayHaveActed: 'Ela foi enviada e pode ter tido efeito. Não repita.',
+  unknownNext: 'mcp_operation com este operationId informa o estado dela e a página em que uma pessoa pode resolvê-la.',
+  resendNext: 'A exceção é a mesma chamada com este requestId (idempotency_key), que é segura: a API honra a chave.',
   rejected: 'Uma pessoa rejeitou esta escrita.',
   rejectedNext: 'Nada foi enviado. Não peça de novo, a menos que o usuário mande.',
   expired: 'Ninguém aprovou esta escrita em 15 minutos.',
@@ -151,10 +152,12 @@ const ptBR: Messages = {
   pendingNext: (tool) =>
     'A API aceitou a escrita, mas ela está pendente, não concluída. Não repita.' +
     (tool ? ` Leia o registro com ${tool}, ou chame mcp_operation com este operationId e wait_seconds.` : ''),
+  acceptedNext: (tool) =>
+    'A API aceitou a escrita, mas ela está pendente, não concluída. Não repita. ' +
+    `Este servidor não tem como saber quando ela termina: leia o registro${tool ? ` com ${tool}` : ''}.`,
   declined: (state) => `A API recebeu o pedido, mas ele foi recusado (${state}).`,
   declinedNext: 'A requisição foi enviada e não houve retry. Não repita a chamada: explique o motivo ao usuário.',
   waiting: (state) => `Aguardando: ${state}`,
-  operationNeeded: 'Informe operationId ou requestId.',
   operationMissing: 'Esta conta não tem essa escrita no diário.',
   operationMissingNext: 'Confira o id. Uma escrita que não está no diário não foi enviada, ou tem mais de 90 dias.',
 

@@ -1,4 +1,4 @@
-// "Accepted" is not "done": what a successful reply means, where the overlay declares an operation's states.
+// "Accepted" is not "done": what a successful reply means, by the states that the overlay declares or else by its status.
 import type { Outcome } from '../declaration/safety.js';
 import { valueAt } from '../field-path.js';
 import type { OutcomeState } from '../journal/tables.js';
@@ -25,19 +25,26 @@ function declined({ say }: Setting, outcome: Outcome, state: string, { result, d
   }).result;
 }
 
+function pending({ result }: Sent, read: Read | undefined, next_step: string): ToolResult {
+  const read_back = read && { tool: read.tool, arguments: { ...read.path, ...(read.query && { query: read.query }) } };
+  return { ...result, outcome: 'pending', read_back, next_step };
+}
+
 /** Reads the state in a write's reply, or in its record read back. A state that is not declared final is pending. */
 export function judge(setting: Setting, outcome: Outcome, reply: Sent, poll: Read | undefined): Judged {
   const state = String(valueAt(reply.data, outcome.field));
   if (outcome.failed.includes(state)) return { outcome: 'failed', result: declined(setting, outcome, state, reply) };
   if (outcome.succeeded.includes(state))
     return { outcome: 'succeeded', result: { ...reply.result, outcome: 'succeeded' } };
-  const read_back = poll && { tool: poll.tool, arguments: { ...poll.path, ...(poll.query && { query: poll.query }) } };
-  const next_step = setting.say.pendingNext(poll?.tool);
-  return { outcome: 'pending', poll, result: { ...reply.result, outcome: 'pending', read_back, next_step } };
+  return { outcome: 'pending', poll, result: pending(reply, poll, setting.say.pendingNext(poll?.tool)) };
 }
 
 export function judgeReply(setting: Setting, { tool, args }: PreparedCall, reply: Sent): Judged {
   const { outcome, readBack } = tool.followUp ?? {};
-  if (!outcome || reply.effect !== 'applied' || !reply.result.ok) return { outcome: null, result: reply.result };
-  return judge(setting, outcome, reply, fillLookup(outcome.poll ?? readBack, { ...args, reply: reply.data }));
+  const { effect, result, data } = reply;
+  if (effect !== 'applied' || !result.ok || !(outcome || result.http_status === 202)) return { outcome: null, result };
+  const read = fillLookup(outcome?.poll ?? readBack, { ...args, reply: data });
+  if (outcome) return judge(setting, outcome, reply, read);
+  // With no states declared, a poll could not tell when it is done.
+  return { outcome: 'pending', result: pending(reply, read, setting.say.acceptedNext(read?.tool)) };
 }

@@ -9,8 +9,8 @@ export const RECORD_WAIT_MS = 4_000;
 
 /** The arguments that steer a write and are no part of its request. */
 export interface Controls {
-  /** `confirm: true`, or an `expectedVersion` on a typed tool. */
-  confirmed: boolean;
+  /** `confirm: true`, or an `expectedVersion` on a typed tool. `false` asks for a preview, gate or no gate. */
+  confirmed?: boolean;
   requestId?: string;
   expectedVersion?: string;
   repeatOf?: string;

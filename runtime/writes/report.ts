@@ -69,7 +69,7 @@ async function bodyOf(road: Road, row: WriteRow, told: ToolResult | undefined): 
       const failure = told?.ok === false ? told : new Refusal('server', say.unknown, '').result;
       const resend = mayResend(await road.toolNamed(row.tool), row, Date.now()) ? say.resendNext : '';
       // The advice on a refused resend would say that nothing took effect.
-      const history = row.attempt === 1 ? failure.next_step : '';
+      const history = (row.attempt === 1 && failure.next_step) || say.mayHaveActed;
       return { ...failure, next_step: [history, say.unknownNext, resend].filter(Boolean).join(' ') };
     }
   }

@@ -4,7 +4,7 @@ import type { WriteRow } from '../journal/tables.js';
 import { Refusal, type ToolResult } from '../result.js';
 import type { PreparedCall } from '../upstream/port.js';
 import { type Admission, admit, MAX_PENDING } from './admission.js';
-import { approve } from './approval.js';
+import { addVersion, approve } from './approval.js';
 import { reject } from './decisions.js';
 import { type Intent, intentOf, storable } from './intent.js';
 import type { CallContext, Controls, Question } from './port.js';
@@ -81,6 +81,10 @@ export async function submit(
   if (answered) return answered;
 
   const admission = await enterJournal(road, intent, context);
+  const isJoining = admission.kind === 'pending' || admission.kind === 'replay';
+  if (isJoining && admission.row.state === 'awaiting_approval' && controls.expectedVersion !== undefined) {
+    admission.row = await addVersion(road, admission.row, controls.expectedVersion);
+  }
   switch (admission.kind) {
     case 'claimed': {
       const { row, result } = await deliver(road, admission.row, intent, context.caller);

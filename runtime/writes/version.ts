@@ -74,6 +74,6 @@ export async function versionConflict(
     const { kind, message, http_status } = unread;
     throw new Refusal(kind, say.versionUnchecked(message), say.nothingSent, { http_status });
   }
-  if (version === expected.toLowerCase()) return undefined;
+  if (version === expected) return undefined;
   return new Refusal('conflict', say.versionChanged, say.previewAgain, { code: 'version_changed' });
 }

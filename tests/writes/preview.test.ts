@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { newSqlite } from '../journal/stores.js';
-import { ORDER, openShop } from './shop.js';
+import { APPROVER, ORDER, openShop, REFUND } from './shop.js';
 
 const UPDATE = { path: { id: 7 }, body: { note: 'x' } };
 
@@ -41,9 +41,10 @@ test('a value cannot add a line to the effect or turn its text around', async ()
   expect(effect).toBe('Creates an order for a<U+000A>Safe.<U+202E>$&, on card (not given).');
 });
 
-test('a write with no gate runs unconfirmed', async () => {
+test('a write with no gate runs unconfirmed, but not against `confirm: false`', async () => {
   const shop = await openShop(await newSqlite());
-  expect(await shop.write('add_note', ORDER, { confirmed: false })).toMatchObject({ status: 'succeeded' });
+  expect(await shop.write('add_note', ORDER, { confirmed: false })).toMatchObject({ status: 'preview' });
+  expect(await shop.write('add_note', ORDER, { confirmed: undefined })).toMatchObject({ status: 'succeeded' });
 });
 
 test('the version follows the request and the record, less its volatile and secret fields', async () => {
@@ -117,4 +118,19 @@ test('an overlay can make the version compulsory, and without one no record is r
   expect(await shop.write('publish_order', UPDATE, { expectedVersion: version })).toMatchObject({
     status: 'succeeded',
   });
+});
+
+test.each([undefined, 'r1'])('a version given to a write that already waits is checked (id %s)', async (requestId) => {
+  const shop = await openShop(await newSqlite());
+  const { operationId } = await shop.write('refund_order', REFUND, { requestId });
+  const joinAsItStands = async () => {
+    const { version } = await shop.preview('refund_order', REFUND);
+    return shop.write('refund_order', REFUND, { requestId, expectedVersion: version });
+  };
+  expect(await joinAsItStands()).toMatchObject({ status: 'awaiting_approval', operationId });
+  shop.api.reply = () => ({ body: { id: 7, total: 2 } });
+  await joinAsItStands();
+
+  expect(await shop.desk.approve(operationId, APPROVER)).toMatchObject({ result: { code: 'version_changed' } });
+  expect(shop.sent()).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { age, MINUTE, onEachStore, runSql } from '../journal/stores.js';
+import { age, MINUTE, newSqlite, onEachStore, runSql } from '../journal/stores.js';
 import { APPROVER, holdNext, ORDER, openShop } from './shop.js';
 
 const SLIP = { body: { ref: 'abc' } };
@@ -13,6 +13,7 @@ onEachStore('unknown writes', (newStore) => {
     shop.api.reply = () => reply;
     const { operationId, ...first } = await shop.write('create_order', ORDER, { requestId: 'r1' });
     expect(first).toMatchObject({ ok: false, status: 'unknown' });
+    expect(first.next_step.match(/Do not repeat/g)).toHaveLength(1);
     const retry = await shop.write('create_order', ORDER, { requestId: 'r1' });
     expect(retry).toMatchObject({ status: 'unknown', replayed: true });
     expect((await shop.operation({ operationId, waitSeconds: 300 })).approvalUrl).toContain(operationId);
@@ -180,4 +181,14 @@ onEachStore('asynchronous writes', (newStore) => {
       message: expect.stringContaining('declined'),
     });
   });
+});
+
+test('a 202 is pending even where no states are declared, and there is nothing to wait for', async () => {
+  const shop = await openShop(await newSqlite());
+  shop.api.reply = () => ({ status: 202 });
+  const { operationId, ...accepted } = await shop.write('update_order', { path: { id: 7 }, body: {} });
+  expect(accepted).toMatchObject({ outcome: 'pending', read_back: { tool: 'get_order', arguments: { id: 7 } } });
+  expect(accepted.next_step).toMatch(/pending, not done.*get_order/);
+  expect(await shop.operation({ operationId, waitSeconds: 300 })).toMatchObject(accepted);
+  expect(shop.api.requests).toHaveLength(1);
 });
