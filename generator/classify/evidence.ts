@@ -23,6 +23,8 @@ export interface Described {
   isReadAsRecord: boolean;
   /** The API has operations that plainly move money. */
   dealsInMoney: boolean;
+  /** The API has trades, tickers or the like. */
+  hasMarket: boolean;
 }
 
 /** The same, as words. */

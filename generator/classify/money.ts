@@ -7,6 +7,9 @@ import {
   COMMERCE,
   HARMLESS,
   HOLDER,
+  MARKET,
+  MARKET_FIELD,
+  MARKET_ORDER,
   MONEY,
   ORDER,
   PAYMENT_FIELD,
@@ -37,6 +40,8 @@ function findWord(pattern: RegExp, phrases: string[][]): string | undefined {
 
 export const namesMoney = ({ segments }: Evidence): boolean => findWord(MONEY, segments) !== undefined;
 
+export const namesMarket = ({ segments }: Evidence): boolean => findWord(MARKET, segments) !== undefined;
+
 export const hasField = ({ bodyFields, queryFields }: Evidence, pattern: RegExp): boolean =>
   [...bodyFields, ...queryFields].some((field) => pattern.test(field));
 
@@ -60,11 +65,20 @@ function leavesMoneyAlone(evidence: Evidence): boolean {
   return keepsTerms && (isUpdate(evidence) || /^(accounts?|contas?|settings|domains?)$/.test(last.at(-1) ?? ''));
 }
 
+/** It places or changes an order on a market, as told by its fields or by the rest of the API. */
+function isMarketOrder(evidence: Evidence): boolean {
+  const { segments, hasMarket, verb } = evidence;
+  const last = segments.at(-1) ?? [];
+  if (READS.test(verb) || HARMLESS.test(last.at(-1) ?? '')) return false;
+  return (hasMarket || hasField(evidence, MARKET_FIELD)) && findWord(MARKET_ORDER, segments) !== undefined;
+}
+
 /** Why it may move money, or `undefined` where nothing says so. */
 export function moneyReason(evidence: Evidence): string | undefined {
   const { segments, idWords, headlineWords, dealsInMoney, method } = evidence;
   const hasAmount = hasField(evidence, AMOUNT_FIELD);
   if (hasAmount && hasField(evidence, RECIPIENT_FIELD)) return 'It takes an amount and a recipient.';
+  if (isMarketOrder(evidence)) return 'An order on a market may be filled at once.';
   if (leavesMoneyAlone(evidence)) return undefined;
 
   const steps = segments.toReversed();

@@ -21,7 +21,7 @@ export const HARMLESS_PAIRS = words(
 export const IRREVERSIBLE = words(
   english('delete remove destroy purge erase wipe drop truncate prune discard clear flush shred trash forget redact'),
   english('revoke cancel void terminate close expire kill abort reject decline protest finali[sz]e merge unmerge'),
-  english('reset rotate regenerate invalidate overwrite rollback revert anonymi[sz]e ban detach disconnect'),
+  english('reset rotate regen regenerate invalidate overwrite rollback revert anonymi[sz]e ban detach disconnect'),
   english('uninstall deprovision deregister unregister deauthori[sz]e unsubscribe'),
   english('obliterate expunge evict reimage reinstall decommission'),
   'deletions? cancell?ations? revocations? terminations? erasures? uncollectible kick del rm',
@@ -62,6 +62,9 @@ export const BACKUP = words('snapshots? backups? checkpoints?');
 
 /** A draft, until it is given a means of payment or is accepted. */
 export const ORDER = words('orders? invoices? quotes? bills? carts? pedidos? faturas?');
+/** On an exchange, an order binds as soon as it is placed or changed. */
+export const MARKET = words('trades trading tickers? marketdata orderbooks? securities brokerage candles klines');
+export const MARKET_ORDER = words('orders? ordens ordem');
 export const ACCEPTS = words('accept confirm complete place execute submit publish', portuguese('aceit confirm fech'));
 
 /** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
@@ -92,7 +95,7 @@ export const UPDATES = words(
 
 /** Verbs that are no noun in a path, so that even a GET that ends with one acts. */
 export const PLAIN_ACTS = words(
-  'delete remove destroy purge erase wipe revoke cancel void terminate uninstall kill abort reset rotate regenerate',
+  'delete remove destroy purge erase wipe revoke cancel void terminate uninstall kill abort reset rotate regen regenerate',
   'invalidate unsubscribe logout signout create add update edit send resend pay withdraw approve reject enable disable',
   'activate deactivate restart reboot shutdown execute submit publish unpublish unlock excluir remover transferir',
   inflect('cancel apag delet revog encerr pag estorn reembols sac cri envi reenvi aprov atualiz ativ desativ', 'ar'),
@@ -120,5 +123,7 @@ export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia|cents)(_\w+)?$/;
 export const RECIPIENT_FIELD =
   /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
 export const PAYMENT_FIELD = /^((default_)?payment(_\w+)?|card(_\w+)?|cartao|(forma|metodo)_(de_)?pagamento|side)$/;
+export const MARKET_FIELD =
+  /^(symbol|ticker|isin|conid|instrument(_id)?|(limit|stop)_price|time_in_force|tif|leverage)$/;
 /** Changing one of these may change what is owed, or when. */
 export const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;

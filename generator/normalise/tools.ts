@@ -2,7 +2,7 @@
 import type { Paging } from '../../runtime/declaration/tool.js';
 import { actionsOf, finalStateOf } from '../classify/choices.js';
 import { type Evidence, evidenceOf } from '../classify/evidence.js';
-import { namesMoney } from '../classify/money.js';
+import { namesMarket, namesMoney } from '../classify/money.js';
 import { isReadMethod } from '../classify/risk.js';
 import { type Judged, safetyOf, verdictOf } from '../classify/safety.js';
 import { SecretFinder } from '../classify/secrets.js';
@@ -61,14 +61,16 @@ function evidenceFor(endpoint: Endpoint, reads: Map<string, Read>, { shapes }: C
     finalState: finalStateOf(endpoint, shapes),
     isReadAsRecord: reads.get(pathShape(path))?.isList === false,
     dealsInMoney: false,
+    hasMarket: false,
   });
 }
 
 function judge(endpoints: Endpoint[], reads: Map<string, Read>, context: Context): Judged[] {
   const all = endpoints.map((endpoint) => ({ endpoint, evidence: evidenceFor(endpoint, reads, context) }));
   const dealsInMoney = all.some(({ evidence }) => namesMoney(evidence));
+  const hasMarket = all.some(({ evidence }) => namesMarket(evidence));
   return all.map(({ endpoint, evidence: alone }) => {
-    const evidence = { ...alone, dealsInMoney };
+    const evidence = { ...alone, dealsInMoney, hasMarket };
     const summary = evidence.headline ?? makeSummary(endpoint, context.api.language);
     return { endpoint, evidence, summary, verdict: verdictOf(endpoint, evidence) };
   });

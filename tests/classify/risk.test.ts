@@ -40,6 +40,8 @@ describe('inferred risk', () => {
     'POST /customers',
     'POST /orders | createOrder | Create an order | item quantity',
     'PATCH /orders/{id} | updateOrder | | status',
+    'POST /orders/preview | | | symbol quantity',
+    'POST /watchlists | | | symbol',
     'POST /search | | Search things',
     'POST /payment_methods',
     'POST /formas-de-pagamento',
@@ -72,6 +74,9 @@ describe('inferred risk', () => {
     'POST /charges',
     'POST /orders/{id}/capture',
     'POST /orders | | | payment_source',
+    'POST /orders | | | symbol quantity',
+    'PATCH /orders/{id} | | Replace an order | limit_price',
+    'PUT /admin/secret | RegenSecret',
     'POST /quotes/{id}/accept',
     'POST /wallet/top-up',
     'POST /subscriptions',
@@ -101,6 +106,15 @@ describe('inferred risk', () => {
     'GET /x | | Refund an order',
   ])('destroys or moves money: %s', async (line) => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'destructive', gate: 'approval' });
+  });
+
+  it.each([
+    ['/marketdata/{id}', 'destructive'],
+    ['/accounts/{id}/trades', 'destructive'],
+    ['/products', 'write'],
+  ])('judges a bare order beside %s', async (other, risk) => {
+    const { tool } = await compiled(contractOf({ [other]: { get: {} }, '/orders': { post: {} } }));
+    expect(tool('POST /orders').safety.risk).toBe(risk);
   });
 
   const required = (name: string, schema?: object) => ({ ...inQuery(name, schema), required: true });
