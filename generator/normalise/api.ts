@@ -3,7 +3,7 @@ import { identifier } from '../names.js';
 import type { RootExtension } from '../overlay/extension.js';
 import type { Operation } from './operations.js';
 import { asText, defined, type Reader } from './reader.js';
-import { readAuthentication } from './security.js';
+import { readAuthentication, readContractScopes } from './security.js';
 import { readEnvironments } from './servers.js';
 import { MAX_API_NAME_LENGTH } from './tool-names.js';
 
@@ -35,6 +35,7 @@ export function readApi(
   const title = asText(info?.title)?.replace(/\s+/g, ' ');
   const name = nameOf(options, root, title ?? '', reader);
   const environments = readEnvironments(reader, root, options.contract);
+  const authentication = readAuthentication(reader, root, operations, environments.production?.baseUrl);
   return defined({
     name,
     title: title ?? name,
@@ -42,7 +43,8 @@ export function readApi(
     language: root.language ?? 'en',
     instructions: root.instructions,
     environments,
-    ...readAuthentication(reader, root, operations, environments.production?.baseUrl),
+    ...authentication,
+    contractScopes: root.auth ? undefined : readContractScopes(reader, operations, authentication.authSchemes),
     errors: root.errors,
   });
 }

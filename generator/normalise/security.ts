@@ -6,7 +6,7 @@ import { isUrl } from '../load/source.js';
 import type { RootExtension } from '../overlay/extension.js';
 import type { Context } from './context.js';
 import { isHttpToken, type Operation } from './operations.js';
-import { asList, asText, type Node, type Reader } from './reader.js';
+import { asList, asText, type Node, type Reader, unlessEmpty } from './reader.js';
 
 type Authentication = Pick<ApiSettings, 'authSchemes' | 'security'>;
 
@@ -77,6 +77,21 @@ function readSchemes(reader: Reader, nodes: Node[], baseUrl: string | undefined)
     reader.warn('security-scheme', pointer, message, 'Describe the authentication in x-mcp.auth.');
   }
   return Object.fromEntries(schemes);
+}
+
+export function readContractScopes(
+  reader: Reader,
+  operations: Operation[],
+  schemes: Record<string, AuthScheme>,
+): ApiSettings['contractScopes'] {
+  const named = [reader.root, ...operations.map(({ node }) => node)]
+    .flatMap((node) => requirementsOf(node) ?? [])
+    .flatMap(Object.entries);
+  const entries = Object.entries(schemes).flatMap(([name, { type }]) => {
+    const scopes = named.flatMap(([scheme, list]) => (scheme === name ? asList(list).map(String) : []));
+    return type === 'clientCredentials' && scopes.length > 0 ? [[name, [...new Set(scopes)].sort()]] : [];
+  });
+  return unlessEmpty(Object.fromEntries(entries));
 }
 
 export function readAuthentication(

@@ -45,6 +45,8 @@ export interface ApiSettings {
   /** Always has `production`, which is the default. */
   environments: Record<string, Environment>;
   authSchemes: Record<string, AuthScheme>;
+  /** For each client credentials scheme, all the scopes that the contract's operations name. */
+  contractScopes?: Record<string, string[]>;
   security: Security;
   errors?: ErrorMapping;
 }

@@ -12,6 +12,8 @@ export interface Grant {
   /** A user name or a client id. */
   id?: string;
   secret: string;
+  /** Scopes to ask for, and to do without where the client lacks one of them. */
+  wantedScopes?: string[];
 }
 
 const BEARER: AuthScheme = { type: 'bearer' };
@@ -20,12 +22,14 @@ const BEARER: AuthScheme = { type: 'bearer' };
 const TOKEN_USES = ['never', 'key', 'access-token'] as const;
 type TokenUse = (typeof TOKEN_USES)[number];
 
-function ownGrant(name: string, scheme: AuthScheme, credential: Credential): Grant | undefined {
+function ownGrant(api: ApiSettings, name: string, scheme: AuthScheme, credential: Credential): Grant | undefined {
   const { username, password, clientId, clientSecret, tokens } = credential;
   if (scheme.type === 'basic')
     return username || password ? { scheme, id: username ?? '', secret: password ?? '' } : undefined;
   if (scheme.type === 'clientCredentials')
-    return clientId && clientSecret ? { scheme, id: clientId, secret: clientSecret } : undefined;
+    return clientId && clientSecret
+      ? { scheme, id: clientId, secret: clientSecret, wantedScopes: api.contractScopes?.[name] }
+      : undefined;
   const secret = tokens && Object.hasOwn(tokens, name) ? tokens[name] : undefined;
   return secret ? { scheme, secret } : undefined;
 }
@@ -35,7 +39,7 @@ function satisfy(api: ApiSettings, alternative: string[], credential: Credential
   const grants: Grant[] = [];
   for (const name of alternative) {
     const scheme = api.authSchemes[name] ?? BEARER;
-    const own = ownGrant(name, scheme, credential);
+    const own = ownGrant(api, name, scheme, credential);
     if (own) {
       grants.push(own);
       continue;

@@ -63,6 +63,18 @@ describe('security', () => {
     expect(api).toMatchObject({ authSchemes: { main: scheme }, security: [['main']] });
   });
 
+  it('gathers the scopes that operations name for client credentials', async () => {
+    const securitySchemes = {
+      app: { type: 'oauth2', flows: { clientCredentials: flow } },
+      user: { type: 'oauth2', flows: { authorizationCode: flow } },
+    };
+    const paths = { '/a': { get: {}, post: { security: [{ app: ['write', 'read'] }, { user: ['own'] }] } } };
+    const { api } = await compiled(
+      contractOf(paths, { components: { securitySchemes }, security: [{ app: ['read'] }] }),
+    );
+    expect(api.contractScopes).toEqual({ app: ['read', 'write'] });
+  });
+
   const components = {
     securitySchemes: {
       key: { type: 'apiKey', in: 'query', name: 'key' },

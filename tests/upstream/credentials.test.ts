@@ -99,6 +99,22 @@ describe('access tokens', () => {
     ]);
   });
 
+  it("are asked for with the contract's scopes, and without them only where one is refused", async () => {
+    const api = { ...oauth(), contractScopes: { main: ['a', 'b'] } };
+    const asked = async (settings, error) => {
+      world.api.requests = [];
+      world.api.reply = ({ body }) =>
+        error && body.includes('scope') ? { status: 400, body: { error } } : { body: { access_token: 'token' } };
+      const { result } = await world.open(settings).call(read, {}, options);
+      const forms = world.api.requests.filter(({ path }) => path === '/token');
+      return [result.ok, ...forms.map(({ body }) => new URLSearchParams(body).get('scope'))];
+    };
+    expect(await asked(api)).toEqual([true, 'a b']);
+    expect(await asked(api, 'invalid_scope')).toEqual([true, 'a b', null]);
+    expect(await asked(api, 'invalid_client')).toEqual([false, 'a b']);
+    expect(await asked(oauth({ scopes: ['a'] }), 'invalid_scope')).toEqual([false, 'a']);
+  });
+
   it('are fetched once for many calls, and renewed once when all are refused', async () => {
     issue(({ headers }) => ({ status: headers.authorization === 'Bearer token-1' ? 401 : 201 }));
     const { call } = world.open(oauth());

@@ -69,13 +69,18 @@ export function describeToken(value: string, reply: JsonObject = {}): Token {
   };
 }
 
-function tokenRequest(scheme: TokenScheme, url: string, { id = '', secret }: Grant): [PreparedRequest, string[]] {
+function tokenRequest(
+  scheme: TokenScheme,
+  url: string,
+  { id = '', secret, wantedScopes }: Grant,
+): [PreparedRequest, string[]] {
   const form = new URLSearchParams(scheme.sendGrantType ? { grant_type: 'client_credentials' } : {});
   const headers: Record<string, string> = { accept: 'application/json', 'content-type': FORM_TYPE };
   const basic = basicToken(percentEncode(id), percentEncode(secret));
   if (scheme.clientAuth === 'basic') headers.authorization = `Basic ${basic}`;
   else for (const [name, value] of Object.entries({ client_id: id, client_secret: secret })) form.set(name, value);
-  if (scheme.scopes?.length) form.set('scope', scheme.scopes.join(' '));
+  const scopes = scheme.scopes ?? wantedScopes;
+  if (scopes?.length) form.set('scope', scopes.join(' '));
   return [{ method: 'POST', url, headers, body: Buffer.from(form.toString()) }, [secret, basic]];
 }
 
@@ -85,6 +90,12 @@ function tokenIn(exchange: Exchange): Token | undefined {
   if (!isObject(reply) || typeof reply.access_token !== 'string') return undefined;
   return reply.access_token && isHeaderValue(reply.access_token) ? describeToken(reply.access_token, reply) : undefined;
 }
+
+/** RFC 6749 calls this `invalid_scope`, but servers have other names for it, and other statuses. */
+const refusesScopes = (exchange: Exchange): boolean =>
+  !('lost' in exchange) &&
+  [400, 401, 403].includes(exchange.status) &&
+  /scope/i.test(new TextDecoder().decode(exchange.body));
 
 export function createTokens(transport: Transport, locate: (url: string) => string, backoffMs: number): Tokens {
   const cache = new LRUCache<string, Entry>({ max: MAX_CACHED_TOKENS });
@@ -97,6 +108,8 @@ export function createTokens(transport: Transport, locate: (url: string) => stri
       const exchange = await travel(transport, { request, proof: proofOf([]) }, { write: true, resendable: true });
       const token = tokenIn(exchange);
       if (token) return token;
+      if (grant.wantedScopes && refusesScopes(exchange))
+        return fetchToken(scheme, { ...grant, wantedScopes: undefined });
       const delay = retryDelay(exchange, history, policy);
       if (delay === undefined) throw new TokenFailure(exchange, history.retries, secrets);
       await pause(delay, policy);
@@ -121,7 +134,7 @@ export function createTokens(transport: Transport, locate: (url: string) => stri
     get(grant, refused) {
       const scheme = grant.scheme as TokenScheme;
       // The secret is part of the key: a known id with a wrong secret never gets another caller's token.
-      const key = JSON.stringify([scheme.tokenUrl, scheme.scopes, grant.id, grant.secret]);
+      const key = JSON.stringify([scheme.tokenUrl, scheme.scopes ?? grant.wantedScopes, grant.id, grant.secret]);
       const entry = cache.get(key);
       const usable = entry && Date.now() < entry.renewAt && (refused === undefined || entry.value !== refused);
       return (usable ? entry : renew(key, scheme, grant)).token;
