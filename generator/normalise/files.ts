@@ -18,6 +18,11 @@ const FILE = {
   ],
 };
 
+export const JSON_OR_FILE: JsonSchemaObject = {
+  description: 'An object or array is sent as JSON. Give a file as base64, or as { base64, filename?, contentType? }.',
+  anyOf: [{ type: 'object' }, { type: 'array' }, BASE64],
+};
+
 const MAX_NESTING = 4;
 
 export const fileSchema = (flat: JsonSchemaObject): JsonSchemaObject => ({

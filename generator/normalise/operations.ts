@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../runtime/json.js';
 import { pointerTo } from '../load/pointer.js';
-import { replaceVariables } from './path-template.js';
+import { pathShape, replaceVariables } from './path-template.js';
 import { asList, asText, type Node, type Reader } from './reader.js';
 
 export const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
@@ -11,6 +11,10 @@ export interface Operation {
   path: string;
   /** The contract's `operationId`, which may be missing or shared. */
   givenId?: string;
+  /** The variables that the template lets take several segments. */
+  spanning: string[];
+  /** Another operation has this method and this path, but for the names of its variables. */
+  hasTwin: boolean;
   node: Node;
   item: Node;
 }
@@ -18,6 +22,9 @@ export interface Operation {
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export const isHttpToken = (text: string): boolean => HTTP_TOKEN.test(text);
+
+/** `{+name}` and `{name=**}` at Google, `{key+}` at Amazon, `{*path}` and `<path:name>` in web frameworks. */
+const SPANNING = /\{(?:\+|\*)([\w.-]+)\}|\{([\w.-]+)(?:\+|=[^{}]*(?:\/|\*\*)[^{}]*)\}|<path:(\w+)>/g;
 
 /** Mends the templates of other frameworks: `/:id`, `<int:id>`, `{{id}}`, `{id:\d+}`, `{+path}` and `{?page,size}`. */
 function readPath(given: string, item: Node, reader: Reader): string {
@@ -71,6 +78,7 @@ export function listOperations(reader: Reader): Operation[] {
       method: method.toUpperCase(),
       path,
       givenId: asText(node.value.operationId),
+      spanning: Array.from(rest.matchAll(SPANNING), ([, ...names]) => names.join('')),
       node,
       item,
     }));
@@ -79,5 +87,8 @@ export function listOperations(reader: Reader): Operation[] {
     const advice = 'Operations go under "paths". Webhooks and callbacks are calls to you, and make no tools.';
     reader.warn('no-operations', '/paths', 'The contract has no operations.', advice);
   }
-  return operations;
+  const routeOf = ({ method, path }: Pick<Operation, 'method' | 'path'>): string => `${method} ${pathShape(path)}`;
+  const counts = new Map<string, number>();
+  for (const route of operations.map(routeOf)) counts.set(route, (counts.get(route) ?? 0) + 1);
+  return operations.map((operation) => ({ ...operation, hasTwin: counts.get(routeOf(operation)) !== 1 }));
 }

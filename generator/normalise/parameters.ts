@@ -17,6 +17,8 @@ export interface Parameter {
   required: boolean;
   schema: JsonSchema;
   encoding: Encoding;
+  /** The contract says that its value may have slashes. */
+  spans?: boolean;
   pointer: string;
 }
 
@@ -101,6 +103,7 @@ function readParameter(node: Node, context: Context): Parameter[] {
     required: location === 'path' || isTrue(value.required),
     schema: annotate(schemaOf(media ?? node, context), node),
     encoding: mediaType ? { mediaType } : parameterEncoding(node, location, reader),
+    spans: isTrue(value['x-multi-segment']) || isTrue(value.allowReserved),
     pointer,
   };
   return media && value.in === 'querystring' ? spreadQuery(parameter, media, context) : [parameter];
@@ -133,6 +136,15 @@ function fitToPath(declared: Parameter[], { path, node }: Operation, { reader }:
   return [...fitted, ...others];
 }
 
+/** Between twin operations only a pattern says which one a value addresses, so without one it stays a single segment. */
+function keepSlashes(parameters: Parameter[], { spanning, hasTwin }: Operation, { table }: Context): Parameter[] {
+  const last = parameters.findLast(
+    ({ location, name, spans }) => location === 'path' && (spans || spanning.includes(name)),
+  );
+  if (!last || (hasTwin && !flatten(last.schema, table.schemas).pattern)) return parameters;
+  return parameters.with(parameters.indexOf(last), { ...last, encoding: { ...last.encoding, multiSegment: true } });
+}
+
 const known = new WeakMap<object, Parameter[]>();
 
 /** `extraQuery` holds the overlay's query parameters, which yield to the contract's own. */
@@ -150,5 +162,5 @@ export function readParameters(operation: Operation, extraQuery: object | undefi
     const schema = context.table.add(raw, pointer, 'request');
     parameters.set(key, { location: 'query', name, required: false, schema, encoding: {}, pointer });
   }
-  return fitToPath([...parameters.values()], operation, context);
+  return keepSlashes(fitToPath([...parameters.values()], operation, context), operation, context);
 }

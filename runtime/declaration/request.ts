@@ -18,6 +18,8 @@ export interface Encoding {
   style?: Style;
   explode?: boolean;
   allowReserved?: boolean;
+  /** This path value keeps its slashes. A path has at most one such. */
+  multiSegment?: boolean;
   /** The value is written in this media type, and `style` does not apply. */
   mediaType?: string;
 }
@@ -31,6 +33,8 @@ export interface BodyMapping {
   mediaType: string;
   /** The caller gives a `binary` body as base64. */
   format: 'json' | 'form' | 'multipart' | 'text' | 'binary';
+  /** The API takes any media type, so a file may be given in place of JSON. */
+  orFile?: boolean;
   /** The fields of a form or multipart body that differ from the default. */
   fields?: Record<string, PartEncoding>;
 }

@@ -28,6 +28,16 @@ table('bodies', [
     sends({ body: { a: 1 } }, typed('application/json', { json: { a: 1 } })),
   ]),
   [
+    'JSON or a file under */* with no schema',
+    'POST /anything',
+    body('*/*'),
+    passes({ a: 1 }, [1], { base64: 'aGk=', other: 1 }),
+    sends({ body: '{"a":2}' }, typed('application/json', { json: { a: 2 } })),
+    sends({ body: BYTES.toString('base64') }, typed('application/octet-stream', { bytes: BYTES })),
+    sends({ body: { base64: 'aGk=', contentType: 'text/csv' } }, typed('text/csv', { body: 'hi' })),
+    refuses({ body: '/etc/hosts' }, 'base64'),
+  ],
+  [
     'JSON among other types',
     'POST /choice',
     { requestBody: { content: { 'application/xml': {}, [FORM]: {}, 'application/json': {} } } },

@@ -249,3 +249,68 @@ table(
   ],
   { swagger: '2.0', host: '127.0.0.1:1', basePath: '/v1/', schemes: ['http'] },
 );
+
+const named = (name) => ({ path_params: { name } });
+const spanning = (more) => takes('path', 'name', text, more);
+const MULTI = { 'x-multi-segment': true };
+
+table('a path value with slashes', [
+  ...[
+    ['/plus', '{+name}'],
+    ['/greedy', '{name+}'],
+    ['/stars', '{name=**}'],
+    ['/extension', '{name}', MULTI],
+    ['/reserved', '{name}', { allowReserved: true }],
+  ].map(([base, variable, more]) => [
+    `keeps them in ${base}/${variable}`,
+    `GET ${base}/${variable}`,
+    spanning(more),
+    sends(named('a/b c/d?e#f'), { url: `${base}/a/b%20c/d%3Fe%23f` }),
+    sends(named('/a//b/'), { url: `${base}/%2Fa%2F%2Fb%2F` }),
+    ['..', 'a/../b', 'a/.', '/', 'a\\..\\b'].map((name) => refuses(named(name), 'path.name')),
+  ]),
+  [
+    'cannot reach a longer operation',
+    'GET /branches/{name}',
+    spanning(MULTI),
+    sends(named('protection/a'), { url: '/branches/protection/a' }),
+    ['a/protection', 'a/b/c/protection', 'a/b:lock'].map((name) => refuses(named(name), 'another operation')),
+  ],
+  [
+    'may come before a fixed segment',
+    'GET /branches/{name}/protection',
+    spanning(MULTI),
+    sends(named('a/b'), { url: '/branches/a/b/protection' }),
+  ],
+  [
+    'may come before a verb',
+    'GET /branches/{+name}:lock',
+    spanning(),
+    sends(named('a/b'), { url: '/branches/a/b:lock' }),
+  ],
+  [
+    'cannot fill the variables of another',
+    'GET /files/{+name}',
+    spanning(),
+    refuses(named('a/1'), '/files/{name}/{v}'),
+  ],
+  [
+    'has them encoded where unmarked',
+    'GET /files/{name}/{v}',
+    {},
+    sends({ path_params: { name: 'a/b', v: '1' } }, { url: '/files/a%2Fb/1' }),
+  ],
+  [
+    'is told from its twin by a pattern',
+    'GET /v1/{+name}',
+    takes('path', 'name', { ...text, pattern: '^topics/[^/]+$' }),
+    sends(named('topics/a'), { url: '/v1/topics/a' }),
+    refuses(named('queues/a'), 'path.name'),
+  ],
+  [
+    'stays one segment in a twin with no pattern',
+    'GET /v1/{+queue}',
+    {},
+    sends({ path_params: { queue: 'topics/a' } }, { url: '/v1/topics%2Fa' }),
+  ],
+]);

@@ -40,7 +40,7 @@ describe('parameters', () => {
     ['a/{id}', '/a/{id}'],
     ['/a/:id', '/a/{id}'],
     ['/a/{id:[0-9]{3}}', '/a/{id}'],
-    ['/a/{+id}{?page}', '/a/{id}'],
+    ['/a/{id}{?page}', '/a/{id}'],
     ['/a/{id}:cancel', '/a/{id}:cancel'],
   ])('reads the path %s as %s', async (given, path) => {
     const { tools } = await compiled(contractOf({ [given]: { GET: { parameters: [inPath('id')] } } }));

@@ -45,8 +45,8 @@ function tidy({ input, request }: ToolDeclaration, given: CallArguments): JsonOb
   }
   if (isObject(args.headers)) args.headers = withDeclaredNames(args.headers, declaredKeys(input, ['headers']));
 
-  const format = request.body?.format;
-  const body = format === 'json' || format === 'text' ? given.body : asObject(given.body);
+  const { format, orFile } = request.body ?? {};
+  const body = (format === 'json' && !orFile) || format === 'text' ? given.body : asObject(given.body);
   if ('body' in shape ? body !== undefined : !isEmpty(body)) args.body = body;
   return args;
 }

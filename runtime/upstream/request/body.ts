@@ -1,7 +1,7 @@
 import type { BodyMapping, Encoding } from '../../declaration/request.js';
 import { isContainer, isObject, type JsonObject, stringifyJson } from '../../json.js';
 import { reject } from '../arguments/problem.js';
-import { concreteType, OCTET_STREAM, readFile } from './files.js';
+import { concreteType, formatFor, OCTET_STREAM, readFile } from './files.js';
 import { multipartBody } from './multipart.js';
 import { encodingOf, isJsonType, joinPairs, type Pair, percentEncode, textOf, urlPairsOf } from './styles.js';
 
@@ -42,7 +42,7 @@ function inUtf8(text: string, mediaType: string): Encoded {
 
 export function encodeBody(body: unknown, mapping: BodyMapping): Encoded {
   const declared = concreteType(mapping.mediaType);
-  switch (mapping.format) {
+  switch (formatFor(body, mapping)) {
     case 'json':
       return inUtf8(stringifyJson(body), declared ?? 'application/json');
     case 'form': {

@@ -1,3 +1,4 @@
+import type { BodyMapping } from '../../declaration/request.js';
 import { isObject } from '../../json.js';
 import { type Path, reject } from '../arguments/problem.js';
 
@@ -23,6 +24,16 @@ function decodeBase64(text: unknown, path: Path): Buffer {
   if (compact.length % 4 !== 0 || /[^\w+/=-]|=[^=]|===/.test(compact)) reject(path, (say) => say.base64);
   return Buffer.from(compact, 'base64');
 }
+
+const FILE_KEYS = ['base64', 'filename', 'contentType'];
+
+const isFile = (value: unknown): boolean =>
+  typeof value === 'string' ||
+  (isObject(value) && 'base64' in value && Object.keys(value).every((key) => FILE_KEYS.includes(key)));
+
+/** The format that this body is sent in. */
+export const formatFor = (body: unknown, { format, orFile }: BodyMapping): BodyMapping['format'] =>
+  orFile && isFile(body) ? 'binary' : format;
 
 /** Reads base64, or `{ base64, filename?, contentType? }`. Nothing is ever read from the host's disk. */
 export function readFile(value: unknown, path: Path): GivenFile {

@@ -4,7 +4,7 @@ import { MASK, maskAt } from '../../field-path.js';
 import { isObject } from '../../json.js';
 import type { PreparedCall, ShownRequest } from '../port.js';
 import type { RequestBuilder } from './builder.js';
-import { readFile } from './files.js';
+import { formatFor, readFile } from './files.js';
 import { encodingOf, percentEncode } from './styles.js';
 
 const unescapeMask = (text: string): string => text.replaceAll(percentEncode(MASK), MASK);
@@ -17,7 +17,7 @@ function summariseFile(file: unknown): unknown {
 }
 
 function shownBody(body: unknown, mapping: BodyMapping | undefined): unknown {
-  if (mapping?.format === 'binary') return summariseFile(body);
+  if (mapping && formatFor(body, mapping) === 'binary') return summariseFile(body);
   if (mapping?.format !== 'multipart' || !isObject(body)) return body;
   return Object.fromEntries(
     Object.entries(body).map(([name, value]) => [

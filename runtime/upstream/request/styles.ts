@@ -25,6 +25,15 @@ export const keepReservedInQuery = keeping(/%(?![\da-f]{2})|[^\w.~:/?@!$'()*,;=%
 export const keepReservedInPath = keeping(/%(?![\da-f]{2})|[^\w.~:@!$&'()*+,=%-]+/gi);
 export const escapeLiteral = keeping(/%(?![\da-f]{2})|[^\w.~:/?@!$&'()*+,;=%[\]-]+/gi);
 
+/** Keeps each slash that stands between two segments. Any other would make an empty one, which routers drop. */
+export const bySegment =
+  (encode: Escape): Escape =>
+  (text) =>
+    text
+      .split(/(?<=[^/])\/(?=[^/])/)
+      .map(encode)
+      .join('/');
+
 export const isHeaderValue = (text: string): boolean => !/[^\t\x20-\x7e\x80-\xff]/.test(text);
 
 export const isJsonType = (mediaType: string): boolean => /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);

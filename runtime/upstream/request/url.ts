@@ -3,6 +3,7 @@ import type { CallArguments } from '../../declaration/tool.js';
 import { reject } from '../arguments/problem.js';
 import { type Route, rivalFinder, VARIABLE } from './routes.js';
 import {
+  bySegment,
   encodingOf,
   escapeLiteral,
   expand,
@@ -27,7 +28,8 @@ function compileTemplate(template: string, { encodings }: RequestMapping): Fill 
     parts.reduce((filled, part, index) => {
       if (index % 2 === 0) return filled + part;
       const encoding = encodingOf(encodings?.path, part);
-      const encode = encoding.allowReserved ? keepReservedInPath : percentEncode;
+      const inSegment = encoding.allowReserved ? keepReservedInPath : percentEncode;
+      const encode = encoding.multiSegment ? bySegment(inSegment) : inSegment;
       const value = Object.hasOwn(values, part) ? values[part] : null;
       const bare = expand(part, value, {}, encode);
       if (BLANK.test(bare) || DOT_SEGMENT.test(bare)) reject(['path', part], (say) => say.pathValue);
@@ -66,7 +68,8 @@ export function compileUrl(
   const fillPath = compileTemplate(pathTemplate.replace(/^\/?/, '/'), mapping);
   const fillQuery = compileTemplate(queryTemplate, mapping);
   const whole = Object.entries(mapping.encodings?.query ?? {}).find(([, { style }]) => style === 'querystring');
-  const findRival = VARIABLE.test(pathTemplate) ? rivalFinder(mapping, routes) : undefined;
+  const spanning = Object.entries(mapping.encodings?.path ?? {}).find(([, { multiSegment }]) => multiSegment)?.[0];
+  const findRival = VARIABLE.test(pathTemplate) ? rivalFinder(mapping, routes, spanning) : undefined;
   const fixed = new Map<string, string>([
     ...Array.from(new URLSearchParams(queryTemplate), ([name, value]): Pair => [name, percentEncode(value)]),
     // No escaped value equals a space.
