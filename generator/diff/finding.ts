@@ -1,4 +1,4 @@
-import { canonicalJson } from '../../runtime/json.js';
+import { canonicalJson, isObject } from '../../runtime/json.js';
 import type { RuleId } from './rules.js';
 
 /** One difference, before it is judged. */
@@ -15,7 +15,15 @@ export const same = (before: unknown, after: unknown): boolean =>
 export const shown = (value: unknown): string =>
   value === undefined ? 'none' : typeof value === 'string' ? value : canonicalJson(value);
 
-export const transition = (before: unknown, after: unknown): string => `${shown(before)} → ${shown(after)}`;
+/** Of two records, only the keys that differ: a reviewer should not have to find them. */
+export function transition(before: unknown, after: unknown): string {
+  if (!isObject(before) || !isObject(after)) return `${shown(before)} → ${shown(after)}`;
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])].sort();
+  return keys
+    .filter((key) => !same(before[key], after[key]))
+    .map((key) => `${key} ${transition(before[key], after[key])}`)
+    .join('; ');
+}
 
 export function missingFrom<T>(items: readonly T[], others: readonly T[]): T[] {
   const present = new Set(others);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { transition } from '../../generator/diff/finding.js';
 import { RULE_TABLE } from '../../generator/diff/rules.js';
 import { edited, rulesOf } from './shop.js';
 
@@ -64,4 +65,10 @@ describe.each(RULE_TABLE.map((line) => [line[0][0], line.at(-1)[0]]))('%s', (rul
     expect(await rulesOf(before, after)).toEqual([rule]);
     expect(await rulesOf(after, before)).toEqual([mirror]);
   });
+});
+
+test('of a changed record, only the keys that differ are shown', () => {
+  const before = { field: 'status', succeeded: ['paid'], poll: { tool: 'a', path: 'id' } };
+  const after = { field: 'status', succeeded: ['paid', 'lost'], poll: { tool: 'b', path: 'id' } };
+  expect(transition(before, after)).toBe('poll tool a → b; succeeded ["paid"] → ["paid","lost"]');
 });
