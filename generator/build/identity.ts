@@ -7,11 +7,12 @@ export interface IdentityOptions {
   registryName?: string;
 }
 
+// The lengths are npm's limit on a name, and the MCP registry's on a name and on a version.
 const NUMBER = '(?:0|[1-9]\\d{0,14})';
 const LABEL = '(?:0|[1-9]\\d*|\\d*[a-z-][\\da-z-]*)';
-const SEMVER = new RegExp(`^${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:-${LABEL}(?:\\.${LABEL})*)?$`, 'i');
-const NPM_NAME = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d_.-]*$/;
-const REGISTRY_NAME = /^[a-z\d.-]+\/[\w.-]+$/i;
+const SEMVER = new RegExp(`^(?=.{1,255}$)${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:-${LABEL}(?:\\.${LABEL})*)?$`, 'i');
+const NPM_NAME = /^(?=.{1,214}$)(?:@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d_.-]*$/;
+const REGISTRY_NAME = /^(?=.{1,200}$)[a-z\d.-]+\/[\w.-]+$/i;
 
 /** npm takes only semantic versions, and APIs also use `v2` and `2024-06-20`: these give 2.0.0 and 2024.6.20. */
 export function semverOf(version: string): string {
