@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type CompileOptions, readModel } from '../../generator/compile.js';
 import { CompileError } from '../../generator/diagnostics.js';
 import { diffModels } from '../../generator/diff/diff.js';
@@ -32,13 +32,7 @@ async function earlierModel(job: CompileOptions): Promise<ApiModel | undefined> 
   }
 }
 
-async function updateApi(folder: string, { from, allowOutsideRefs }: UpdateFlags): Promise<Section | undefined> {
-  if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder. Name one such as openapi/shop.`);
-  const origin = from ?? (await originOf(folder));
-  if (origin === undefined) {
-    console.error(`Passing over ${folder}: its overlay gives no URL as \`extends\`.`);
-    return undefined;
-  }
+async function updateApi(folder: string, origin: string, allowOutsideRefs?: boolean): Promise<Section> {
   console.error(`Updating ${folder} from ${origin}`);
   const job = { contract: folder, allowOutsideRefs, out: join(GENERATED_ROOT, basename(resolve(folder))) };
   const before = await earlierModel(job);
@@ -54,16 +48,23 @@ function fitted(body: string): string {
   return `${body.slice(0, body.lastIndexOf('\n', BODY_LENGTH))}\n\n**The report is cut here.** The job's log has all of it.\n`;
 }
 
-export async function update(given: string[], flags: UpdateFlags): Promise<void> {
-  const { from, report } = flags;
+export async function update(given: string[], { from, report, allowOutsideRefs }: UpdateFlags): Promise<void> {
   const folders = given.length > 0 ? given : apiFolders();
   if (from !== undefined && folders.length > 1) {
     throw new UsageError('--from is for one API. Name its folder, such as openapi/shop.');
   }
+  if (report !== undefined) mkdirSync(dirname(report), { recursive: true });
   const sections: Section[] = [];
   for (const folder of folders) {
-    const section = await updateApi(folder, flags);
-    if (!section) continue;
+    if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder. Name one such as openapi/shop.`);
+    const origin = from ?? (await originOf(folder));
+    if (origin === undefined) {
+      const cause = `${folder}: its overlay gives no URL as \`extends\`.`;
+      if (given.length > 0) throw new UsageError(`Cannot update ${cause} Add one, or name a contract with --from.`);
+      console.error(`Passing over ${cause}`);
+      continue;
+    }
+    const section = await updateApi(folder, origin, allowOutsideRefs);
     sections.push(section);
     console.log(section('text'));
   }

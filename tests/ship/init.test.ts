@@ -149,9 +149,10 @@ describe('update', () => {
     });
   });
 
-  it('passes over an API with no URL', async () => {
+  it('passes over an API with no URL, unless it was named', async () => {
     const { cli } = await started(saved(shop()));
-    expect(await cli('update')).toMatchObject({
+    expect(await cli('update', 'openapi/shop')).toMatchObject({ status: 2, stderr: expect.stringContaining('--from') });
+    expect(await cli('update', '--report', 'new/folder/report.md')).toMatchObject({
       status: 0,
       stderr: expect.stringContaining('Passing over openapi/shop'),
     });
