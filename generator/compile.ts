@@ -8,7 +8,7 @@ import type { Diagnostic } from './diagnostics.js';
 import { buildCatalog } from './emit/catalog.js';
 import { emit } from './emit/emit.js';
 import type { ApiModel } from './model.js';
-import { planOutput } from './output/plan.js';
+import { planGenerated } from './output/destination.js';
 import { writeOutput } from './output/write.js';
 import { resolveSource } from './sources.js';
 
@@ -75,7 +75,7 @@ export async function readModel({
 export async function compile(options: CompileOptions): Promise<Compilation & { api: CompiledApi }> {
   const read = await readModel(options);
   const files = emit(read.model);
-  if (options.out !== undefined) writeOutput(planOutput(options.out, files));
+  if (options.out !== undefined) writeOutput(planGenerated(options.out, files, options));
   const api = loadFiles({ root: options.contract, read: (path) => files.get(path) ?? '' });
   return { ...read, files, api };
 }

@@ -30,11 +30,11 @@ export function apiFolders(): string[] {
   return folders.filter(isFolder);
 }
 
-/** Generated folders with no API folder of their name: what a rename leaves behind, or the output of a lone contract. */
+/** Generated folders with no contract under their name: what a rename leaves behind, or the output of a lone contract. */
 export function orphanedOutputs(root: string): string[] {
   const names = isFolder(root) ? readdirSync(root).sort() : [];
   return names
-    .filter((name) => existsSync(join(root, name, CATALOG_FILE)) && !isFolder(join(SOURCES_ROOT, name)))
+    .filter((name) => existsSync(join(root, name, CATALOG_FILE)) && !folderSource(join(SOURCES_ROOT, name)))
     .map((name) => join(root, name));
 }
 
@@ -48,7 +48,10 @@ export function folderSource(folder: string): Source | undefined {
 export function resolveSource(given: string): Source {
   if (isFolder(given)) {
     const source = folderSource(given);
-    if (!source) throw new UsageError(`${given} holds no contract.yaml or contract.json.`);
+    if (!source)
+      throw new UsageError(
+        `${given} holds no contract.yaml or contract.json. Name a contract, or a folder such as openapi/shop.`,
+      );
     return source;
   }
   // The overlay holds safety rules, so naming the contract of an API folder must not leave it behind.

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { CompileOptions } from '../../generator/compile.js';
 import { type Generation, planGeneration } from '../../generator/output/generation.js';
 import { writeOutput } from '../../generator/output/write.js';
-import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs } from '../../generator/sources.js';
+import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs, SOURCES_ROOT } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
 import { tuneForShortRun } from '../short-run.js';
@@ -18,18 +18,25 @@ function projectJobs(options: Omit<CompileOptions, 'contract'>): CompileOptions[
   if (options.name !== undefined || options.overlay !== undefined) {
     throw new UsageError('--name and --overlay are for one contract: name it, or leave them out.');
   }
-  const folders = apiFolders();
-  const root = options.out ?? GENERATED_ROOT;
-  for (const orphan of orphanedOutputs(root)) {
-    console.error(`Passing over ${orphan}: no folder under openapi/ has its name. Delete it if its API is gone.`);
-  }
-  return folders.flatMap((folder) => {
+  return apiFolders().flatMap((folder) => {
     if (folderSource(folder)) {
-      return { ...options, contract: folder, out: join(root, basename(folder)) };
+      return { ...options, contract: folder, out: join(options.out ?? GENERATED_ROOT, basename(folder)) };
     }
     console.error(`Passing over ${folder}: its contract has not been fetched. \`opuntia update ${folder}\` does that.`);
     return [];
   });
+}
+
+/** Gives the exit status. Such a folder can still be served and built, so a check must not pass it. */
+function reportOrphans(root: string, check?: boolean): number {
+  const orphans = orphanedOutputs(root);
+  for (const orphan of orphans) {
+    const source = join(SOURCES_ROOT, basename(orphan));
+    (check ? console.log : console.error)(
+      `${orphan} is stale: ${source} has no contract. Restore that, delete this folder, or move it out of ${root}.`,
+    );
+  }
+  return check && orphans.length > 0 ? EXIT_FINDING : 0;
 }
 
 async function prepare(job: CompileOptions): Promise<Generation> {
@@ -70,7 +77,7 @@ export async function generate(
 ): Promise<number> {
   tuneForShortRun();
   const jobs = contract === undefined ? projectJobs(options) : [{ ...options, contract }];
-  let status = 0;
+  let status = contract === undefined ? reportOrphans(options.out ?? GENERATED_ROOT, check) : 0;
   for (const job of jobs) {
     try {
       if (watch) await watchAndRun(job, regenerate);

@@ -4,8 +4,9 @@ import { CATALOG_FILE } from '../../runtime/declaration/catalog.js';
 import { type Compilation, type CompileOptions, readModel } from '../compile.js';
 import { emit } from '../emit/emit.js';
 import { GENERATED_ROOT, isFolder, resolveSource } from '../sources.js';
+import { planGenerated } from './destination.js';
 import { NOTICE } from './notice.js';
-import { type Plan, planOutput } from './plan.js';
+import type { Plan } from './plan.js';
 
 export interface Generation extends Omit<Compilation, 'files'> {
   plan: Plan;
@@ -38,6 +39,6 @@ async function readForOutput(options: CompileOptions): Promise<Omit<Compilation,
 /** Compiles a contract and compares the result with its generated folder, touching nothing. */
 export async function planGeneration(options: CompileOptions): Promise<Generation> {
   const { out, ...read } = await readForOutput(options);
-  const plan = planOutput(out, emit(read.model));
+  const plan = planGenerated(out, emit(read.model), options);
   return { ...read, plan, strays: findStrays(plan) };
 }

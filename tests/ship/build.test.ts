@@ -198,6 +198,11 @@ describe('a build', { timeout: 180_000 }, () => {
   });
 });
 
+it('generate refuses to replace a build', async () => {
+  const result = await runCli(['generate', put(join(scratch(), 'shop.json'), shop()), '--out', built]);
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('is a build') });
+});
+
 describe('build refuses', () => {
   it('a type error, and writes nothing', async () => {
     const [broken, out] = [scratch(), scratch()];
@@ -217,6 +222,13 @@ describe('build refuses', () => {
     expect(await runCli(['build', generated, '--out', out])).toMatchObject({ status: 2 });
     expect(snapshot(out)).toEqual({ 'package.json': 'mine' });
     expect(await runCli(['build', generated, '--out', generated])).toMatchObject({ status: 2 });
+  });
+
+  it("a name that is too long for the registry's schema", async () => {
+    const name = `com.example/${'a'.repeat(189)}`;
+    expect(await runCli(['build', generated, '--out', scratch(), '--registry-name', name])).toMatchObject({
+      status: 2,
+    });
   });
 
   it.each(['--platform', '--package-name', '--package-version', '--registry-name'])('a bad %s', async (option) => {

@@ -73,8 +73,20 @@ describe('generate', () => {
   it('names the output that a renamed API leaves behind', async () => {
     const { cwd, run } = await generated();
     renameSync(join(cwd, 'openapi/shop'), join(cwd, 'openapi/store'));
-    expect((await run()).stderr).toContain('Passing over generated/shop');
-    expect((await run('--check')).stderr).not.toContain('Passing over generated/store');
+    const stale = expect.stringContaining('generated/shop is stale');
+    expect(await run()).toMatchObject({ status: 0, stderr: stale });
+    expect(await run('--check')).toMatchObject({ status: 1, stdout: stale });
+    put(join(cwd, 'openapi/shop/README.md'), 'The folder is here, and its contract is not.');
+    expect(await run('--check')).toMatchObject({ status: 1, stdout: stale });
+  });
+
+  it("refuses to replace an API's tools with those of a contract that lacks its overlay", async () => {
+    const { cwd } = project();
+    const overlay = put(join(cwd, 'openapi/shop/overlay.json'), overlayOf('$', { language: 'en' }));
+    const args = ['generate', put(join(cwd, 'next.json'), shop()), '--name', 'shop'];
+    expect(await runCli(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining('overlay.json') });
+    expect(existsSync(join(cwd, 'generated'))).toBe(false);
+    expect(await runCli([...args, '--overlay', overlay], { cwd })).toMatchObject({ status: 0 });
   });
 
   it('refuses a file as --out', async () => {
