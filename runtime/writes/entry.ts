@@ -2,7 +2,7 @@
 import type { CallArguments } from '../declaration/tool.js';
 import type { Cipher } from '../journal/cipher.js';
 import type { WriteRow } from '../journal/tables.js';
-import type { ToolResult } from '../result.js';
+import { ATTACHMENT, type Attachment, type ToolResult } from '../result.js';
 import type { ShownRequest } from '../upstream/port.js';
 import type { Read } from './lookup.js';
 
@@ -31,6 +31,8 @@ export interface StoredResult {
   result: ToolResult;
   /** Reads the state of a write that is still pending at the API. */
   poll?: Read;
+  /** A file in the reply, which the result's JSON leaves out. */
+  attachment?: Attachment;
 }
 
 interface Columns {
@@ -47,4 +49,13 @@ export const seal = <C extends keyof Columns>(cipher: Cipher, id: string, column
 export function unseal<C extends keyof Columns>(cipher: Cipher, row: WriteRow, column: C): Columns[C] {
   const sealed = row[column];
   return (sealed === null ? undefined : cipher.unseal(sealed, contextOf(row.id, column))) as Columns[C];
+}
+
+export const sealResult = (cipher: Cipher, id: string, { result, poll }: StoredResult): string =>
+  seal(cipher, id, 'result', { result, poll, attachment: result.ok ? result[ATTACHMENT] : undefined });
+
+/** What the caller was told, with its file. */
+export function unsealResult(cipher: Cipher, row: WriteRow): ToolResult | undefined {
+  const { result, attachment } = unseal(cipher, row, 'result') ?? {};
+  return result?.ok && attachment ? { ...result, [ATTACHMENT]: attachment } : result;
 }

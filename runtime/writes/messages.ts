@@ -50,7 +50,7 @@ const en = {
     'Then call mcp_operation with this operationId. Do not call the tool again.',
   runningNext: 'The write is being sent. Do not repeat it: call mcp_operation with this operationId and wait_seconds.',
   unknown: 'The write was sent, or about to be, when its server stopped. Its result is not known.',
-  mayHaveActed: 'It was sent and may have taken effect. Do not repeat it.',
+  mayHaveActed: 'It may have reached the API and taken effect. Do not repeat it.',
   unknownNext: 'mcp_operation with this operationId gives its state, and the page on which a person can settle it.',
   resendNext:
     'The exception is the same call with this requestId (idempotency_key), which is safe: the API honours the key.',
@@ -138,7 +138,7 @@ const ptBR: Messages = {
     'Depois, chame mcp_operation com este operationId. Não chame a ferramenta de novo.',
   runningNext: 'A escrita está sendo enviada. Não repita: chame mcp_operation com este operationId e wait_seconds.',
   unknown: 'A escrita tinha sido enviada, ou estava para ser, quando o servidor parou. O resultado é desconhecido.',
-  mayHaveActed: 'Ela foi enviada e pode ter tido efeito. Não repita.',
+  mayHaveActed: 'Ela pode ter chegado à API e tido efeito. Não repita.',
   unknownNext: 'mcp_operation com este operationId informa o estado dela e a página em que uma pessoa pode resolvê-la.',
   resendNext: 'A exceção é a mesma chamada com este requestId (idempotency_key), que é segura: a API honra a chave.',
   rejected: 'Uma pessoa rejeitou esta escrita.',

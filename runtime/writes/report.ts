@@ -3,7 +3,7 @@ import { messageOf } from '../errors.js';
 import type { WriteRow } from '../journal/tables.js';
 import { type Failure, Refusal, type ToolResult } from '../result.js';
 import { idempotencyWarning, withWarning } from './effect.js';
-import { unseal } from './entry.js';
+import { unseal, unsealResult } from './entry.js';
 import type { Messages } from './messages.js';
 import { mayResend } from './recovery.js';
 import type { Road } from './road.js';
@@ -70,7 +70,7 @@ async function bodyOf(road: Road, row: WriteRow, told: ToolResult | undefined): 
       const resend = mayResend(await road.toolNamed(row.tool), row, Date.now()) ? say.resendNext : '';
       // The advice on a refused resend would say that nothing took effect.
       const history = (row.attempt === 1 && failure.next_step) || say.mayHaveActed;
-      return { ...failure, next_step: [history, say.unknownNext, resend].filter(Boolean).join(' ') };
+      return { ...failure, next_step: [history, resend, say.unknownNext].filter(Boolean).join(' ') };
     }
   }
 }
@@ -92,7 +92,7 @@ export async function reportFresh(
 export async function report(road: Road, row: WriteRow, fresh?: ToolResult): Promise<ToolResult> {
   const { cipher } = road.journal;
   const { requestId } = unseal(cipher, row, 'summary');
-  const result = await reportFresh(road, row, requestId, fresh ?? unseal(cipher, row, 'result')?.result);
+  const result = await reportFresh(road, row, requestId, fresh ?? unsealResult(cipher, row));
   return { ...result, ...(await settlingLink(road, row)) };
 }
 

@@ -6,7 +6,7 @@ import { type Change, findWrite, isInDoubt, transition } from '../journal/ledger
 import type { WriteRow } from '../journal/tables.js';
 import type { ToolResult } from '../result.js';
 import type { PreparedCall, Sent } from '../upstream/port.js';
-import { type StoredRequest, seal, unseal } from './entry.js';
+import { type StoredRequest, sealResult, unseal, unsealResult } from './entry.js';
 import { digestOf } from './identity.js';
 import { judgeReply } from './outcome.js';
 import type { WriteState } from './port.js';
@@ -74,7 +74,7 @@ async function sendAndSettle(
   const change = {
     state: stateAfter(sent, claimed),
     outcome,
-    result: seal(journal.cipher, claimed.id, 'result', told),
+    result: sealResult(journal.cipher, claimed.id, told),
   };
   const save = (): Promise<WriteRow | undefined> =>
     journal.transact(claimed.partition, (tx) => settle(tx, claimed, change));
@@ -82,7 +82,7 @@ async function sendAndSettle(
   try {
     const row = (await save()) ?? { ...claimed, ...change };
     const stands = row.result === change.result || sent.effect === 'applied';
-    return { row, result: (stands ? told : unseal(journal.cipher, row, 'result'))?.result };
+    return { row, result: stands ? told.result : unsealResult(journal.cipher, row) };
   } catch (error) {
     road.log.error({ operationId: claimed.id, error: messageOf(error) }, 'the result of a write is not recorded yet');
     road.upkeep.persist(save);

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
+import { contentOf } from '../../runtime/result.js';
 import { age, MINUTE, newSqlite, onEachStore, runSql } from '../journal/stores.js';
-import { APPROVER, holdNext, ORDER, openShop } from './shop.js';
+import { APPROVER, holdNext, ORDER, openShop, REFUND } from './shop.js';
 
 const SLIP = { body: { ref: 'abc' } };
 
@@ -191,4 +192,13 @@ test('a 202 is pending even where no states are declared, and there is nothing t
   expect(accepted.next_step).toMatch(/pending, not done.*get_order/);
   expect(await shop.operation({ operationId, waitSeconds: 300 })).toMatchObject(accepted);
   expect(shop.api.requests).toHaveLength(1);
+});
+
+test('a file in the reply reaches a caller who was not there when the write ran', async () => {
+  const shop = await openShop(await newSqlite());
+  const { operationId } = await shop.write('refund_order', REFUND);
+  shop.api.reply = () => ({ headers: { 'content-type': 'image/png' }, body: 'receipt' });
+  await shop.desk.approve(operationId, APPROVER);
+  const [, file] = contentOf(await shop.operation({ operationId }));
+  expect(file).toEqual({ type: 'image', mimeType: 'image/png', data: btoa('receipt') });
 });
