@@ -13,8 +13,8 @@ actions:
         name: kobana
         language: pt-BR
         instructions: >-
-          A Kobana responde quando registra um pedido, antes de o banco aceitá-lo. Acompanhe com mcp_operation, e nunca
-          repita uma chamada só porque o estado ainda não mudou.
+          A Kobana responde quando registra um pedido, antes de o banco aceitá-lo. Acompanhe com mcp_operation, e espere:
+          um pedido pendente já foi recebido, e não deve ser enviado de novo.
         environments:
           production: { baseUrl: 'https://api.kobana.com.br', production: true }
           staging: { baseUrl: 'https://api-sandbox.kobana.com.br', production: false }
