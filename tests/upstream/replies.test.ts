@@ -49,6 +49,14 @@ describe('a success', () => {
     expect(await resultOf(reply)).toMatchObject({ ok: false, kind: 'server', message: expect.stringMatching(message) });
   });
 
+  it.each([
+    ['<html><title>Sign in</title>', 'unknown'],
+    ['{"a":', 'applied'],
+  ])('of %s leaves a write %s', async (body, effect) => {
+    world.script({ body });
+    expect(await world.open().call(tool('POST /a'))).toMatchObject({ effect, result: { ok: false } });
+  });
+
   it('may be HTML where the operation says so', async () => {
     const page = tool('GET /a', {}, { request: { accept: 'text/html' } });
     expect((await resultOf(typed('text/html', '<html>'), page)).data).toBe('<html>');

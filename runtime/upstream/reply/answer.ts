@@ -44,11 +44,12 @@ export function answerOf(exchange: Exchange, { call, options, history, secrets }
   const { status } = exchange;
 
   const decoded = status < 300 ? decode(exchange, request.accept) : { value: null };
-  if ('unreadable' in decoded)
-    return {
-      result: failureOf(unreadableFault(status, decoded, { api, secrets: hidden }), history, write, api),
-      effect,
-    };
+  if ('unreadable' in decoded) {
+    // A page may be a proxy's, sent in the API's place, so its status proves nothing about a write.
+    const told = write && decoded.unreadable === 'html' ? { ...history, effect: 'unknown' as const } : history;
+    const fault = unreadableFault(status, decoded, { api, secrets: hidden });
+    return { result: failureOf(fault, told, write, api), effect: told.effect };
+  }
   if ('bytes' in decoded) return { result: binaryResult(status, decoded, hidden, say), effect };
 
   const safe = conceal(decoded.value, safety.secrets?.reply, hidden);
