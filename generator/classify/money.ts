@@ -4,6 +4,7 @@ import {
   ACCEPTS,
   ACTS,
   AMOUNT_FIELD,
+  BATCH,
   COMMERCE,
   HARMLESS,
   HOLDER,
@@ -75,7 +76,7 @@ function isMarketOrder(evidence: Evidence): boolean {
 
 /** Why it may move money, or `undefined` where nothing says so. */
 export function moneyReason(evidence: Evidence): string | undefined {
-  const { segments, idWords, headlineWords, dealsInMoney, method } = evidence;
+  const { segments, idWords, headlineWords, dealsInMoney, method, verb } = evidence;
   const hasAmount = hasField(evidence, AMOUNT_FIELD);
   if (hasAmount && hasField(evidence, RECIPIENT_FIELD)) return 'It takes an amount and a recipient.';
   if (isMarketOrder(evidence)) return 'An order on a market may be filled at once.';
@@ -89,6 +90,7 @@ export function moneyReason(evidence: Evidence): string | undefined {
     findWord(MONEY, [...steps, idWords, opening, evidence.actions]) ??
     (hasAmount ? findWord(WITH_AMOUNT, steps) : undefined) ??
     (dealsInMoney || hasAmount ? findWord(COMMERCE, steps) : undefined) ??
-    (isAccepted || isPaid ? findWord(ORDER, steps) : undefined);
+    (isAccepted || isPaid ? findWord(ORDER, steps) : undefined) ??
+    (isAccepted || (dealsInMoney && ACCEPTS.test(verb)) ? findWord(BATCH, steps) : undefined);
   return word && `"${word}" says that it may move money.`;
 }

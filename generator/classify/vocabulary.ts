@@ -38,7 +38,7 @@ export const MONEY = words(
   'pays? (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraw(al)?s? topups?',
   'cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)? repay',
   'revers(e|als?) chargebacks? purchases? buy sell sales? trades? wires? reimburse(ments?)? redeem redemptions?',
-  'transactions? fund(s|ing)? payrolls? loans? money writeoffs? creditmemos?',
+  'transactions? fund(s|ing)? payrolls? loans? money writeoffs? creditmemos? standingorders?',
   portuguese('pag cobr estorn reembols transfer captur deposit debit liquid quit antecip resgat devolv repass compr'),
   'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao',
   'antecipac(ao|oes) resgates? devoluc(ao|oes) repasses? recargas? transac(ao|oes) compras vendas? quitacao pix ted',
@@ -48,7 +48,7 @@ export const MONEY = words(
 /** These commit money only in an API that deals in it. */
 export const COMMERCE = words(
   'subscriptions? subscribe checkouts? credits? balances? (re)?authori[sz]e authori[sz]ations? disputes? collect',
-  'present swipe assinaturas? assinar saldos? creditos?',
+  'present swipe mandates? assinaturas? assinar saldos? creditos?',
 );
 
 /** These move money when the request has an amount. */
@@ -65,6 +65,8 @@ export const ORDER = words('orders? invoices? quotes? bills? carts? pedidos? fat
 /** On an exchange, an order binds as soon as it is placed or changed. */
 export const MARKET = words('trades trading tickers? marketdata orderbooks? securities brokerage candles klines');
 export const MARKET_ORDER = words('orders? ordens ordem');
+/** In an API that moves money, its items are payments, which leave when it is accepted. */
+export const BATCH = words('batch(es)? lotes?');
 export const ACCEPTS = words('accept confirm complete place execute submit publish', portuguese('aceit confirm fech'));
 
 /** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
