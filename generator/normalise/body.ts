@@ -5,7 +5,7 @@ import { flatten } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
 import type { Context } from './context.js';
 import { statedEncoding } from './encoding.js';
-import { fileSchema, isBinary, JSON_OR_FILE, withFileParts } from './files.js';
+import { fileSchema, isBinary, JSON_OR_FILE, orFile, withFileParts } from './files.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
 import { type Offer, offeredBodies } from './offered-bodies.js';
 import type { Operation } from './operations.js';
@@ -75,6 +75,8 @@ function readChoice([mediaType, media]: Offer, context: Context): Choice {
   // Any media type with no schema is how OpenAPI 3.1 spells a file, and how many contracts leave JSON undescribed.
   if (isWildcard(mediaType) && media.value.schema === undefined && !isObject(media.value.example))
     return { schema: JSON_OR_FILE, mapping: { mediaType, format: 'json', orFile: true } };
+  if (essenceOf(mediaType) === 'application/octet-stream' && propertiesOf(flat).length > 0)
+    return { schema: orFile(schema), mapping: { mediaType, format: 'json', orFile: true } };
   const format = isWildcard(mediaType) && !isBinary(flat) ? 'json' : formatOf(mediaType);
   if (format === 'json') {
     const isConcrete = mediaType.includes('/') && !mediaType.includes('*');

@@ -23,6 +23,9 @@ export const JSON_OR_FILE: JsonSchemaObject = {
   anyOf: [{ type: 'object' }, { type: 'array' }, BASE64],
 };
 
+/** For bytes that the contract describes by their fields. */
+export const orFile = (schema: JsonSchema): JsonSchemaObject => ({ anyOf: [schema, ...FILE.anyOf] });
+
 const MAX_NESTING = 4;
 
 export const fileSchema = (flat: JsonSchemaObject): JsonSchemaObject => ({

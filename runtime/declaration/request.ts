@@ -33,7 +33,7 @@ export interface BodyMapping {
   mediaType: string;
   /** The caller gives a `binary` body as base64. */
   format: 'json' | 'form' | 'multipart' | 'text' | 'binary';
-  /** The API takes any media type, so a file may be given in place of JSON. */
+  /** The media type does not say which the API takes, so a file may be given in place of JSON. */
   orFile?: boolean;
   /** The fields of a form or multipart body that differ from the default. */
   fields?: Record<string, PartEncoding>;

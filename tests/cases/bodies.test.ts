@@ -38,6 +38,14 @@ table('bodies', [
     refuses({ body: '/etc/hosts' }, 'base64'),
   ],
   [
+    'bytes that are described by their fields',
+    'POST /described-bytes',
+    body('application/octet-stream', object({ a: whole }, 'a')),
+    sends({ body: { a: 1 } }, typed('application/octet-stream', { json: { a: 1 } })),
+    sends({ body: { base64: BYTES.toString('base64') } }, { bytes: BYTES }),
+    refuses({ body: { a: 'one' } }, 'body'),
+  ],
+  [
     'JSON among other types',
     'POST /choice',
     { requestBody: { content: { 'application/xml': {}, [FORM]: {}, 'application/json': {} } } },
