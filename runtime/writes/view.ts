@@ -8,6 +8,7 @@ import type { WriteView } from './port.js';
 
 export type Warnings = Pick<WriteView, 'duplicateOf' | 'approvalUsed'>;
 
+/** What a person should know of earlier writes before deciding on this one. */
 async function findWarnings(tx: Transaction, row: WriteRow): Promise<Warnings> {
   const earlier = row.duplicate_of ? await findWrite(tx, row.partition, row.duplicate_of) : undefined;
   const approvalUsed = row.state === 'awaiting_approval' && (await spentApproval(tx, row)).length > 0;
@@ -15,10 +16,6 @@ async function findWarnings(tx: Transaction, row: WriteRow): Promise<Warnings> {
   const at = new Date(earlier.sent_at ?? earlier.created_at);
   return { approvalUsed, duplicateOf: { operationId: earlier.id, state: earlier.state, at } };
 }
-
-/** What a person should know of earlier writes before deciding on this one. */
-export const warningsOf = (journal: Journal, row: WriteRow): Promise<Warnings> =>
-  journal.transact(row.partition, (tx) => findWarnings(tx, row));
 
 export function viewOf({ cipher }: Journal, row: WriteRow, warnings: Warnings): WriteView {
   const { callerId, production, effect, request } = unseal(cipher, row, 'summary');
@@ -42,4 +39,4 @@ export function viewOf({ cipher }: Journal, row: WriteRow, warnings: Warnings): 
 }
 
 export const describe = async (journal: Journal, row: WriteRow): Promise<WriteView> =>
-  viewOf(journal, row, await warningsOf(journal, row));
+  viewOf(journal, row, await journal.transact(row.partition, (tx) => findWarnings(tx, row)));

@@ -194,6 +194,12 @@ test('a 202 is pending even where no states are declared, and there is nothing t
   expect(shop.api.requests).toHaveLength(1);
 });
 
+test("a proxy's page in place of the API's reply is no success", async () => {
+  const shop = await openShop(await newSqlite());
+  shop.api.reply = () => ({ headers: { 'content-type': 'text/html' }, body: '<html>Sign in</html>' });
+  expect(await shop.write('create_order', ORDER)).toMatchObject({ ok: false, status: 'unknown' });
+});
+
 test('a file in the reply reaches a caller who was not there when the write ran', async () => {
   const shop = await openShop(await newSqlite());
   const { operationId } = await shop.write('refund_order', REFUND);
