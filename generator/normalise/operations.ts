@@ -39,7 +39,8 @@ function readPath(given: string, item: Node, reader: Reader): string {
     const message = `The path ${given} has a brace that marks no parameter, and is sent as written.`;
     reader.warn('odd-path', item.pointer, message, 'Write each parameter as {name}.');
   }
-  if (path !== given)
+  // A mark for several segments is meant, and writing the path without it would lose the slashes.
+  if (path !== given.replace(SPANNING, '{$1$2$3}'))
     reader.warn('odd-path', item.pointer, `The path ${given} is read as ${path}.`, 'Write it so in the contract.');
   return path;
 }

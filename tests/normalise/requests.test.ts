@@ -47,6 +47,12 @@ describe('parameters', () => {
     expect(tools[0]?.request).toEqual({ method: 'GET', path });
   });
 
+  it.each(['{+id}', '{id+}', '{*id}', '{id=things/*}', '<path:id>'])('reads %s as several segments', async (mark) => {
+    const { tool, codes } = await compiled(contractOf({ [`/a/${mark}`]: { get: { parameters: [inPath('id')] } } }));
+    expect(tool('GET /a/{id}').request.encodings).toEqual({ path: { id: { multiSegment: true } } });
+    expect(codes).toEqual([]);
+  });
+
   it('leaves the host its own headers, the credential and the idempotency key', async () => {
     const headers = ['Accept', 'content-type', 'Authorization', 'x-api-key', 'Idempotency-Key', 'X-Kept'];
     const securitySchemes = { key: { type: 'apiKey', in: 'header', name: 'X-API-Key' } };
