@@ -37,7 +37,8 @@ async function download(start: string, checkRedirect?: (url: URL) => void): Prom
   const signal = AbortSignal.timeout(LIMITS.downloadSeconds * 1000);
   let url = new URL(start);
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const response = await fetch(url, { signal, redirect: 'manual' });
+    // Compiling blocks the event loop, so a socket that was kept could be closed by the server unnoticed.
+    const response = await fetch(url, { signal, redirect: 'manual', headers: { connection: 'close' } });
     if (response.ok) return { bytes: await readBody(response, start), finalUrl: url.href };
     await response.body?.cancel();
     const location = response.headers.get('location');

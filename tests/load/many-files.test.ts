@@ -27,6 +27,12 @@ async function serving(files: Record<string, object | string>) {
   return server;
 }
 
+it('keeps no connection open after a download', async () => {
+  const server = await serving({ '/api.json': contractOf({ '/a': { get: {} } }) });
+  await compiled(`${server.url}/api.json`);
+  expect(server.requests).toMatchObject([{ headers: { connection: 'close' } }]);
+});
+
 describe('a contract in many files', () => {
   const files = {
     'api.json': contractOf(
