@@ -12,6 +12,12 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    env: { BROWSER: 'none', XDG_CACHE_HOME: source('.cache') },
+    env: {
+      BROWSER: 'none',
+      XDG_CACHE_HOME: source('.cache'),
+      // Extra certificates triple the start of every Node process, and only npm needs them.
+      NODE_EXTRA_CA_CERTS: '',
+      NPM_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? '',
+    },
   },
 });

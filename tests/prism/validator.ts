@@ -49,7 +49,8 @@ async function operationsOf(contract: string) {
   dropUnusedSchemas(document);
   // With one empty reply for each operation, a refusal is always Prism's own.
   const responses = [{ code: '204', contents: [], headers: [] }];
-  return (await getHttpOperationsFromSpec(document)).map((operation) => ({ ...operation, responses }));
+  // Prism would call a callback's URL, wherever that leads.
+  return (await getHttpOperationsFromSpec(document)).map((operation) => ({ ...operation, responses, callbacks: [] }));
 }
 
 /** Prism, on loopback, answering 204 to each request that the vendor's own contract allows. */

@@ -14,7 +14,10 @@ const HERE = choosePlatforms().join();
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
 
 async function succeed(cwd: string, program: string, ...args: string[]) {
-  const { status, stdout, stderr } = await run(program, args, { cwd });
+  const { status, stdout, stderr } = await run(program, args, {
+    cwd,
+    env: { NODE_EXTRA_CA_CERTS: process.env.NPM_EXTRA_CA_CERTS },
+  });
   expect(status, `${program} ${args.join(' ')}\n${stdout}${stderr}`).toBe(0);
   return stdout;
 }
