@@ -1,11 +1,12 @@
 import type { JsonObject } from '../../runtime/json.js';
+import { memoise } from '../memoise.js';
 
 export type Key = string | number;
 
-const escapeKey = (key: Key): string => String(key).replaceAll('~', '~0').replaceAll('/', '~1');
+const escapeKey = memoise((key): string => key.replaceAll('~', '~0').replaceAll('/', '~1'));
 
 export const pointerTo = (base: string, ...keys: Key[]): string =>
-  keys.reduce<string>((pointer, key) => `${pointer}/${escapeKey(key)}`, base);
+  keys.reduce<string>((pointer, key) => `${pointer}/${escapeKey(String(key))}`, base);
 
 export const keysOf = (pointer: string): string[] =>
   pointer

@@ -1,3 +1,5 @@
+import { memoise } from '../memoise.js';
+
 const VARIABLE = /\{([^{}]+)\}/g;
 
 /** The names in braces, in order, each once. */
@@ -9,7 +11,7 @@ export const replaceVariables = (path: string, replace: (name: string) => string
   path.replace(VARIABLE, (_, name: string) => replace(name));
 
 /** What two spellings of one path share: no parameter names, and no trailing slash. */
-export const pathShape = (path: string): string => replaceVariables(path, () => '{}').replace(/(?<=.)\/$/, '');
+export const pathShape = memoise((path): string => replaceVariables(path, () => '{}').replace(/(?<=.)\/$/, ''));
 
 export const isVariable = (segment: string | undefined): boolean => /^\{[^{}]+\}(\.(json|xml))?$/.test(segment ?? '');
 
