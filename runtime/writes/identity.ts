@@ -3,6 +3,7 @@ import type { Caller } from '../caller.js';
 import type { CallArguments } from '../declaration/tool.js';
 import { canonicalJson, ExactNumber, isContainer, parseJson } from '../json.js';
 import type { PreparedCall, PreparedRequest, Upstream } from '../upstream/port.js';
+import { formatFor } from '../upstream/request/files.js';
 import type { Setting } from './setting.js';
 
 function isCanonical(value: unknown): boolean {
@@ -23,7 +24,8 @@ export function digestOf({ method, url, headers, body }: PreparedRequest, keyHea
 /** Equal for calls that would send the same request, but for the order of their keys and the spelling of numbers. */
 export function identityOf(upstream: Upstream, { tool, args, request }: PreparedCall): string {
   // The usual case, a JSON body, is put in order without building the whole request again.
-  const isJson = tool.request.body?.format === 'json' && isContainer(args.body);
+  const mapping = tool.request.body;
+  const isJson = mapping && formatFor(args.body, mapping) === 'json' && isContainer(args.body);
   const isAsGiven = Object.entries(args).every(([part, value]) => (isJson && part === 'body') || isCanonical(value));
   const built = isAsGiven ? request : upstream.prepare(tool, parseJson(canonicalJson(args)) as CallArguments).request;
   const body = isJson ? Buffer.from(canonicalJson(args.body)) : built.body;

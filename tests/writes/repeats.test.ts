@@ -30,6 +30,14 @@ onEachStore('repeats', (newStore) => {
     expect(await shop.operation({ requestId: 'r1' })).toMatchObject({ status: 'succeeded' });
   });
 
+  test('a file is the same write in either of its spellings, where the body may also be JSON', async () => {
+    const shop = await openShop(await newStore());
+    const { operationId } = await shop.write('upload', { body: 'aGVsbG8=' });
+    expect(await shop.write('upload', { body: { base64: 'aGVsbG8=' } })).toMatchObject({ status: 'held', operationId });
+    expect(await shop.write('upload', { body: { base64: 'b3RoZXI=' } })).toMatchObject({ status: 'succeeded' });
+    expect(shop.sent()).toHaveLength(2);
+  });
+
   test('an identical write is held for ten minutes, whatever its requestId', async () => {
     const store = await newStore();
     const shop = await openShop(store);

@@ -49,6 +49,15 @@ const TOOLS = [
   }),
   tool('update_order', 'PUT /orders/{id}', { repeatable: true }, { followUp: { readBack } }),
   tool('publish_order', 'POST /orders/{id}/publish', { requireVersion: true }, { followUp: { readBack } }),
+  tool(
+    'upload',
+    'POST /uploads',
+    {},
+    {
+      input: z.strictObject({ body: z.unknown() }),
+      request: { method: 'POST', path: '/uploads', body: { mediaType: '*/*', format: 'json', orFile: true } },
+    },
+  ),
   tool('add_note', 'POST /notes', { gate: 'none' }),
   tool('delete_order', 'DELETE /orders/{id}', { ...destructive, repeatable: true }, { followUp: { readBack } }),
   tool(
