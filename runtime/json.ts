@@ -32,6 +32,9 @@ export class ExactNumber {
   }
 }
 
+/** One UTF-16 unit, as JSON and JavaScript escape it. */
+export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 export const isUnsafeInteger = (value: number): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
 
 export const isObject = (value: unknown): value is JsonObject =>

@@ -1,8 +1,5 @@
-import { markHidden } from '../../runtime/approvals/hidden-characters.js';
+import { visible } from '../../runtime/approvals/hidden-characters.js';
 import type { WriteView } from '../../runtime/writes/port.js';
-
-/** A write's text comes from a model, and must not steer the terminal. */
-const plain = (text: string): string => markHidden(text, (name) => `<${name}>`).join('');
 
 export const countOf = (count: number): string => (count === 1 ? '1 write' : `${count} writes`);
 
@@ -16,5 +13,5 @@ export function describeWrite(view: WriteView): string {
     `  ${tool} on ${api} (${environment}), asked by ${callerLabel}`,
     ...(duplicateOf ? [`  May be a duplicate of ${duplicateOf.operationId} (${duplicateOf.state}).`] : []),
   ];
-  return lines.map(plain).join('\n');
+  return lines.map(visible).join('\n');
 }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../runtime/json.js';
 import { pointerTo } from '../load/pointer.js';
-import { pathShape, replaceVariables } from './path-template.js';
+import { replaceVariables, routeShape } from './path-template.js';
 import { asList, asText, type Node, type Reader } from './reader.js';
 
 export const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
@@ -88,8 +88,7 @@ export function listOperations(reader: Reader): Operation[] {
     const advice = 'Operations go under "paths". Webhooks and callbacks are calls to you, and make no tools.';
     reader.warn('no-operations', '/paths', 'The contract has no operations.', advice);
   }
-  const routeOf = ({ method, path }: Pick<Operation, 'method' | 'path'>): string => `${method} ${pathShape(path)}`;
   const counts = new Map<string, number>();
-  for (const route of operations.map(routeOf)) counts.set(route, (counts.get(route) ?? 0) + 1);
-  return operations.map((operation) => ({ ...operation, hasTwin: counts.get(routeOf(operation)) !== 1 }));
+  for (const route of operations.map(routeShape)) counts.set(route, (counts.get(route) ?? 0) + 1);
+  return operations.map((operation) => ({ ...operation, hasTwin: counts.get(routeShape(operation)) !== 1 }));
 }

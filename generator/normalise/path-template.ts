@@ -13,6 +13,9 @@ export const replaceVariables = (path: string, replace: (name: string) => string
 /** What two spellings of one path share: no parameter names, and no trailing slash. */
 export const pathShape = memoise((path): string => replaceVariables(path, () => '{}').replace(/(?<=.)\/$/, ''));
 
+export const routeShape = ({ method, path }: { method: string; path: string }): string =>
+  `${method} ${pathShape(path)}`;
+
 export const isVariable = (segment: string | undefined): boolean => /^\{[^{}]+\}(\.(json|xml))?$/.test(segment ?? '');
 
 /** The path's segments, without any fixed query or fragment. */

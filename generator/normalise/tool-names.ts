@@ -3,7 +3,7 @@ import type { CatalogTool } from '../../runtime/declaration/catalog.js';
 import { fitWords, identifier, isReservedFileName, MAX_NAME_LENGTH, shortHash, splitWords } from '../names.js';
 import type { Extensions } from '../overlay/read-extensions.js';
 import type { Operation } from './operations.js';
-import { pathShape, replaceVariables, topicSegments } from './path-template.js';
+import { replaceVariables, routeShape, topicSegments } from './path-template.js';
 import type { Reader } from './reader.js';
 
 type LockedTool = Pick<CatalogTool, 'name' | 'operationId' | 'method' | 'path'>;
@@ -25,7 +25,6 @@ export const MAX_API_NAME_LENGTH = MAX_NAME_LENGTH - '_list_endpoints'.length;
 type Route = Pick<Operation, 'method' | 'path'>;
 
 export const routeOf = ({ method, path }: Route): string => `${method} ${path}`;
-export const routeShape = ({ method, path }: Route): string => `${method} ${pathShape(path)}`;
 
 const routeWords = ({ method, path }: Route): readonly string[] =>
   splitWords(`${method} ${replaceVariables(path, (name) => ` by ${name} `)}`);

@@ -1,4 +1,4 @@
-import { markHidden } from '../approvals/hidden-characters.js';
+import { visible } from '../approvals/hidden-characters.js';
 import type { ToolDeclaration } from '../declaration/tool.js';
 import { maskAt, valueAt } from '../field-path.js';
 import { stringifyJson } from '../json.js';
@@ -7,9 +7,6 @@ import type { Setting } from './setting.js';
 
 const PLACEHOLDER = /\{((?:path|query|headers|cookies|body)\.[^{}]+)\}/g;
 const MAX_VALUE_LENGTH = 120;
-
-/** Spells out what could fake a line or reorder the text that a person is about to approve. */
-export const visible = (line: string): string => markHidden(line, (name) => `<${name}>`).join('');
 
 export const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;

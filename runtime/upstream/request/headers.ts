@@ -1,5 +1,6 @@
 import type { RequestMapping } from '../../declaration/request.js';
 import type { CallArguments } from '../../declaration/tool.js';
+import { unicodeEscape } from '../../json.js';
 import { reject } from '../arguments/problem.js';
 import {
   type Escape,
@@ -21,8 +22,7 @@ const given = (part: Record<string, unknown> | undefined): [string, unknown][] =
   part ? Object.entries(part).filter(([, value]) => value !== undefined && value !== null) : [];
 
 /** A header cannot carry Unicode, but JSON in it can. */
-const asAsciiJson: Escape = (json) =>
-  json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const asAsciiJson: Escape = (json) => json.replace(/[^ -~]/g, unicodeEscape);
 
 function cookiePairs(args: CallArguments, { encodings }: RequestMapping, reserved: string[]): string[] {
   return given(args.cookies).flatMap(([name, value]) => {
