@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { CALLER_MODES, CLIENT_SECRET_VARIABLE } from '../runtime/callers/settings.js';
+import { CALLER_MODES, CLIENT_SECRET_VARIABLE } from '../runtime/hosting/callers/settings.js';
 
 /** The parsed flags are `AccessSettings`. */
 export const addAccessOptions = (command: Command): Command =>

@@ -1,10 +1,10 @@
 // The command line of a built server. Nothing here may import the compiler.
 import { fileURLToPath } from 'node:url';
-import { BUILT_SCHEMAS_FILE, BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
-import type { ToolDeclaration } from '../runtime/declaration/tool.js';
-import { filesIn, openCompiled } from '../runtime/generated-files.js';
-import { lazy } from '../runtime/host/lazy.js';
-import { SchemaText } from '../runtime/host/schema-text.js';
+import { filesIn, openCompiled } from '../runtime/compiled/generated-files.js';
+import { lazy } from '../runtime/core/async.js';
+import { BUILT_SCHEMAS_FILE, BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+import type { ToolDeclaration } from '../runtime/core/declaration/tool.js';
+import { SchemaText } from '../runtime/transport/schema-text.js';
 import type * as Sandbox from '../sandbox/index.js';
 import { registerApprovals } from './commands/approvals.js';
 import { registerAudit } from './commands/audit.js';
@@ -20,7 +20,7 @@ export interface Build {
 function openBuild(data: URL): CompiledApi {
   const files = filesIn(fileURLToPath(data));
   const loaders = lazy(async () => {
-    const { runBundle } = await import('../runtime/run-bundle.js');
+    const { runBundle } = await import('../runtime/compiled/run-bundle.js');
     return runBundle<Map<string, () => ToolDeclaration>>(files.read(BUILT_TOOLS_FILE), BUILT_TOOLS_FILE);
   });
   const compiled = openCompiled(files, async ({ name }) => {

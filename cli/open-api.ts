@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CATALOG_FILE, type CompiledApi } from '../runtime/declaration/catalog.js';
-import { UsageError } from '../runtime/errors.js';
-import { loadFolder } from '../runtime/load-folder.js';
-import { packageFile } from '../runtime/package-files.js';
+import { loadFolder } from '../runtime/compiled/load-folder.js';
+import { CATALOG_FILE, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+import { UsageError } from '../runtime/core/errors.js';
+import { packageFile } from '../runtime/core/package-files.js';
 
 const isGenerated = (folder: string): boolean => existsSync(join(folder, CATALOG_FILE));
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, UsageError } from '../runtime/errors.js';
+import { messageOf, UsageError } from '../runtime/core/errors.js';
 
 /** A check found something: drift, or a breaking change. */
 export const EXIT_FINDING = 1;

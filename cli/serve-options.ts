@@ -1,8 +1,8 @@
 // The options of `serve`, which a built server takes too. Nothing here may import the compiler.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { CompiledApi } from '../runtime/declaration/catalog.js';
-import { UsageError } from '../runtime/errors.js';
-import { createLog, LOG_LEVELS, type LogLevel } from '../runtime/log.js';
+import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
+import { UsageError } from '../runtime/core/errors.js';
+import { createLog, LOG_LEVELS, type LogLevel } from '../runtime/core/log.js';
 import type { ServerOptions } from '../runtime/server.js';
 import { addAccessOptions } from './access-options.js';
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-
+import { listOperations } from './contract/operations.js';
+import { Reader } from './contract/reader.js';
 import type { Diagnostic } from './diagnostics.js';
+import { buildTools } from './infer/tools.js';
 import { type ContractOptions, loadContract } from './load/contract.js';
 import { loadGuides } from './load/guides.js';
 import { isUrl } from './load/source.js';
@@ -8,13 +10,10 @@ import type { ApiModel } from './model.js';
 import { type ApiOptions, readApi } from './normalise/api.js';
 import type { Context } from './normalise/context.js';
 import { type Endpoint, readEndpoint } from './normalise/endpoint.js';
-import { listOperations } from './normalise/operations.js';
-import { Reader } from './normalise/reader.js';
 import { Shapes } from './normalise/shapes.js';
 import { type Lock, nameOperations } from './normalise/tool-names.js';
-import { buildTools } from './normalise/tools.js';
-import { readExtensions } from './overlay/read-extensions.js';
 import { createSchemaTable } from './schema/table.js';
+import { readExtensions } from './x-mcp/read.js';
 
 export type { Lock };
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CATALOG_FILE, type Catalog, type CompiledApi } from '../runtime/declaration/catalog.js';
-import { UsageError } from '../runtime/errors.js';
-import { loadFiles, readCatalog } from '../runtime/load-folder.js';
+import { loadFiles, readCatalog } from '../runtime/compiled/load-folder.js';
+import { CATALOG_FILE, type Catalog, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+import { UsageError } from '../runtime/core/errors.js';
 import { compileModel } from './compile-model.js';
 import type { Diagnostic } from './diagnostics.js';
 import { buildCatalog } from './emit/catalog.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../runtime/errors.js';
+import { UsageError } from '../runtime/core/errors.js';
 
 export interface Place {
   file: string;

@@ -1,6 +1,6 @@
-import type { ApiSettings } from '../runtime/declaration/api.js';
-import type { Catalog, JsonSchema, JsonSchemaObject } from '../runtime/declaration/catalog.js';
-import type { ToolFacts } from '../runtime/declaration/tool.js';
+import type { ApiSettings } from '../runtime/core/declaration/api.js';
+import type { Catalog, JsonSchema, JsonSchemaObject } from '../runtime/core/declaration/catalog.js';
+import type { ToolFacts } from '../runtime/core/declaration/tool.js';
 
 /** One operation, with every decision about it made. */
 export interface ToolModel extends ToolFacts {

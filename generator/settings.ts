@@ -1,5 +1,5 @@
-import type { ApiSettings } from '../runtime/declaration/api.js';
-import { credentialVariables, variableName } from '../runtime/upstream/credential.js';
+import { credentialVariables, variableName } from '../runtime/api/credential.js';
+import type { ApiSettings } from '../runtime/core/declaration/api.js';
 
 /** An environment variable that whoever runs a server may have to set. */
 export interface Setting {

@@ -1,8 +1,8 @@
 // A project's layout: what people edit is in openapi/<api>/, and what Opuntia writes is in generated/<api>/.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { CATALOG_FILE } from '../runtime/declaration/catalog.js';
-import { UsageError } from '../runtime/errors.js';
+import { CATALOG_FILE } from '../runtime/core/declaration/catalog.js';
+import { UsageError } from '../runtime/core/errors.js';
 import { findApiFiles } from './load/api-folder.js';
 
 export const SOURCES_ROOT = 'openapi';

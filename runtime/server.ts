@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Writable } from 'node:stream';
-import type { CompiledApi } from './declaration/catalog.js';
-import { UsageError } from './errors.js';
-import type { Face } from './host/face.js';
-import { lazy } from './host/lazy.js';
-import { openStdio } from './host/stdio.js';
-import { type WiringOptions, wire } from './host/wiring.js';
-import type { HttpOptions, HttpService } from './http/service.js';
-import { createLog, type Log } from './log.js';
+import { lazy } from './core/async.js';
+import type { CompiledApi } from './core/declaration/catalog.js';
+import { UsageError } from './core/errors.js';
+import { createLog, type Log } from './core/log.js';
+import type { HttpOptions, HttpService } from './hosting/http/service.js';
+import type { Face } from './transport/face.js';
+import { openStdio } from './transport/stdio.js';
+import { type WiringOptions, wire } from './wiring.js';
 
 export interface ServerOptions extends WiringOptions, HttpOptions {
   /** How long a stdio client from before 2026-07-28 has to answer a form, before it is given the link. */
@@ -56,7 +56,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   }
 
   const serveHttp = async (port?: number): Promise<HttpService> =>
-    serveBy(async () => (await import('./http/service.js')).openHttp(wiring, options, port));
+    serveBy(async () => (await import('./hosting/http/service.js')).openHttp(wiring, options, port));
   const mounted = lazy(serveHttp);
 
   const closed = new AbortController();

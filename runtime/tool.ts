@@ -1,6 +1,6 @@
 // `opuntia/tool`: all that generated code may import from the runtime.
 import type { z } from 'zod';
-import type { ToolDeclaration } from './declaration/tool.js';
+import type { ToolDeclaration } from './core/declaration/tool.js';
 
 export { contains, prefixItems, unevaluatedItems, uniqueItems } from './schema/array-rules.js';
 export { allOf, conditional, equalsOneOf, exactlyOne, ifObject, ifType, not } from './schema/logic.js';

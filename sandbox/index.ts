@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { messageOf, UsageError } from '../runtime/errors.js';
+import { messageOf, UsageError } from '../runtime/core/errors.js';
 import { Account } from './account.js';
 import { createApp, type ReceivedRequest } from './app.js';
 import { Faults } from './faults.js';

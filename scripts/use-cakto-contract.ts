@@ -3,7 +3,7 @@ import { update } from '../cli/generate/update.js';
 import { createProgram, runProgram } from '../cli/program.js';
 import { readModel } from '../generator/compile.js';
 import type { ApiModel } from '../generator/model.js';
-import { UsageError } from '../runtime/errors.js';
+import { UsageError } from '../runtime/core/errors.js';
 
 const OFFICIAL = 'https://docs.cakto.com.br/schema.yaml';
 const FOLDER = 'openapi/cakto';

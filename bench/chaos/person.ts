@@ -3,7 +3,7 @@ import { signInLink } from '../../runtime/approvals/local/tickets.js';
 import { MESSAGES } from '../../runtime/approvals/messages.js';
 import { SIGN_IN } from '../../runtime/approvals/paths.js';
 import { createSealer } from '../../runtime/approvals/seal.js';
-import { lazy } from '../../runtime/host/lazy.js';
+import { lazy } from '../../runtime/core/async.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
 import { KEY_HEADER } from './bank.js';
 import type { Story } from './story.js';

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { messageOf } from '../../runtime/errors.js';
+import { messageOf } from '../../runtime/core/errors.js';
 import { secretOf } from './ledger.js';
 
 export interface Tally {

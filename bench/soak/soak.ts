@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { packageFile } from '../../runtime/package-files.js';
+import { packageFile } from '../../runtime/core/package-files.js';
 import { runCaller, type Tally } from './caller.js';
 import { LEDGER_CONTRACT, startLedger } from './ledger.js';
 import { MEMORY_FLAGS, type Memory, watchMemory } from './memory.js';

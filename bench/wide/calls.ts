@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { CatalogTool } from '../../runtime/declaration/catalog.js';
-import { readCatalog } from '../../runtime/load-folder.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
+import type { CatalogTool } from '../../runtime/core/declaration/catalog.js';
 import type { BenchApi } from '../harness/api.js';
 import { callChecked, residentMib, type Session, stop } from '../harness/session.js';
 import { connectStdio } from '../harness/stdio.js';

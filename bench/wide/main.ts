@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { readCatalog } from '../../runtime/load-folder.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { startApi } from '../harness/api.js';
 import { writeLargeContract } from '../harness/github.js';
 import { ROOT } from '../harness/workspace.js';

@@ -2,8 +2,8 @@
 import { canOpenBrowser, openBrowser } from '../../runtime/approvals/local/browser.js';
 import { findPages, type LivePage } from '../../runtime/approvals/local/find-pages.js';
 import { TICKET_SECONDS } from '../../runtime/approvals/local/tickets.js';
-import type { CompiledApi } from '../../runtime/declaration/catalog.js';
-import { createLog } from '../../runtime/log.js';
+import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
+import { createLog } from '../../runtime/core/log.js';
 import type { JournalAdmin } from '../../runtime/writes/port.js';
 import { countOf } from './print.js';
 
@@ -47,7 +47,7 @@ function untilInterrupted(): Promise<void> {
 }
 
 async function serveOwn(journal: Opened, operationIds: string[], { compiled, baseUrl }: OwnPage): Promise<void> {
-  const { wire } = await import('../../runtime/host/wiring.js');
+  const { wire } = await import('../../runtime/wiring.js');
   const wiring = wire(compiled, { store: journal.store, baseUrl, tools: ['none'] }, createLog('warn'));
   try {
     await wiring.openAccess().links.urlFor('');

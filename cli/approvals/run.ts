@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { localUser } from '../../runtime/approvals/local/browser.js';
-import type { CompiledApi } from '../../runtime/declaration/catalog.js';
-import { UsageError } from '../../runtime/errors.js';
+import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { defaultStore, defaultStores } from '../../runtime/journal/location.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
 import type { WriteView } from '../../runtime/writes/port.js';

@@ -1,6 +1,6 @@
 // A built server has this command too, so nothing here may import the compiler.
 import { type Command, Option } from 'commander';
-import type { CompiledApi } from '../../runtime/declaration/catalog.js';
+import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import type { ApprovalsFlags } from '../approvals/run.js';
 import { examples } from '../program.js';
 

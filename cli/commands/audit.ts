@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CompiledApi } from '../../runtime/declaration/catalog.js';
-import { UsageError } from '../../runtime/errors.js';
+import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { examples } from '../program.js';
 
 interface AuditFlags {
@@ -21,7 +21,7 @@ function parseDate(text: string): Date {
 async function* auditLines({ store, api, since }: AuditFlags): AsyncGenerator<string> {
   const [{ defaultStore, defaultStores }, { stringifyJson }, { auditRecords }] = await Promise.all([
     import('../../runtime/journal/location.js'),
-    import('../../runtime/json.js'),
+    import('../../runtime/core/json.js'),
     import('../../runtime/writes/audit.js'),
   ]);
   const named = store ?? (api && defaultStore(api));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { IdentityOptions } from '../../generator/build/identity.js';
-import { UsageError } from '../../runtime/errors.js';
-import { readCatalog } from '../../runtime/load-folder.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { findGenerated } from '../open-api.js';
 import { examples } from '../program.js';
 import { isCakto } from './serve.js';

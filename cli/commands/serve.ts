@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Catalog } from '../../runtime/declaration/catalog.js';
+import type { Catalog } from '../../runtime/core/declaration/catalog.js';
 import { openApi } from '../open-api.js';
 import { examples } from '../program.js';
 import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from '../serve-options.js';

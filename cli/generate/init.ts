@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { clientConfig } from '../../generator/init/client-config.js';
 import { type InitOptions, specificationFaults, startApi, WORKFLOW_FILE } from '../../generator/init/init.js';
 import { settingsOf } from '../../generator/settings.js';
-import { packageFile } from '../../runtime/package-files.js';
+import { packageFile } from '../../runtime/core/package-files.js';
 import { count, printWarnings } from './report.js';
 import { regenerate } from './run.js';
 

@@ -3,7 +3,7 @@ import type { CompileOptions } from '../../generator/compile.js';
 import { type Generation, planGeneration } from '../../generator/output/generation.js';
 import { writeOutput } from '../../generator/output/write.js';
 import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs, SOURCES_ROOT } from '../../generator/sources.js';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
 import { tuneForShortRun } from '../short-run.js';
 import { count, describeDrift, describeWrite, printWarnings, STRAY_ADVICE } from './report.js';

@@ -7,7 +7,7 @@ import { formatDiff } from '../../generator/diff/format.js';
 import { originOf, replaceContract } from '../../generator/init/update.js';
 import type { ApiModel } from '../../generator/model.js';
 import { apiFolders, folderSource, GENERATED_ROOT, isFolder } from '../../generator/sources.js';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { regenerate } from './run.js';
 
 export interface UpdateFlags {

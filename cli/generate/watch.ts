@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { CompileOptions } from '../../generator/compile.js';
 import { CompileError } from '../../generator/diagnostics.js';
 import { isFolder, resolveSource } from '../../generator/sources.js';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { describeFailure } from '../program.js';
 
 /** An editor saves in several steps; one run follows them all. */

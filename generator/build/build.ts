@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
+import { filesIn } from '../../runtime/compiled/generated-files.js';
+import { loadFiles } from '../../runtime/compiled/load-folder.js';
 import {
   BUILT_SCHEMAS_FILE,
   BUILT_TOOLS_FILE,
@@ -9,10 +11,8 @@ import {
   REFERENCE_FILE,
   SEARCH_FILE,
   toolFile,
-} from '../../runtime/declaration/catalog.js';
-import { UsageError } from '../../runtime/errors.js';
-import { filesIn } from '../../runtime/generated-files.js';
-import { loadFiles } from '../../runtime/load-folder.js';
+} from '../../runtime/core/declaration/catalog.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { type Files, type Plan, planOutput } from '../output/plan.js';
 import { writeOutput } from '../output/write.js';
 import { escapeBeyondAscii } from './ascii.js';

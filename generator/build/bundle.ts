@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { type Catalog, toolFile } from '../../runtime/declaration/catalog.js';
-import type { GeneratedFiles } from '../../runtime/generated-files.js';
-import { packageFile } from '../../runtime/package-files.js';
-import { bundleCode } from '../../runtime/tool-code.js';
+import type { GeneratedFiles } from '../../runtime/compiled/generated-files.js';
+import { bundleCode } from '../../runtime/compiled/tool-code.js';
+import { type Catalog, toolFile } from '../../runtime/core/declaration/catalog.js';
+import { packageFile } from '../../runtime/core/package-files.js';
 import { render } from '../emit/template.js';
 import { stringLiteral } from '../zod/text.js';
 import { escapeBeyondAscii } from './ascii.js';

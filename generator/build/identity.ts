@@ -1,5 +1,5 @@
-import type { Catalog } from '../../runtime/declaration/catalog.js';
-import { UsageError } from '../../runtime/errors.js';
+import type { Catalog } from '../../runtime/core/declaration/catalog.js';
+import { UsageError } from '../../runtime/core/errors.js';
 
 export interface IdentityOptions {
   packageName?: string;

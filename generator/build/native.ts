@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Plugin } from 'esbuild';
-import { messageOf, UsageError } from '../../runtime/errors.js';
+import { messageOf, UsageError } from '../../runtime/core/errors.js';
 import { render } from '../emit/template.js';
 
 const libsql = createRequire(import.meta.url).resolve('libsql');

@@ -1,7 +1,7 @@
 // What npm, a desktop client, Docker and the MCP registry each need to know about a build.
 import { posix } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Catalog } from '../../runtime/declaration/catalog.js';
+import type { Catalog } from '../../runtime/core/declaration/catalog.js';
 import { clip } from '../emit/describe.js';
 import { markdownCode, markdownText } from '../emit/markdown.js';
 import { render } from '../emit/template.js';

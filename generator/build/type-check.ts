@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Project, ts } from 'ts-morph';
-import { UsageError } from '../../runtime/errors.js';
-import { packageFile } from '../../runtime/package-files.js';
+import { UsageError } from '../../runtime/core/errors.js';
+import { packageFile } from '../../runtime/core/package-files.js';
 import { isFolder } from '../sources.js';
 
 const MOST_LISTED = 20;

@@ -1,5 +1,5 @@
-import type { ApiSettings } from '../../runtime/declaration/api.js';
-import type { Security } from '../../runtime/declaration/request.js';
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
+import type { Security } from '../../runtime/core/declaration/request.js';
 import type { ApiModel } from '../model.js';
 import { changed, type Finding, members, moved, shown } from './finding.js';
 import { reworded } from './prose.js';

@@ -1,5 +1,5 @@
-import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { canonicalJson } from '../../runtime/json.js';
+import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { canonicalJson } from '../../runtime/core/json.js';
 import { allowsType, typesOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { missingFrom, same, transition } from './finding.js';
 

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject } from '../../runtime/json.js';
+import { canonicalJson, isObject } from '../../runtime/core/json.js';
 import type { RuleId } from './rules.js';
 
 /** One difference, before it is judged. */

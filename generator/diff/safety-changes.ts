@@ -1,4 +1,4 @@
-import { GATES, type Idempotency, RISKS, type Safety } from '../../runtime/declaration/safety.js';
+import { GATES, type Idempotency, RISKS, type Safety } from '../../runtime/core/declaration/safety.js';
 import type { ToolModel } from '../model.js';
 import { type Finding, members, moved, same, setting, transition } from './finding.js';
 import { reworded } from './prose.js';

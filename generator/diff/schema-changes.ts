@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
 import { constraintShifts, type Shift, typeShift } from './constraint-changes.js';
 import { type Finding, missingFrom } from './finding.js';

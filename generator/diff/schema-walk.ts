@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { Finding } from './finding.js';
 import { ALTERNATIVE, compareSchemas, type Direction, type Step } from './schema-changes.js';
 import { nameOf } from './shape.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { ANNOTATIONS, omit, propertiesOf, refName, type Schemas, valuesOf } from '../../runtime/schema/keywords.js';
 import { valueTypesOf } from './constraint-changes.js';

@@ -1,4 +1,4 @@
-import type { ApiSettings } from '../../runtime/declaration/api.js';
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import type { ToolModel } from '../model.js';
 import { waysToAuthenticate } from './api-changes.js';
 import { changed, type Finding, members, moved, setting } from './finding.js';

@@ -1,5 +1,5 @@
-import type { Catalog, CatalogTool, ListedTool, Reference } from '../../runtime/declaration/catalog.js';
-import type { Safety } from '../../runtime/declaration/safety.js';
+import type { Catalog, CatalogTool, ListedTool, Reference } from '../../runtime/core/declaration/catalog.js';
+import type { Safety } from '../../runtime/core/declaration/safety.js';
 import type { ApiModel, ToolModel } from '../model.js';
 import { exampleOf } from '../schema/example.js';
 import { describeTool } from './describe.js';

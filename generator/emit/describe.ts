@@ -1,5 +1,5 @@
-import type { Language } from '../../runtime/declaration/api.js';
-import type { Gate } from '../../runtime/declaration/safety.js';
+import type { Language } from '../../runtime/core/declaration/api.js';
+import type { Gate } from '../../runtime/core/declaration/safety.js';
 import { shorten } from '../../runtime/schema/outline-parts.js';
 import type { ToolModel } from '../model.js';
 

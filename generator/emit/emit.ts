@@ -1,4 +1,4 @@
-import { CATALOG_FILE, REFERENCE_FILE, SEARCH_FILE, toolFile } from '../../runtime/declaration/catalog.js';
+import { CATALOG_FILE, REFERENCE_FILE, SEARCH_FILE, toolFile } from '../../runtime/core/declaration/catalog.js';
 import type { ApiModel } from '../model.js';
 import { buildSearchData } from '../search/search-data.js';
 import { createZodEmitter } from '../zod/emitter.js';

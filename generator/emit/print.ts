@@ -1,5 +1,5 @@
 // Prints plain data so that a small change is a small diff: what fits stays on one line, and the rest has an item a line.
-import { isObject, stringifyJson } from '../../runtime/json.js';
+import { isObject, stringifyJson } from '../../runtime/core/json.js';
 import { memoise } from '../memoise.js';
 import { propertyKey, stringLiteral } from '../zod/text.js';
 

@@ -1,5 +1,5 @@
-import { toolFile } from '../../runtime/declaration/catalog.js';
-import type { Safety } from '../../runtime/declaration/safety.js';
+import { toolFile } from '../../runtime/core/declaration/catalog.js';
+import type { Safety } from '../../runtime/core/declaration/safety.js';
 import type { ApiModel, ToolModel } from '../model.js';
 import { NOTICE } from '../output/notice.js';
 import { settingsTable } from '../settings.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import { constraintsOf, refName } from '../../runtime/schema/keywords.js';
 import type { ApiModel } from '../model.js';
 

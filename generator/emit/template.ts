@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
-import { packageFile } from '../../runtime/package-files.js';
+import { packageFile } from '../../runtime/core/package-files.js';
 
 const compiled = new Map<string, Handlebars.TemplateDelegate>();
 

@@ -1,5 +1,5 @@
 // The arguments of a typed tool: path parameters by name, the other parts of the request whole, then the controls.
-import type { CatalogTool, JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { CatalogTool, JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { outline } from '../../runtime/schema/outline.js';
 import type { ToolModel } from '../model.js';
 

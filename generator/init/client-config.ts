@@ -1,5 +1,5 @@
-import type { ApiSettings } from '../../runtime/declaration/api.js';
-import { credentialVariables } from '../../runtime/upstream/credential.js';
+import { credentialVariables } from '../../runtime/api/credential.js';
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import { settingsOf } from '../settings.js';
 
 /** The entry that most MCP clients take, with a blank for each variable that the user must fill in. */

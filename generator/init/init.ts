@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import type { ApiSettings } from '../../runtime/declaration/api.js';
-import { UsageError } from '../../runtime/errors.js';
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { readModel } from '../compile.js';
 import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { markdownText } from '../emit/markdown.js';

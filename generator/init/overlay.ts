@@ -1,10 +1,10 @@
 import { dump } from 'js-yaml';
-import { RISKS, type Risk } from '../../runtime/declaration/safety.js';
+import { RISKS, type Risk } from '../../runtime/core/declaration/safety.js';
+import { METHODS } from '../contract/operations.js';
 import { clip } from '../emit/describe.js';
 import { oneLine } from '../emit/markdown.js';
 import { render } from '../emit/template.js';
 import type { ApiModel, ToolModel } from '../model.js';
-import { METHODS } from '../normalise/operations.js';
 
 const HEADINGS: Record<Risk, string> = {
   destructive: 'Destructive: a person approves each call. Lower one only if it moves no money and can be undone.',

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { isObject } from '../../runtime/json.js';
+import { isObject } from '../../runtime/core/json.js';
 import { compileModel } from '../compile-model.js';
 import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { findApiFiles } from '../load/api-folder.js';

@@ -1,11 +1,11 @@
 // Joins a contract's files into one document. Schemas become named components; all else is put where it is used.
 import { posix } from 'node:path';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { keysOf, pointerTo, setKey } from '../contract/pointer.js';
 import { LIMITS, survey, tooDeep } from './limits.js';
 import { Locator, valueOfOrigin } from './locator.js';
 import { OutsideFiles } from './outside-files.js';
 import type { ParsedFile } from './parse.js';
-import { keysOf, pointerTo, setKey } from './pointer.js';
 import { type Position, positionOf } from './position.js';
 import type { Origin, Problems } from './problems.js';
 

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { pointerTo } from '../contract/pointer.js';
 import { fatal, type Report } from '../diagnostics.js';
 import { type ParsedFile, parseSource } from './parse.js';
-import { pointerTo } from './pointer.js';
 import { Problems } from './problems.js';
 import { readSource } from './source.js';
 
@@ -66,7 +66,7 @@ export async function loadContract(options: ContractOptions): Promise<LoadedCont
   for (const source of sources) reportRepeatedKeys(source, problems, false);
 
   if (options.overlay) {
-    const { applyOverlay } = await import('../overlay/apply.js');
+    const { applyOverlay } = await import('./overlay/apply.js');
     const overlay = await parseSource(await readSource(options.overlay));
     reportRepeatedKeys(overlay, problems, true);
     document = applyOverlay(document, overlay, problems);

@@ -1,5 +1,5 @@
 import { parse } from 'lossless-json';
-import { messageOf } from '../../runtime/errors.js';
+import { messageOf } from '../../runtime/core/errors.js';
 import { type CompileError, fatal } from '../diagnostics.js';
 import { type EntryVisitor, lineCounter } from './entries.js';
 import type { Source } from './source.js';

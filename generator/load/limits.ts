@@ -1,5 +1,5 @@
+import { isLocalRef } from '../contract/pointer.js';
 import { type CompileError, fatal } from '../diagnostics.js';
-import { isLocalRef } from './pointer.js';
 
 const MIB = 1024 * 1024;
 

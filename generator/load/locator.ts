@@ -1,10 +1,10 @@
 // Finds the file and the place that a reference means.
-import { messageOf } from '../../runtime/errors.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { messageOf } from '../../runtime/core/errors.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { fragmentPointer, isLocalRef, keysOf, pointerTo, valueAtPointer } from '../contract/pointer.js';
 import { CompileError } from '../diagnostics.js';
 import { type OutsideFiles, urlOf } from './outside-files.js';
 import type { ParsedFile } from './parse.js';
-import { fragmentPointer, isLocalRef, keysOf, pointerTo, valueAtPointer } from './pointer.js';
 import type { Origin, Problems } from './problems.js';
 
 /** No tool is made from these, so a file that only they refer to can stay unread. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isObject } from '../../runtime/json.js';
+import { isObject } from '../../runtime/core/json.js';
 import { type CompileError, fatal } from '../diagnostics.js';
 import { LIMITS, survey, tooLarge } from './limits.js';
 import { type ParsedFile, parseSource } from './parse.js';

@@ -1,7 +1,7 @@
+import { keysOf } from '../contract/pointer.js';
 import { CompileError, type Diagnostic, type Place, type Report } from '../diagnostics.js';
 import { linesOf } from './entries.js';
 import type { ParsedFile } from './parse.js';
-import { keysOf } from './pointer.js';
 
 /** Where a value was written. */
 export interface Origin {

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { messageOf } from '../../runtime/errors.js';
+import { messageOf } from '../../runtime/core/errors.js';
 import { CompileError, fatal } from '../diagnostics.js';
 import { LIMITS, tooLarge } from './limits.js';
 

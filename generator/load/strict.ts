@@ -1,6 +1,6 @@
 import SwaggerParser from '@apidevtools/swagger-parser';
-import { messageOf } from '../../runtime/errors.js';
-import type { JsonObject } from '../../runtime/json.js';
+import { messageOf } from '../../runtime/core/errors.js';
+import type { JsonObject } from '../../runtime/core/json.js';
 import type { Report } from '../diagnostics.js';
 
 interface SchemaFault {

@@ -1,6 +1,6 @@
 // Carries across the conversion of Swagger 2.0 what the converter would lose from its schemas.
-import { isContainer, isObject, type JsonObject } from '../../runtime/json.js';
-import { fragmentPointer, keysOf, valueAtPointer } from './pointer.js';
+import { isContainer, isObject, type JsonObject } from '../../runtime/core/json.js';
+import { fragmentPointer, keysOf, valueAtPointer } from '../contract/pointer.js';
 import { type Position, positionOf } from './position.js';
 
 /** The converter deletes a boolean `required` in silence. */

@@ -1,11 +1,11 @@
 // Swagger 2.0 to OpenAPI 3.0, by swagger2openapi. The steps around it keep what the converter would lose.
 import { convertObj } from 'swagger2openapi';
-import { messageOf } from '../../runtime/errors.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { messageOf } from '../../runtime/core/errors.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { METHODS } from '../contract/operations.js';
+import { valueAtPointer } from '../contract/pointer.js';
+import { asList, asText, type Node, Reader } from '../contract/reader.js';
 import { fatal, type Report } from '../diagnostics.js';
-import { METHODS } from '../normalise/operations.js';
-import { asList, asText, type Node, Reader } from '../normalise/reader.js';
-import { valueAtPointer } from './pointer.js';
 import { protectSchemas, restoreSchemas } from './swagger-schemas.js';
 
 const DELIMITED: Record<string, string> = { ssv: 'spaceDelimited', pipes: 'pipeDelimited', tsv: 'tabDelimited' };

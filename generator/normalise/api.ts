@@ -1,8 +1,8 @@
-import type { ApiSettings } from '../../runtime/declaration/api.js';
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
+import type { Operation } from '../contract/operations.js';
+import { asText, defined, type Reader } from '../contract/reader.js';
 import { identifier } from '../names.js';
-import type { RootExtension } from '../overlay/extension.js';
-import type { Operation } from './operations.js';
-import { asText, defined, type Reader } from './reader.js';
+import type { RootExtension } from '../x-mcp/schema.js';
 import { readAuthentication, readContractScopes } from './security.js';
 import { readEnvironments } from './servers.js';
 import { MAX_API_NAME_LENGTH } from './tool-names.js';

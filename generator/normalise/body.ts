@@ -1,16 +1,16 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import type { BodyMapping, PartEncoding } from '../../runtime/declaration/request.js';
-import { isObject } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import type { BodyMapping, PartEncoding } from '../../runtime/core/declaration/request.js';
+import { isObject } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
+import type { Operation } from '../contract/operations.js';
+import { asText, defined, isTrue, type Node, unlessEmpty } from '../contract/reader.js';
 import type { Context } from './context.js';
 import { statedEncoding } from './encoding.js';
 import { fileSchema, isBinary, JSON_OR_FILE, orFile, withFileParts } from './files.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
 import { type Offer, offeredBodies } from './offered-bodies.js';
-import type { Operation } from './operations.js';
 import { annotate } from './parameters.js';
-import { asText, defined, isTrue, type Node, unlessEmpty } from './reader.js';
 
 export interface Body {
   mapping: BodyMapping;

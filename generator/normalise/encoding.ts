@@ -1,5 +1,5 @@
-import type { Encoding, ParameterLocation, Style } from '../../runtime/declaration/request.js';
-import { asText, defined, isTrue, type Node, type Reader } from './reader.js';
+import type { Encoding, ParameterLocation, Style } from '../../runtime/core/declaration/request.js';
+import { asText, defined, isTrue, type Node, type Reader } from '../contract/reader.js';
 
 const DELIMITED: Style[] = ['spaceDelimited', 'pipeDelimited', 'tabDelimited'];
 

@@ -1,5 +1,5 @@
 // A caller gives a file as base64, never as a path on the host. These are the schemas that say so.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, branchesOf, pick, propertiesOf, type Schemas } from '../../runtime/schema/keywords.js';
 import { formatOf } from './media.js';

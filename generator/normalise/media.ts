@@ -1,4 +1,4 @@
-import type { BodyMapping } from '../../runtime/declaration/request.js';
+import type { BodyMapping } from '../../runtime/core/declaration/request.js';
 
 type Format = BodyMapping['format'];
 

@@ -1,9 +1,9 @@
 // Finds the media types that an operation takes, also where the contract puts them in the wrong place.
-import { isObject, type JsonObject } from '../../runtime/json.js';
-import { pointerTo } from '../load/pointer.js';
-import type { Operation } from './operations.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import type { Operation } from '../contract/operations.js';
+import { pointerTo } from '../contract/pointer.js';
+import { isTrue, type Node, type Reader } from '../contract/reader.js';
 import { isBodyParameter, parameterSchema } from './parameters.js';
-import { isTrue, type Node, type Reader } from './reader.js';
 
 export type Offer = [mediaType: string, media: Node & { schemaPointer?: string }];
 

@@ -1,15 +1,15 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import type { Encoding, ParameterLocation } from '../../runtime/declaration/request.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import type { Encoding, ParameterLocation } from '../../runtime/core/declaration/request.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { asObject, pick, propertiesOf } from '../../runtime/schema/keywords.js';
-import { pointerTo } from '../load/pointer.js';
+import { isHttpToken, type Operation } from '../contract/operations.js';
+import { pathVariables } from '../contract/path-template.js';
+import { pointerTo } from '../contract/pointer.js';
+import { asText, defined, isTrue, type Node, unlessEmpty } from '../contract/reader.js';
 import type { Context } from './context.js';
 import { parameterEncoding } from './encoding.js';
 import { formatOf } from './media.js';
-import { isHttpToken, type Operation } from './operations.js';
-import { pathVariables } from './path-template.js';
-import { asText, defined, isTrue, type Node, unlessEmpty } from './reader.js';
 
 export interface Parameter {
   location: ParameterLocation;

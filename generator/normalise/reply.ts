@@ -1,8 +1,8 @@
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
+import type { Operation } from '../contract/operations.js';
+import { defined, type Node, type Reader } from '../contract/reader.js';
 import type { Context } from './context.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
-import type { Operation } from './operations.js';
-import { defined, type Node, type Reader } from './reader.js';
 
 export interface Reply {
   /** The JSON schema of each successful reply, lowest status first. */

@@ -1,12 +1,12 @@
-import type { ApiSettings, AuthScheme } from '../../runtime/declaration/api.js';
-import type { Security } from '../../runtime/declaration/request.js';
-import { isObject } from '../../runtime/json.js';
-import { pointerTo } from '../load/pointer.js';
+import type { ApiSettings, AuthScheme } from '../../runtime/core/declaration/api.js';
+import type { Security } from '../../runtime/core/declaration/request.js';
+import { isObject } from '../../runtime/core/json.js';
+import { isHttpToken, type Operation } from '../contract/operations.js';
+import { pointerTo } from '../contract/pointer.js';
+import { asList, asText, type Node, type Reader, unlessEmpty } from '../contract/reader.js';
 import { isUrl } from '../load/source.js';
-import type { RootExtension } from '../overlay/extension.js';
+import type { RootExtension } from '../x-mcp/schema.js';
 import type { Context } from './context.js';
-import { isHttpToken, type Operation } from './operations.js';
-import { asList, asText, type Node, type Reader, unlessEmpty } from './reader.js';
 
 type Authentication = Pick<ApiSettings, 'authSchemes' | 'security'>;
 

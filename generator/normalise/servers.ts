@@ -1,10 +1,10 @@
-import type { Environment } from '../../runtime/declaration/api.js';
-import { pointerTo } from '../load/pointer.js';
+import type { Environment } from '../../runtime/core/declaration/api.js';
+import type { Operation } from '../contract/operations.js';
+import { replaceVariables } from '../contract/path-template.js';
+import { pointerTo } from '../contract/pointer.js';
+import { asList, asText, defined, type Node, type Reader, unlessEmpty } from '../contract/reader.js';
 import { isUrl } from '../load/source.js';
-import type { RootExtension } from '../overlay/extension.js';
-import type { Operation } from './operations.js';
-import { replaceVariables } from './path-template.js';
-import { asList, asText, defined, type Node, type Reader, unlessEmpty } from './reader.js';
+import type { RootExtension } from '../x-mcp/schema.js';
 
 const TRIAL = /\b(sandbox|staging|test|testing|homolog\w*|hml)\b/i;
 const BARE_HOST = /^(localhost|[\w-]+(\.[\w-]+)*\.[a-z]{2,}|\d+(\.\d+){3})(:\d+)?(\/|$)/i;

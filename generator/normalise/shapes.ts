@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { asObject, refName, type Schemas, typesOf } from '../../runtime/schema/keywords.js';
 
 /** All that a value may be, over every branch of its schema. An array counts as its items, as in a field path. */

@@ -1,8 +1,8 @@
-import type { Language } from '../../runtime/declaration/api.js';
+import type { Language } from '../../runtime/core/declaration/api.js';
+import type { Operation } from '../contract/operations.js';
+import { isVariable, segmentsOf, topicSegments } from '../contract/path-template.js';
+import { asText } from '../contract/reader.js';
 import { splitWords } from '../names.js';
-import type { Operation } from './operations.js';
-import { isVariable, segmentsOf, topicSegments } from './path-template.js';
-import { asText } from './reader.js';
 
 const MAX_LENGTH = 160;
 const MAX_READ = 2000;

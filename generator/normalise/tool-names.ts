@@ -1,10 +1,10 @@
 // Gives each operation a tool name and an operation id, both unique and both stable from one run to the next.
-import type { CatalogTool } from '../../runtime/declaration/catalog.js';
+import type { CatalogTool } from '../../runtime/core/declaration/catalog.js';
+import type { Operation } from '../contract/operations.js';
+import { replaceVariables, routeShape, topicSegments } from '../contract/path-template.js';
+import type { Reader } from '../contract/reader.js';
 import { fitWords, identifier, isReservedFileName, MAX_NAME_LENGTH, shortHash, splitWords } from '../names.js';
-import type { Extensions } from '../overlay/read-extensions.js';
-import type { Operation } from './operations.js';
-import { replaceVariables, routeShape, topicSegments } from './path-template.js';
-import type { Reader } from './reader.js';
+import type { Extensions } from '../x-mcp/read.js';
 
 type LockedTool = Pick<CatalogTool, 'name' | 'operationId' | 'method' | 'path'>;
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import type { CompileOptions } from '../compile.js';
 import { findApiFiles } from '../load/api-folder.js';
 import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from '../sources.js';

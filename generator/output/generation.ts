@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { CATALOG_FILE } from '../../runtime/declaration/catalog.js';
+import { CATALOG_FILE } from '../../runtime/core/declaration/catalog.js';
 import { type Compilation, type CompileOptions, readModel } from '../compile.js';
 import { emit } from '../emit/emit.js';
 import { GENERATED_ROOT, isFolder, resolveSource } from '../sources.js';

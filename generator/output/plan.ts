@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 
 /** Contents by path. Paths are relative, with forward slashes. */
 export type Files = ReadonlyMap<string, string | Uint8Array>;

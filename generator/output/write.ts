@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UsageError } from '../../runtime/errors.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { MANIFEST_FILE, type Plan } from './plan.js';
 
 const foldersOf = (paths: string[]): Set<string> => new Set(paths.map((path) => dirname(path)));

@@ -1,8 +1,8 @@
 // Judges a value at build time, when there is no generated code yet: an example, or a member of an enum.
 
 import { z } from 'zod';
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { canonicalJson, isObject, type JsonObject } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { canonicalJson, isObject, type JsonObject } from '../../runtime/core/json.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
 import { FORMATS } from '../../runtime/schema/formats.js';
 import { allowsType, propertyOf, type Schemas, typeOfValue, typesOf } from '../../runtime/schema/keywords.js';

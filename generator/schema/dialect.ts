@@ -1,6 +1,6 @@
 // Rewrites what older drafts and OpenAPI versions spell differently, as JSON Schema 2020-12 spells it.
-import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { BLIND_TO_TYPE, isNullSchema, withNull } from '../../runtime/schema/flatten.js';
 import { ANNOTATIONS, asObject, branchesOf, constraintsOf, omit, pick } from '../../runtime/schema/keywords.js';
 

@@ -1,5 +1,5 @@
 // A request leaves out what is `readOnly`, and a reply need not have what is `writeOnly`.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
 import { asObject, branchesOf, omit, propertiesOf, refName, type Schemas } from '../../runtime/schema/keywords.js';
 import { forEachChild } from './walk.js';

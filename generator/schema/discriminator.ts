@@ -1,6 +1,6 @@
 // Turns a discriminator into plain JSON Schema: each branch states the tags that select it.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import {
   ANNOTATIONS,

@@ -1,5 +1,5 @@
 // What `unevaluatedProperties` and `unevaluatedItems` must leave alone, worked out from the schema.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
 

@@ -1,5 +1,5 @@
 // Candidates for a string or a number, the most natural first.
-import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { samplesOf } from './pattern/sample.js';
 
 const BASE64 = 'ZXhhbXBsZQ==';

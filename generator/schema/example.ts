@@ -1,7 +1,7 @@
 // Finds a small value that a schema accepts: candidates are proposed, most natural first, and each is checked.
 
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { canonicalJson } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { canonicalJson } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { omit, propertiesOf, type Schemas, typesOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { accepts, declaredFor } from './accepts.js';

@@ -1,5 +1,5 @@
 // Inheritance as OpenAPI writes it: a child takes in its parent with `allOf`, and the parent may stand for any child.
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { COMPONENTS, DOCUMENT, escapeToken, type Resolver } from './resolver.js';
 
 export const isComponent = (pointer: string): boolean =>

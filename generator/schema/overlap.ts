@@ -1,7 +1,7 @@
 // Contracts often write `oneOf` for branches that overlap. Read exactly, it would refuse what they were written to allow.
 
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { canonicalJson } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { canonicalJson } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import {
   branchesOf,

@@ -1,6 +1,6 @@
 // Reads a contract's schemas into JSON Schema 2020-12 that is the same for requests and replies.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { omit, refTo } from '../../runtime/schema/keywords.js';
 import type { Report } from '../diagnostics.js';
 import {

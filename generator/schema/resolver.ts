@@ -1,5 +1,5 @@
 // Finds what a reference means: JSON pointers, `$id`, `$anchor` and `$dynamicAnchor`, within one document.
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { HOLDS } from './walk.js';
 
 /** The nearest schema with an `$id`, or the document. */

@@ -1,5 +1,5 @@
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
-import { isObject } from '../../runtime/json.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
+import { isObject } from '../../runtime/core/json.js';
 import type { Report } from '../diagnostics.js';
 import { type Direction, isDirectional } from './direction.js';
 import { components } from './graph.js';

@@ -1,5 +1,5 @@
 // Names the schemas that references lead to, and queues each to be read once.
-import { isObject, type JsonObject } from '../../runtime/json.js';
+import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { Families } from './family.js';
 import { SchemaNames, shortHash } from './names.js';
 import { DOCUMENT, enterResource, Resolver, type Resource } from './resolver.js';

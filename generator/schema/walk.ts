@@ -1,5 +1,5 @@
 // Where a schema keeps other schemas.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { refName } from '../../runtime/schema/keywords.js';
 
 export const HOLDS: ReadonlyMap<string, 'one' | 'list' | 'map'> = new Map([

@@ -1,4 +1,4 @@
-import type { JsonSchema, SearchData } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, SearchData } from '../../runtime/core/declaration/catalog.js';
 import { refName } from '../../runtime/schema/keywords.js';
 import { stem, wordsOf } from '../../runtime/search/analyse.js';
 import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/fields.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { call, list, record } from './layout.js';
 import { methods } from './scalars.js';
 import type { Writer } from './writer.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
 import { writeSchema } from './expression.js';
 import { call, commentOn } from './layout.js';

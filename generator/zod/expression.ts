@@ -1,5 +1,5 @@
 // Writes one schema as a zod expression: a piece for each kind of keyword, joined by `allOf` when there are several.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import {
   acceptsAnything,

@@ -1,5 +1,5 @@
 // Lays out code as a formatter would. Every piece starts at column 0, and is indented by the piece that holds it.
-import type { JsonSchema } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import { docComment, propertyKey } from './text.js';
 
 /** Leaves room for the indent and the key before it. */

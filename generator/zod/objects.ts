@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { acceptsAnything, constraintsOf, propertyOf } from '../../runtime/schema/keywords.js';
 import { merge } from '../../runtime/schema/merge.js';
 import { writeRange } from './arrays.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { asObject, refName } from '../../runtime/schema/keywords.js';
 import { merge } from '../../runtime/schema/merge.js';
 import { hasUnevaluated } from './unevaluated.js';

@@ -1,5 +1,5 @@
 // Decides the form of each shared schema's constant before any is written, since others build on it.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { asObject, refName, type Schemas } from '../../runtime/schema/keywords.js';
 import { components } from '../schema/graph.js';
 import { forEachChild, IN_PLACE, referencesOf } from '../schema/walk.js';

@@ -1,4 +1,4 @@
-import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { linearPattern } from '../schema/pattern/speed.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
 import { call, list } from './layout.js';

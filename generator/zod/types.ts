@@ -1,5 +1,5 @@
 // TypeScript cannot infer the type of a constant that refers to itself, so a recursive schema's type is written out.
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { acceptsAnything, branchesOf, typesOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { block, commentOn } from './layout.js';
 import { fieldNames, fieldSchema } from './objects.js';

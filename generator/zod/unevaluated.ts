@@ -1,4 +1,4 @@
-import type { JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { acceptsAnything, omit } from '../../runtime/schema/keywords.js';
 import { contributions, evaluatesAllItems, evaluatesAllKeys } from '../schema/evaluated.js';
 import { IN_PLACE } from '../schema/walk.js';

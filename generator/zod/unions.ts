@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { flatten, isNullSchema } from '../../runtime/schema/flatten.js';
 import { asObject, constraintsOf, propertyOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';

@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../../runtime/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
 import type * as face from '../../runtime/tool.js';
 

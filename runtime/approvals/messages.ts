@@ -1,4 +1,4 @@
-import type { Language } from '../declaration/api.js';
+import type { Language } from '../core/declaration/api.js';
 import type { WriteState } from '../writes/port.js';
 
 /** A write's state, with a success split by how far the API has got with it. */

@@ -2,11 +2,11 @@
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
-import type { Keys } from '../callers/keys.js';
-import type { ResourceServer } from '../callers/oauth/resource-server.js';
-import type { CompiledApi } from '../declaration/catalog.js';
-import { type Log, logFault } from '../log.js';
-import { Refusal } from '../result.js';
+import type { CompiledApi } from '../core/declaration/catalog.js';
+import { type Log, logFault } from '../core/log.js';
+import { Refusal } from '../core/result.js';
+import type { Keys } from '../hosting/callers/keys.js';
+import type { ResourceServer } from '../hosting/callers/oauth/resource-server.js';
 import type { ApprovalDesk, Writes } from '../writes/port.js';
 import { isFromAnotherOrigin, protectiveHeaders } from './guards.js';
 import { MESSAGES } from './messages.js';

@@ -1,7 +1,7 @@
 // What a person who has signed in can see and decide.
 import type { Hono } from 'hono';
-import type { ApiSettings } from '../declaration/api.js';
-import { within } from '../host/lazy.js';
+import { within } from '../core/async.js';
+import type { ApiSettings } from '../core/declaration/api.js';
 import { type ApprovalDesk, type Approver, RECORD_WAIT_MS, type Writes, type WriteView } from '../writes/port.js';
 import { MESSAGES } from './messages.js';
 import { pathOfWrite, ROOT } from './paths.js';

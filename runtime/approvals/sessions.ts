@@ -1,8 +1,8 @@
 // A session is a sealed cookie, so it holds on every replica and the server keeps nothing.
 import { randomUUID, timingSafeEqual } from 'node:crypto';
 import type { Hono } from 'hono';
-import { digest } from '../callers/digest.js';
-import type { ApiSettings } from '../declaration/api.js';
+import type { ApiSettings } from '../core/declaration/api.js';
+import { digest } from '../hosting/callers/digest.js';
 import { sealedCookie } from './cookies.js';
 import { MESSAGES } from './messages.js';
 import { pathOfWrite, SIGN_OUT } from './paths.js';

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac, createSecretKey, hkdfSync, randomBytes } from 'node:crypto';
-import { parseJson, stringifyJson } from '../json.js';
+import { parseJson, stringifyJson } from '../core/json.js';
 import { JournalFault } from './fault.js';
 
 export interface Cipher {

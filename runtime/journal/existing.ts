@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../core/errors.js';
 import { JournalFault } from './fault.js';
 import type { Work } from './group-commit.js';
 import { type Journal, openJournal } from './journal.js';

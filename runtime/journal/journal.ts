@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../core/errors.js';
 import { type Cipher, createCipher } from './cipher.js';
 import type { Driver, Transaction } from './driver.js';
 import { codeOf, JournalFault } from './fault.js';

@@ -1,7 +1,7 @@
 // Keywords about arrays that zod lacks. Each lets any other value pass.
 
 import type { z } from 'zod';
-import { canonicalJson } from '../json.js';
+import { canonicalJson } from '../core/json.js';
 import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule =>

@@ -1,4 +1,4 @@
-import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../core/declaration/catalog.js';
 import { ANNOTATIONS, asObject, branchesOf, constraintsOf, pick, refName, type Schemas, typesOf } from './keywords.js';
 import { merge } from './merge.js';
 

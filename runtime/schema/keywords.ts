@@ -1,5 +1,5 @@
 // What every reader of a normalised schema needs to know about its keywords.
-import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../core/declaration/catalog.js';
 
 export type Schemas = Readonly<Record<string, JsonSchema>>;
 

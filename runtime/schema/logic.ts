@@ -1,7 +1,7 @@
 // JSON Schema's ways to combine schemas.
 
 import { z } from 'zod';
-import { canonicalJson, isObject, tryParseJson } from '../json.js';
+import { canonicalJson, isObject, tryParseJson } from '../core/json.js';
 import { type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 
 type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;

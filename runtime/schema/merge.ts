@@ -1,7 +1,7 @@
 // Writes "all of these schemas" as one schema. What one object cannot say stays behind in `allOf`.
 
-import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
-import { canonicalJson } from '../json.js';
+import type { JsonSchema, JsonSchemaObject } from '../core/declaration/catalog.js';
+import { canonicalJson } from '../core/json.js';
 import { ANNOTATIONS, acceptsAnything, commonTypes, pick, propertiesOf, propertyOf, typeKeyword } from './keywords.js';
 
 export function both(left: JsonSchema, right: JsonSchema): JsonSchema {

@@ -1,4 +1,4 @@
-import type { Language } from '../declaration/api.js';
+import type { Language } from '../core/declaration/api.js';
 
 /** Each follows the name of the field at fault. */
 const en = {

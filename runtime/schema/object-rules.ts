@@ -1,6 +1,6 @@
 // Keywords about objects that zod lacks. Each lets any other value pass.
 import type { z } from 'zod';
-import { isObject, type JsonObject } from '../json.js';
+import { isObject, type JsonObject } from '../core/json.js';
 import { fitsPattern } from './pattern.js';
 import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
 

@@ -1,5 +1,5 @@
 // The pieces of an outline that need no budget.
-import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../core/declaration/catalog.js';
 import { flatten } from './flatten.js';
 import { allowsType, asObject, branchesOf, omit, type Schemas, typeOfValue, typesOf, valuesOf } from './keywords.js';
 

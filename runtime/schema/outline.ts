@@ -1,6 +1,6 @@
 // The schema that a model is shown: references inlined, cycles cut, and only keywords that every client takes.
 // It may accept more than the real schema, which is the one that validates, and never accepts less.
-import type { JsonSchema, JsonSchemaObject } from '../declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../core/declaration/catalog.js';
 import { flatten } from './flatten.js';
 import { asObject, propertiesOf, type Schemas } from './keywords.js';
 import { alternativesOf, headOf, shorten, tidy } from './outline-parts.js';

@@ -1,4 +1,4 @@
-import type { SearchData } from '../declaration/catalog.js';
+import type { SearchData } from '../core/declaration/catalog.js';
 import { stem, termsOf, wordsOf } from './analyse.js';
 import { LEXICON } from './lexicon.js';
 import { purposeOf, suitability } from './purpose.js';

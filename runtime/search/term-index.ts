@@ -1,4 +1,4 @@
-import type { SearchData } from '../declaration/catalog.js';
+import type { SearchData } from '../core/declaration/catalog.js';
 import { SEARCH_FIELDS } from './fields.js';
 import type { Purpose } from './purpose.js';
 

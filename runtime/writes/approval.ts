@@ -1,10 +1,10 @@
 // Spends an approval, given in a form or on the page, and sends its write.
-import type { Caller } from '../caller.js';
-import { requireScopes } from '../callers/scopes.js';
+import type { Caller } from '../core/caller.js';
+import { Refusal, type ToolResult } from '../core/result.js';
+import { requireScopes } from '../hosting/callers/scopes.js';
 import type { Transaction } from '../journal/driver.js';
 import { findTwins, findWrite, type Reason, transition } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
-import { Refusal, type ToolResult } from '../result.js';
 import { foremost } from './admission.js';
 import { type Decided, decide } from './decisions.js';
 import { seal, unseal } from './entry.js';

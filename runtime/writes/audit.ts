@@ -1,10 +1,10 @@
+import type { JsonObject } from '../core/json.js';
 import type { Cipher } from '../journal/cipher.js';
 import { openExistingJournal } from '../journal/existing.js';
 import { idPrefixAt } from '../journal/ids.js';
 import { current } from '../journal/ledger.js';
 import { eventsBetween, writesAfter } from '../journal/queries.js';
 import type { EventRow, WriteRow } from '../journal/tables.js';
-import type { JsonObject } from '../json.js';
 import { unseal } from './entry.js';
 
 export interface AuditFilter {

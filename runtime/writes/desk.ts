@@ -1,4 +1,4 @@
-import type { Caller } from '../caller.js';
+import type { Caller } from '../core/caller.js';
 import { findUndecided, findWrite, type Reason } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
 import { approve } from './approval.js';

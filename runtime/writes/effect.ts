@@ -1,8 +1,8 @@
+import type { PreparedCall } from '../api/port.js';
 import { visible } from '../approvals/hidden-characters.js';
-import type { ToolDeclaration } from '../declaration/tool.js';
-import { maskAt, valueAt } from '../field-path.js';
-import { stringifyJson } from '../json.js';
-import type { PreparedCall } from '../upstream/port.js';
+import type { ToolDeclaration } from '../core/declaration/tool.js';
+import { maskAt, valueAt } from '../core/field-path.js';
+import { stringifyJson } from '../core/json.js';
 import type { Setting } from './setting.js';
 
 const PLACEHOLDER = /\{((?:path|query|headers|cookies|body)\.[^{}]+)\}/g;

@@ -1,9 +1,10 @@
 // What the sealed columns of a write hold.
-import type { CallArguments } from '../declaration/tool.js';
+
+import type { ShownRequest } from '../api/port.js';
+import type { CallArguments } from '../core/declaration/tool.js';
+import { ATTACHMENT, type Attachment, type ToolResult } from '../core/result.js';
 import type { Cipher } from '../journal/cipher.js';
 import type { WriteRow } from '../journal/tables.js';
-import { ATTACHMENT, type Attachment, type ToolResult } from '../result.js';
-import type { ShownRequest } from '../upstream/port.js';
 import type { Read } from './lookup.js';
 
 /** Secrets are masked. */

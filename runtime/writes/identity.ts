@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import type { Caller } from '../caller.js';
-import type { CallArguments } from '../declaration/tool.js';
-import { canonicalJson, ExactNumber, isContainer, parseJson } from '../json.js';
-import type { PreparedCall, PreparedRequest, Upstream } from '../upstream/port.js';
-import { formatFor } from '../upstream/request/files.js';
+import type { PreparedCall, PreparedRequest, Upstream } from '../api/port.js';
+import { formatFor } from '../api/request/files.js';
+import type { Caller } from '../core/caller.js';
+import type { CallArguments } from '../core/declaration/tool.js';
+import { canonicalJson, ExactNumber, isContainer, parseJson } from '../core/json.js';
 import type { Setting } from './setting.js';
 
 function isCanonical(value: unknown): boolean {

@@ -1,9 +1,9 @@
-import type { Caller } from '../caller.js';
-import type { ToolDeclaration } from '../declaration/tool.js';
-import { lazy } from '../host/lazy.js';
+import { lazy } from '../core/async.js';
+import type { Caller } from '../core/caller.js';
+import type { ToolDeclaration } from '../core/declaration/tool.js';
+import { Refusal } from '../core/result.js';
 import { type FaultReason, JournalFault } from '../journal/fault.js';
 import { defaultStore, isPostgres, storeLabel } from '../journal/location.js';
-import { Refusal } from '../result.js';
 import { MESSAGES } from './messages.js';
 import type { ApprovalDesk, Approver, Writes } from './port.js';
 import { preview } from './preview.js';

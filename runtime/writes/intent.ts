@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Caller } from '../caller.js';
+import type { PreparedCall } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
 import { newId } from '../journal/ids.js';
 import type { NewWrite } from '../journal/ledger.js';
-import type { PreparedCall } from '../upstream/port.js';
 import { effectOf } from './effect.js';
 import { type StoredRequest, seal } from './entry.js';
 import { digestOf, identityOf, partitionOf } from './identity.js';

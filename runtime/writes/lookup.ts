@@ -1,10 +1,10 @@
-import type { Caller } from '../caller.js';
-import { requireScopes } from '../callers/scopes.js';
-import type { Lookup } from '../declaration/safety.js';
-import type { CallArguments, ToolDeclaration } from '../declaration/tool.js';
-import { valueAt } from '../field-path.js';
-import { Refusal } from '../result.js';
-import type { PreparedCall, Sent } from '../upstream/port.js';
+import type { PreparedCall, Sent } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
+import type { Lookup } from '../core/declaration/safety.js';
+import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
+import { valueAt } from '../core/field-path.js';
+import { Refusal } from '../core/result.js';
+import { requireScopes } from '../hosting/callers/scopes.js';
 import type { Setting } from './setting.js';
 
 type Values = CallArguments & { reply?: unknown };

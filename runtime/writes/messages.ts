@@ -1,4 +1,4 @@
-import type { Language } from '../declaration/api.js';
+import type { Language } from '../core/declaration/api.js';
 import type { FaultReason } from '../journal/fault.js';
 
 const en = {

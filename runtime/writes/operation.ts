@@ -1,8 +1,8 @@
 // `mcp_operation`: follows a journaled write to its final state. It reads, and never sends a write.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal, type ToolResult } from '../core/result.js';
 import { findByRequestId, findWrite, transition } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
-import { Refusal, type ToolResult } from '../result.js';
 import { seal, unseal } from './entry.js';
 import { partitionOf } from './identity.js';
 import { requestKeyOf } from './intent.js';

@@ -1,10 +1,11 @@
 // "Accepted" is not "done": what a successful reply means, by the states that the overlay declares or else by its status.
-import type { Outcome } from '../declaration/safety.js';
-import { valueAt } from '../field-path.js';
+
+import type { PreparedCall, Sent } from '../api/port.js';
+import type { Outcome } from '../core/declaration/safety.js';
+import { valueAt } from '../core/field-path.js';
+import { stringifyJson } from '../core/json.js';
+import { Refusal, type ToolResult } from '../core/result.js';
 import type { OutcomeState } from '../journal/tables.js';
-import { stringifyJson } from '../json.js';
-import { Refusal, type ToolResult } from '../result.js';
-import type { PreparedCall, Sent } from '../upstream/port.js';
 import type { StoredResult } from './entry.js';
 import { fillLookup, type Read } from './lookup.js';
 import type { Setting } from './setting.js';

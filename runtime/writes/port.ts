@@ -1,6 +1,6 @@
-import type { Caller } from '../caller.js';
-import type { ToolResult } from '../result.js';
-import type { PreparedCall, ShownRequest } from '../upstream/port.js';
+import type { PreparedCall, ShownRequest } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
+import type { ToolResult } from '../core/result.js';
 
 export type WriteState = 'awaiting_approval' | 'running' | 'succeeded' | 'failed' | 'unknown' | 'rejected' | 'expired';
 

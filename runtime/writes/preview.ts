@@ -1,5 +1,5 @@
-import type { ToolResult } from '../result.js';
-import type { PreparedCall } from '../upstream/port.js';
+import type { PreparedCall } from '../api/port.js';
+import type { ToolResult } from '../core/result.js';
 import { effectOf, idempotencyWarning, withWarning } from './effect.js';
 import type { CallContext } from './port.js';
 import type { Setting } from './setting.js';

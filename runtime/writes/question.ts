@@ -1,8 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import { visible } from '../approvals/hidden-characters.js';
-import type { Caller } from '../caller.js';
+import type { Caller } from '../core/caller.js';
+import { stringifyJson } from '../core/json.js';
 import type { WriteRow } from '../journal/tables.js';
-import { stringifyJson } from '../json.js';
 import { shortened, withWarning } from './effect.js';
 import type { Intent } from './intent.js';
 import { type Question, RECORD_WAIT_MS } from './port.js';

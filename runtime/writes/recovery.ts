@@ -1,11 +1,12 @@
 // The two ways in which an unknown write is settled without a person.
-import type { Caller } from '../caller.js';
-import type { ToolDeclaration } from '../declaration/tool.js';
-import { valueAt } from '../field-path.js';
+
+import type { Sent } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
+import type { ToolDeclaration } from '../core/declaration/tool.js';
+import { valueAt } from '../core/field-path.js';
+import { isObject } from '../core/json.js';
 import { findWrite, transition } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
-import { isObject } from '../json.js';
-import type { Sent } from '../upstream/port.js';
 import { seal } from './entry.js';
 import { fillLookup, lookUp } from './lookup.js';
 import { judgeReply } from './outcome.js';

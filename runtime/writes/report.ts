@@ -1,7 +1,7 @@
 // Turns a journaled write into what its caller is told.
-import { messageOf } from '../errors.js';
+import { messageOf } from '../core/errors.js';
+import { type Failure, Refusal, type ToolResult } from '../core/result.js';
 import type { WriteRow } from '../journal/tables.js';
-import { type Failure, Refusal, type ToolResult } from '../result.js';
 import { idempotencyWarning, withWarning } from './effect.js';
 import { unseal, unsealResult } from './entry.js';
 import type { Messages } from './messages.js';

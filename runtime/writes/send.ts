@@ -1,11 +1,12 @@
 // Sends a claimed write and records what came of it.
-import type { Caller } from '../caller.js';
-import { messageOf } from '../errors.js';
+
+import type { PreparedCall, Sent } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
+import { messageOf } from '../core/errors.js';
+import type { ToolResult } from '../core/result.js';
 import type { Transaction } from '../journal/driver.js';
 import { type Change, findWrite, isInDoubt, transition } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
-import type { ToolResult } from '../result.js';
-import type { PreparedCall, Sent } from '../upstream/port.js';
 import { type StoredRequest, sealResult, unseal, unsealResult } from './entry.js';
 import { digestOf } from './identity.js';
 import { judgeReply } from './outcome.js';

@@ -1,8 +1,8 @@
-import type { ApiSettings } from '../declaration/api.js';
-import type { CompiledApi } from '../declaration/catalog.js';
-import type { ToolDeclaration } from '../declaration/tool.js';
-import type { Log } from '../log.js';
-import type { Upstream } from '../upstream/port.js';
+import type { Upstream } from '../api/port.js';
+import type { ApiSettings } from '../core/declaration/api.js';
+import type { CompiledApi } from '../core/declaration/catalog.js';
+import type { ToolDeclaration } from '../core/declaration/tool.js';
+import type { Log } from '../core/log.js';
 import type { Messages } from './messages.js';
 import type { ApprovalLinks, WriteState } from './port.js';
 

@@ -1,8 +1,9 @@
 // The road of a confirmed write: look in the journal, approve, claim, send.
+
+import type { PreparedCall } from '../api/port.js';
+import { Refusal, type ToolResult } from '../core/result.js';
 import { findWrite } from '../journal/ledger.js';
 import type { WriteRow } from '../journal/tables.js';
-import { Refusal, type ToolResult } from '../result.js';
-import type { PreparedCall } from '../upstream/port.js';
 import { type Admission, admit, MAX_PENDING } from './admission.js';
 import { addVersion, approve } from './approval.js';
 import { reject } from './decisions.js';

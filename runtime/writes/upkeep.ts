@@ -1,10 +1,10 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../core/errors.js';
+import type { Log } from '../core/log.js';
 import type { Journal } from '../journal/journal.js';
 import { LEASE_MS } from '../journal/ledger.js';
 import { extendLease } from '../journal/queries.js';
 import { sweep } from '../journal/sweep.js';
 import type { WriteRow } from '../journal/tables.js';
-import type { Log } from '../log.js';
 
 /** What this process owes the journal: live leases, results that it could not record, and the periodic sweep. */
 export interface Upkeep {

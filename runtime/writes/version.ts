@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import type { Caller } from '../caller.js';
-import { changeAt, maskAt } from '../field-path.js';
-import { canonicalJson } from '../json.js';
-import { type ErrorKind, type Failure, Refusal } from '../result.js';
-import type { PreparedCall, Sent } from '../upstream/port.js';
+import type { PreparedCall, Sent } from '../api/port.js';
+import type { Caller } from '../core/caller.js';
+import { changeAt, maskAt } from '../core/field-path.js';
+import { canonicalJson } from '../core/json.js';
+import { type ErrorKind, type Failure, Refusal } from '../core/result.js';
 import { identityOf } from './identity.js';
 import { fillLookup, lookUp } from './lookup.js';
 import type { Setting } from './setting.js';

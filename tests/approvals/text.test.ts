@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { jsonBlock } from '../../runtime/approvals/view/text.js';
-import { parseJson } from '../../runtime/json.js';
+import { parseJson } from '../../runtime/core/json.js';
 
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
 

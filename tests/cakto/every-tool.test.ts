@@ -1,7 +1,7 @@
 // Calls each generated tool against the sandbox, whose rules were written apart from the contract.
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { loadFolder } from '../../runtime/load-folder.js';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { orderIn, pixCharge, requestToken } from '../sandbox/client.js';
 import { ACCEPT } from '../support/clients.js';
 import { CAKTO, serveCakto } from './support.js';

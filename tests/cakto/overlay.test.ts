@@ -1,6 +1,6 @@
 // What the overlay declares, seen from a client: approvals, outcomes, secrets and environments.
 import { beforeAll, describe, expect, it } from 'vitest';
-import { readCatalog } from '../../runtime/load-folder.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { cardCharge, orderIn, pixCharge } from '../sandbox/client.js';
 import { runCli } from '../support/cli.js';
 import { ACCEPT } from '../support/clients.js';

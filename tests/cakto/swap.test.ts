@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump, load } from 'js-yaml';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { readCatalog } from '../../runtime/load-folder.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { orderIn } from '../sandbox/client.js';
 import { asFile, ROOT, runCli } from '../support/cli.js';
 import { ACCEPT } from '../support/clients.js';

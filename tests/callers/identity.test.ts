@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createKeys } from '../../runtime/callers/keys.js';
-import { operatorCaller } from '../../runtime/callers/operator.js';
-import { missingScopes } from '../../runtime/callers/scopes.js';
-import { resolveMode, resolveOidc } from '../../runtime/callers/settings.js';
-import { createLog } from '../../runtime/log.js';
-import { createUpstream } from '../../runtime/upstream/index.js';
+import { createUpstream } from '../../runtime/api/index.js';
+import { createLog } from '../../runtime/core/log.js';
+import { createKeys } from '../../runtime/hosting/callers/keys.js';
+import { operatorCaller } from '../../runtime/hosting/callers/operator.js';
+import { missingScopes } from '../../runtime/hosting/callers/scopes.js';
+import { resolveMode, resolveOidc } from '../../runtime/hosting/callers/settings.js';
 import { mockApi } from '../support/mock-api.js';
 
 const ISSUED = { type: 'clientCredentials', tokenUrl: '/token', clientAuth: 'body', sendGrantType: true };

@@ -5,13 +5,13 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { generateKeyPair, UnsecuredJWT } from 'jose';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { loadFolder } from '../../runtime/load-folder.js';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { hasChromium, newTab, press, textOf } from '../approvals/browser.js';
 import { generateShop, keyOf, OPERATOR, type Shop, startShop } from '../approvals/shop.js';
-import { mounted, ORIGIN } from '../host/in-process.js';
 import { runCli, scratch } from '../support/cli.js';
 import { connect, type HttpServer, type Json, startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
+import { mounted, ORIGIN } from '../tools/in-process.js';
 import { PAGE_CLIENT, startProvider } from './provider.js';
 
 let provider: Awaited<ReturnType<typeof startProvider>>;

@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { expect } from 'vitest';
 import { compile } from '../../generator/compile.js';
-import { loadFolder } from '../../runtime/load-folder.js';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { createServer } from '../../runtime/server.js';
 import { asFile, scratch } from '../support/cli.js';
 import { mockApi } from '../support/mock-api.js';

@@ -1,14 +1,14 @@
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { ToolServer } from '../../runtime/host/mcp-server.js';
-import { wire } from '../../runtime/host/wiring.js';
-import { loadFolder } from '../../runtime/load-folder.js';
-import { createLog } from '../../runtime/log.js';
-import { mounted, ORIGIN } from '../host/in-process.js';
-import { deferred, generateShop, TOKEN } from '../host/shop.js';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
+import { createLog } from '../../runtime/core/log.js';
+import { ToolServer } from '../../runtime/transport/mcp-server.js';
+import { wire } from '../../runtime/wiring.js';
 import { ACCEPT } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
+import { mounted, ORIGIN } from '../tools/in-process.js';
+import { deferred, generateShop, TOKEN } from '../tools/shop.js';
 import { messageIn, type RawCall, resultIn, send, toolCall } from './raw.js';
 
 const shop = loadFolder(await generateShop());

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { operationExtension, rootExtension } from '../../generator/overlay/extension.js';
+import { operationExtension, rootExtension } from '../../generator/x-mcp/schema.js';
 import { compiled, contractOf, fileOf, inPath, inQuery, json, overlayOf, record, text } from '../support/contracts.js';
 
 const page = readFileSync(new URL('../../docs/overlay.md', import.meta.url), 'utf8');

@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { loadFolder } from '../../runtime/load-folder.js';
-import { Refusal } from '../../runtime/result.js';
-import { createUpstream } from '../../runtime/upstream/index.js';
+import { createUpstream } from '../../runtime/api/index.js';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
+import { Refusal } from '../../runtime/core/result.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const SILENT = { info() {}, warn() {}, error() {} };

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { compileModel } from '../../generator/compile-model.js';
 import { accepts } from '../../generator/schema/accepts.js';
-import { InvalidArguments } from '../../runtime/upstream/arguments/problem.js';
-import { validate } from '../../runtime/upstream/arguments/validate.js';
+import { InvalidArguments } from '../../runtime/api/arguments/problem.js';
+import { validate } from '../../runtime/api/arguments/validate.js';
 import { scratch } from '../support/cli.js';
 import { compile, evaluate, SHARED } from './support.js';
 

@@ -1,7 +1,7 @@
 // Random histories of calls, faults and decisions on two replicas, judged by what reaches the API.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ExactNumber } from '../../runtime/json.js';
+import { ExactNumber } from '../../runtime/core/json.js';
 import { newSqlite, onEachStore } from '../journal/stores.js';
 import { APPROVER, openShop } from './shop.js';
 

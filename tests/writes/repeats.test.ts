@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Refusal } from '../../runtime/result.js';
+import { Refusal } from '../../runtime/core/result.js';
 import { age, MINUTE, onEachStore } from '../journal/stores.js';
 import { APPROVER, callerNamed, holdNext, ORDER, openShop } from './shop.js';
 

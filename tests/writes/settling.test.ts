@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { contentOf } from '../../runtime/result.js';
+import { contentOf } from '../../runtime/core/result.js';
 import { age, MINUTE, newSqlite, onEachStore, runSql } from '../journal/stores.js';
 import { APPROVER, holdNext, ORDER, openShop, REFUND } from './shop.js';
 

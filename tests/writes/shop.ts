@@ -1,12 +1,12 @@
 // A small API with one tool for each kind of write, on a loopback mock, behind the real upstream client.
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
-import type { Caller } from '../../runtime/caller.js';
-import type { CompiledApi } from '../../runtime/declaration/catalog.js';
-import type { Safety } from '../../runtime/declaration/safety.js';
-import type { ToolDeclaration } from '../../runtime/declaration/tool.js';
-import { Refusal } from '../../runtime/result.js';
-import { createUpstream } from '../../runtime/upstream/index.js';
+import { createUpstream } from '../../runtime/api/index.js';
+import type { Caller } from '../../runtime/core/caller.js';
+import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
+import type { Safety } from '../../runtime/core/declaration/safety.js';
+import type { ToolDeclaration } from '../../runtime/core/declaration/tool.js';
+import { Refusal } from '../../runtime/core/result.js';
 import { createWrites } from '../../runtime/writes/index.js';
 import type { CallContext, Controls } from '../../runtime/writes/port.js';
 import type { Json } from '../support/clients.js';

@@ -1,8 +1,9 @@
 // Approvals for a server on the operator's own machine. Nothing heavy loads until a write needs a person.
-import type { Caller } from '../../caller.js';
-import type { Access, AccessParts } from '../../callers/access.js';
-import type { Keys } from '../../callers/keys.js';
-import { lazy } from '../../host/lazy.js';
+
+import { lazy } from '../../core/async.js';
+import type { Caller } from '../../core/caller.js';
+import type { Access, AccessParts } from '../../hosting/callers/access.js';
+import type { Keys } from '../../hosting/callers/keys.js';
 import type { Page } from '../page.js';
 import { pathOfWrite } from '../paths.js';
 import type { LocalMachine } from '../sign-in/local.js';

@@ -1,9 +1,10 @@
 // Where a local page is served: on the HTTP server's own port or, for stdio, on one that is taken when first needed.
-import type { Caller } from '../../caller.js';
-import type { AccessParts } from '../../callers/access.js';
-import { digest } from '../../callers/digest.js';
-import { messageOf } from '../../errors.js';
-import { lazy } from '../../host/lazy.js';
+
+import { lazy } from '../../core/async.js';
+import type { Caller } from '../../core/caller.js';
+import { messageOf } from '../../core/errors.js';
+import type { AccessParts } from '../../hosting/callers/access.js';
+import { digest } from '../../hosting/callers/digest.js';
 import { defaultStore } from '../../journal/location.js';
 import type { Page } from '../page.js';
 import type { LoopbackServer } from './loopback-server.js';

@@ -1,7 +1,7 @@
 // Small files beside the journal say where on this machine its page is served. They hold no secret, and are only hints.
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { digest } from '../../callers/digest.js';
+import { digest } from '../../hosting/callers/digest.js';
 import { defaultStore, isPostgres } from '../../journal/location.js';
 
 const KEPT_MS = 7 * 24 * 3_600_000;

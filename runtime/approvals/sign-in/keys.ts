@@ -1,7 +1,7 @@
 // The approver gives the key that asked for the write. It is kept, sealed, in their own cookie and nowhere else.
 import { html } from 'hono/html';
-import type { KeyPart, Keys } from '../../callers/keys.js';
-import { Refusal } from '../../result.js';
+import { Refusal } from '../../core/result.js';
+import type { KeyPart, Keys } from '../../hosting/callers/keys.js';
 import type { ApprovalDesk, Approver } from '../../writes/port.js';
 import type { Messages } from '../messages.js';
 import { pathOfWrite, ROOT, SIGN_IN } from '../paths.js';

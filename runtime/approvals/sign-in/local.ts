@@ -1,6 +1,6 @@
 // On the operator's own machine, a ticket signs the browser in. Only a process that holds the journal can make one.
 import { html } from 'hono/html';
-import type { Caller } from '../../caller.js';
+import type { Caller } from '../../core/caller.js';
 import type { ApprovalDesk } from '../../writes/port.js';
 import { answerHello, createTicketCollector } from '../local/tickets.js';
 import type { Messages } from '../messages.js';

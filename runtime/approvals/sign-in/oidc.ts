@@ -1,9 +1,9 @@
 // The approver signs in at the callers' own provider: the code flow, with PKCE, state and nonce.
 import { html } from 'hono/html';
 import * as oidc from 'openid-client';
-import type { ResourceServer } from '../../callers/oauth/resource-server.js';
-import { messageOf } from '../../errors.js';
-import type { Log } from '../../log.js';
+import { messageOf } from '../../core/errors.js';
+import type { Log } from '../../core/log.js';
+import type { ResourceServer } from '../../hosting/callers/oauth/resource-server.js';
 import { sealedCookie } from '../cookies.js';
 import type { Messages } from '../messages.js';
 import { SIGN_IN } from '../paths.js';

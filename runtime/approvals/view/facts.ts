@@ -1,6 +1,6 @@
 // The small parts that a write shows both in the list and on its own page.
 import { html } from 'hono/html';
-import type { Language } from '../../declaration/api.js';
+import type { Language } from '../../core/declaration/api.js';
 import type { WriteView } from '../../writes/port.js';
 import type { Messages, Standing } from '../messages.js';
 import { type Icon, icon } from './icons.js';

@@ -1,5 +1,5 @@
 import { html, raw } from 'hono/html';
-import type { ApiSettings } from '../../declaration/api.js';
+import type { ApiSettings } from '../../core/declaration/api.js';
 import { MESSAGES } from '../messages.js';
 import { ROOT, SIGN_OUT } from '../paths.js';
 import type { Visitor } from '../site.js';

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import type { ApiSettings } from '../../declaration/api.js';
+import type { ApiSettings } from '../../core/declaration/api.js';
 import type { WriteView } from '../../writes/port.js';
 import { MESSAGES } from '../messages.js';
 import { pathOfWrite } from '../paths.js';

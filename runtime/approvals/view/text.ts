@@ -1,6 +1,6 @@
 // The one way by which text from a caller, a contract or an API reaches the page.
 import { html } from 'hono/html';
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../core/json.js';
 import { markHidden } from '../hidden-characters.js';
 
 export type Html = ReturnType<typeof html>;

@@ -1,7 +1,7 @@
 // One write: what it does, exactly what it sends, and what the person can do about it.
 import { html } from 'hono/html';
-import type { ApiSettings, Language } from '../../declaration/api.js';
-import type { ShownRequest } from '../../upstream/port.js';
+import type { ShownRequest } from '../../api/port.js';
+import type { ApiSettings, Language } from '../../core/declaration/api.js';
 import type { WriteView } from '../../writes/port.js';
 import { MESSAGES, type Messages } from '../messages.js';
 import { pathOfWrite, ROOT } from '../paths.js';

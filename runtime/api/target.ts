@@ -1,0 +1,78 @@
+import type { ApiSettings } from '../core/declaration/api.js';
+import { UsageError } from '../core/errors.js';
+import { type Env, readVariable, variableName } from './credential.js';
+import type { Target } from './port.js';
+
+const withoutEndSlash = (text: string): string => text.replace(/\/+$/, '');
+
+/** The messages never quote the address, which may hold a password. */
+function cleanBaseUrl(text: string, source: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new UsageError(`${source} must be an absolute URL that starts with http:// or https://.`);
+  if (url.username || url.password || url.search || url.hash)
+    throw new UsageError(`${source} must have no user name, password, query or fragment.`);
+  return withoutEndSlash(url.origin + url.pathname);
+}
+
+function declaredUrl(api: ApiSettings, environment: string): string | undefined {
+  const url = api.environments[environment]?.baseUrl;
+  return url && URL.canParse(url) ? withoutEndSlash(new URL(url).href) : undefined;
+}
+
+function namedEnvironment(api: ApiSettings, env: Env): string | undefined {
+  const given = readVariable(api, env, 'ENV');
+  if (!given) return undefined;
+  const known = [...new Set([...Object.keys(api.environments), 'staging'])];
+  const name = known.find((candidate) => candidate.toLowerCase() === given.toLowerCase());
+  if (!name) throw new UsageError(`${variableName(api, 'ENV')} is "${given}". Use one of: ${known.join(', ')}.`);
+  return name;
+}
+
+/** Reads `--base-url`, `N_BASE_URL` and `N_ENV`. A target is production unless it is declared not to be. */
+export function resolveTarget(api: ApiSettings, options: { baseUrl?: string }, env: Env): Target {
+  const urlVariable = variableName(api, 'BASE_URL');
+  const given = options.baseUrl ?? readVariable(api, env, 'BASE_URL');
+  const override = given === undefined ? undefined : cleanBaseUrl(given, options.baseUrl ? '--base-url' : urlVariable);
+  const productionUrl = declaredUrl(api, 'production');
+  const atOverride = ['production', ...Object.keys(api.environments)].find(
+    (name) => override && declaredUrl(api, name) === override,
+  );
+  const environment = namedEnvironment(api, env) ?? atOverride ?? 'production';
+  const baseUrl = override ?? declaredUrl(api, environment);
+  if (!baseUrl)
+    throw new UsageError(`${api.title} has no address for ${environment}. Set ${urlVariable} or pass --base-url.`);
+
+  const isProduction = (name: string): boolean => api.environments[name]?.production ?? false;
+  return {
+    environment,
+    production: isProduction(environment) || (baseUrl === productionUrl && isProduction('production')),
+    baseUrl,
+    overridden: override !== undefined || baseUrl !== productionUrl,
+  };
+}
+
+/** The path of the contract's own base URL, with no slash at its end. */
+export function declaredBasePath(api: ApiSettings): string | undefined {
+  const url = declaredUrl(api, 'production');
+  return url && withoutEndSlash(new URL(url).pathname);
+}
+
+/** Where one of the contract's other addresses, a token endpoint or an operation's own server, is on this target. */
+export function relocate(address: string, api: ApiSettings, target: Target): string {
+  const base = new URL(`${target.baseUrl}/`);
+  const url = new URL(address, base);
+  const relativeToBase = !URL.canParse(address) && !address.startsWith('/');
+  if (!target.overridden || relativeToBase) return url.href;
+
+  const path = url.pathname + url.search;
+  const from = declaredBasePath(api);
+  if (from === undefined) return base.origin + path;
+  if (path === from || path.startsWith(`${from}/`)) return target.baseUrl + path.slice(from.length);
+  // Outside the base path, an address keeps its own path, behind whatever prefix a gateway adds.
+  const to = withoutEndSlash(base.pathname);
+  return base.origin + (to.endsWith(from) ? to.slice(0, to.length - from.length) : '') + path;
+}
+
+export const baseUrlOf = (server: string | undefined, api: ApiSettings, target: Target): string =>
+  withoutEndSlash(server === undefined ? target.baseUrl : relocate(server, api, target));

@@ -1,0 +1,99 @@
+// The OpenID Connect provider, as this server talks to it.
+import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import * as oidc from 'openid-client';
+import { lazy } from '../../../core/async.js';
+import { messageOf } from '../../../core/errors.js';
+import type { OidcSettings } from '../settings.js';
+
+/** The provider did not answer, so nothing is known about the token. */
+export class ProviderDown extends Error {}
+
+/** Its message may be shown to the token's holder. */
+export class InvalidToken extends Error {}
+
+export interface VerifiedToken {
+  claims: JWTPayload & { sub: string };
+  /** Until when, in milliseconds, the answer may be used again. */
+  goodUntil: number;
+}
+
+export interface Provider {
+  /** Rejects with `ProviderDown`. */
+  configuration(): Promise<oidc.Configuration>;
+  /** Rejects with `InvalidToken` or `ProviderDown`. */
+  verify(token: string, audience: string): Promise<VerifiedToken>;
+}
+
+const TIMEOUT_SECONDS = 5;
+/** How soon a token that names an unknown key may make us fetch the keys again. */
+const KEY_REFETCH_MS = 5_000;
+/** A provider whose clock runs ahead issues tokens that are not valid yet. */
+const CLOCK_SKEW_SECONDS = 30;
+/** An opaque token can be revoked, so the provider is asked about it again this often. */
+const INTROSPECTION_MS = 60_000;
+
+function down(error: unknown): never {
+  const cause = error instanceof Error && error.cause instanceof Error ? `: ${error.cause.message}` : '';
+  throw new ProviderDown(messageOf(error) + cause);
+}
+
+function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<oidc.Configuration> {
+  const url = new URL(issuer);
+  const authentication = clientSecret ? oidc.ClientSecretBasic(clientSecret) : oidc.None();
+  const execute = url.protocol === 'http:' ? [oidc.allowInsecureRequests] : [];
+  return oidc.discovery(url, clientId, undefined, authentication, { execute, timeout: TIMEOUT_SECONDS }).catch(down);
+}
+
+/** Tells a token that names no usable key from a provider that does not give its keys. */
+function signingKeys(address: string | undefined): JWTVerifyGetKey {
+  if (!address) throw new ProviderDown('The provider publishes no jwks_uri.');
+  const keys = createRemoteJWKSet(new URL(address), { cooldownDuration: KEY_REFETCH_MS });
+  const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
+  return (header, token) =>
+    keys(header, token).catch((error) =>
+      tokenFaults.some((fault) => error instanceof fault) ? Promise.reject(error) : down(error),
+    );
+}
+
+function check(claims: JWTPayload, issuer: string, audience: string): VerifiedToken {
+  const { iss, aud, exp, sub, cnf } = claims;
+  if (iss !== issuer) throw new InvalidToken('The token is from another issuer.');
+  if (![aud].flat().includes(audience)) throw new InvalidToken('The token was not issued for this server.');
+  if (typeof exp !== 'number' || exp * 1000 <= Date.now()) throw new InvalidToken('The token has expired.');
+  if (typeof sub !== 'string' || !sub) throw new InvalidToken('The token names no account.');
+  if (cnf) throw new InvalidToken('The token is bound to a key, and cannot be used as a bearer token.');
+  return { claims: { ...claims, sub }, goodUntil: exp * 1000 };
+}
+
+export function createProvider(settings: OidcSettings): Provider {
+  const configuration = lazy(() => discover(settings));
+  const keys = lazy(async () => signingKeys((await configuration()).serverMetadata().jwks_uri));
+
+  async function signedClaims(token: string): Promise<JWTPayload> {
+    try {
+      return (await jwtVerify(token, await keys(), { clockTolerance: CLOCK_SKEW_SECONDS })).payload;
+    } catch (error) {
+      if (error instanceof ProviderDown) throw error;
+      throw new InvalidToken(error instanceof errors.JWTExpired ? 'The token has expired.' : 'The token is not valid.');
+    }
+  }
+
+  async function introspectedClaims(token: string): Promise<JWTPayload> {
+    const config = await configuration();
+    const { issuer, introspection_endpoint } = config.serverMetadata();
+    if (!settings.clientSecret || !introspection_endpoint) throw new InvalidToken('The token is not a signed JWT.');
+    const claims = await oidc.tokenIntrospection(config, token, { token_type_hint: 'access_token' }).catch(down);
+    if (!claims.active) throw new InvalidToken('The token is not active.');
+    return { iss: issuer, ...claims };
+  }
+
+  return {
+    configuration,
+    async verify(token, audience) {
+      const { issuer } = (await configuration()).serverMetadata();
+      if (token.split('.').length === 3) return check(await signedClaims(token), issuer, audience);
+      const { claims, goodUntil } = check(await introspectedClaims(token), issuer, audience);
+      return { claims, goodUntil: Math.min(goodUntil, Date.now() + INTROSPECTION_MS) };
+    },
+  };
+}

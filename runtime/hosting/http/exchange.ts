@@ -1,0 +1,95 @@
+// One request, as the router sees it. Web `Request` and `Response` objects cost more than a whole tool call, so the
+// Node adapter makes them only when they are asked for.
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { readRequestBody } from '@modelcontextprotocol/server';
+import { MAX_MESSAGE_BYTES } from '../../transport/message.js';
+
+export interface Exchange {
+  readonly method: string;
+  /** The path and the query. */
+  readonly url: string;
+  readonly headers: IncomingHttpHeaders;
+  /** The other end of the connection, where it is known. */
+  readonly address?: string;
+  /** Gives `undefined` for a body over the limit. */
+  readBody(): Promise<string | undefined>;
+  /** Calls back if the client leaves before it has its answer. */
+  onAbandoned(listener: () => void): void;
+}
+
+/** A string is the JSON body of a 200. */
+export type Reply = Response | string;
+export type Route = (exchange: Exchange) => Promise<Reply>;
+
+const JSON_TYPE = 'application/json';
+
+export function toRequest(exchange: Exchange, origin: string, body: string): Request {
+  const { method, url, headers } = exchange;
+  const abandoned = new AbortController();
+  exchange.onAbandoned(() => abandoned.abort());
+  return new Request(origin + url, {
+    method,
+    headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
+    body: method === 'GET' || method === 'HEAD' ? undefined : body,
+    signal: abandoned.signal,
+  });
+}
+
+/** In the shape of the SDK's own refusals, which clients know how to show. */
+export const refusal = (status: number, message: string, headers?: Record<string, string>): Response =>
+  Response.json({ jsonrpc: '2.0', error: { code: -32000, message }, id: null }, { status, headers });
+
+export async function serveFetch(route: Route, request: Request): Promise<Response> {
+  const { host, pathname, search } = new URL(request.url);
+  const reply = await route({
+    method: request.method,
+    url: pathname + search,
+    headers: { host, ...Object.fromEntries(request.headers) },
+    async readBody() {
+      const body = await readRequestBody(request, MAX_MESSAGE_BYTES);
+      return body.tooLarge ? undefined : body.text;
+    },
+    onAbandoned: (listener) =>
+      request.signal.aborted ? listener() : request.signal.addEventListener('abort', listener),
+  });
+  return typeof reply === 'string' ? new Response(reply, { headers: { 'content-type': JSON_TYPE } }) : reply;
+}
+
+function readNodeBody(request: IncomingMessage): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) return resolve(undefined);
+    if (request.readableEnded || request.destroyed) return resolve('');
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MAX_MESSAGE_BYTES) chunks.push(chunk);
+      else resolve(undefined);
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks).toString()));
+    request.on('error', () => resolve(''));
+  });
+}
+
+export async function serveNode(route: Route, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const reply = await route({
+    method: request.method ?? 'GET',
+    url: request.url ?? '/',
+    headers: request.headers,
+    address: request.socket.remoteAddress,
+    readBody: () => readNodeBody(request),
+    onAbandoned(listener) {
+      if (response.destroyed) listener();
+      else response.on('close', () => response.writableEnded || listener());
+    },
+  });
+  if (typeof reply === 'string') {
+    response.writeHead(200, { 'content-type': JSON_TYPE, 'content-length': Buffer.byteLength(reply) }).end(reply);
+    return;
+  }
+  response.writeHead(reply.status, [...reply.headers].flat());
+  // The only way for this to fail is that the client has gone.
+  await pipeline(reply.body ? Readable.fromWeb(reply.body) : [], response).catch(() => {});
+}
