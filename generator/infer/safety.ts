@@ -1,5 +1,6 @@
 import type { Gate, Risk, Safety, ValueRef } from '../../runtime/core/declaration/safety.js';
 import { topicSegments } from '../contract/path-template.js';
+import type { Key } from '../contract/pointer.js';
 import { defined, unlessEmpty } from '../contract/reader.js';
 import { snakeCase } from '../names.js';
 import type { Context } from '../normalise/context.js';
@@ -15,7 +16,16 @@ import { checkField, extensionPointer, resolveEffect, resolveValue } from './val
 const DEFAULT_GATES: Record<Risk, Gate> = { read: 'none', write: 'confirm', destructive: 'approval' };
 
 /** On a read these would be ignored, and their author would believe in a protection that is not there. */
-const FOR_WRITES = ['idempotencyHeader', 'requireVersion', 'readBack', 'outcome', 'reconcile'] as const;
+const FOR_WRITES = [
+  'idempotencyHeader',
+  'requireVersion',
+  'readBack',
+  'outcome',
+  'reconcile',
+  'approveWhen',
+  'effectKey',
+  'amount',
+] as const;
 
 export function verdictOf({ extension }: Endpoint, evidence: Evidence): Verdict {
   const inferred = inferRisk(evidence);
@@ -84,10 +94,22 @@ export function safetyOf(
     refuseWriteSettings(endpoint, context);
     return defined({ ...verdict, gate: 'none', repeatable: true, scopes, secrets });
   }
+  const resolve = (ref: ValueRef, ...keys: Key[]): ValueRef =>
+    resolveValue(ref, endpoint, extensionPointer(endpoint, ...keys), context);
   return defined({
     ...verdict,
     gate: extension.gate ?? DEFAULT_GATES[verdict.risk],
+    approveWhen: unlessEmpty(
+      extension.approveWhen?.map((rule, index) => ({
+        ...rule,
+        value: resolve(rule.value, 'approveWhen', index, 'value'),
+      })) ?? [],
+    ),
     repeatable: extension.repeatable ?? inferRepeatable(evidence),
+    repeatableDeclared: extension.repeatable || undefined,
+    effectKey: extension.effectKey?.map((ref, index) => resolve(ref, 'effectKey', index)),
+    repeatWindowSeconds: extension.repeatWindowSeconds ?? context.root.repeatWindowSeconds,
+    amount: extension.amount,
     scopes,
     effect: extension.effect
       ? resolveEffect(extension.effect, endpoint, context)

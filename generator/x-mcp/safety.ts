@@ -13,7 +13,21 @@ const lookup = {
   query: z.record(text, valueRef).optional(),
 };
 
+const scalars = z.array(z.union([z.string(), z.number(), z.boolean()])).min(1);
+const repeatWindowSeconds = z.int().nonnegative().optional();
+const callValue = z.string().regex(/^(path|query|headers|cookies|body)\..+/, 'expected a value such as body.id');
+
+const amount = z.strictObject({
+  value: z.string().regex(/^(path|query|headers|body|record)\..+/, 'expected a value such as body.amount'),
+  currency: z
+    .string()
+    .regex(/^([A-Z][A-Z\d]{2,9}|(path|query|headers|body|record)\..+)$/, 'expected a code such as USD, or a value')
+    .optional(),
+  minorUnits: z.boolean().optional(),
+});
+
 export const rootSafety = {
+  repeatWindowSeconds,
   /** `header` goes with every write, honoured or not. */
   idempotency: z
     .strictObject({ header: headerName.optional(), retentionSeconds: z.int().positive().optional() })
@@ -24,7 +38,13 @@ export const operationSafety = {
   risk: z.enum(RISKS).optional(),
   reason: text.optional(),
   gate: z.enum(GATES).optional(),
+  approveWhen: z
+    .array(z.strictObject({ value: callValue, in: scalars.optional(), notIn: scalars.optional() }))
+    .optional(),
   repeatable: z.boolean().optional(),
+  effectKey: z.array(callValue).optional(),
+  repeatWindowSeconds,
+  amount: amount.optional(),
   /** The API honours this header on this operation. */
   idempotencyHeader: headerName.optional(),
   scopes: texts.optional(),

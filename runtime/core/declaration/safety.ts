@@ -17,13 +17,38 @@ export interface Idempotency {
   retentionSeconds?: number;
 }
 
+/** How much a write moves. */
+export interface Amount {
+  /** A value of the call, or one of the read-back, such as `record.amount`. */
+  value: ValueRef;
+  /** A code such as `BRL`, or a value that holds one. */
+  currency?: string;
+  /** The value counts cents, or whatever the currency's smallest unit is. */
+  minorUnits?: boolean;
+}
+
+/** A value that makes a call need approval. With neither list, any value that is given does. */
+export interface ApproveWhen {
+  value: ValueRef;
+  in?: (string | number | boolean)[];
+  notIn?: (string | number | boolean)[];
+}
+
 export interface Safety {
   risk: Risk;
   /** Why the operation has this risk, for the reviewer. */
   reason: string;
   gate: Gate;
+  approveWhen?: ApproveWhen[];
   /** Sending it twice leaves the same state as sending it once. */
   repeatable: boolean;
+  /** `x-mcp` says that it is repeatable, so that this is no guess of the compiler's. */
+  repeatableDeclared?: true;
+  /** The values that make two writes similar, where `x-mcp` lists them. */
+  effectKey?: ValueRef[];
+  /** How long a write that succeeded holds an identical one, where `x-mcp` says. */
+  repeatWindowSeconds?: number;
+  amount?: Amount;
   /** All of these are needed. */
   scopes: string[];
   /** A sentence for the person who agrees, with `{path.id}` for a value of the call. Every write has one. */

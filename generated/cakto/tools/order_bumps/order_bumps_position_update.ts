@@ -19,6 +19,7 @@ const tool = defineTool({
     reason: 'It only changes the order in which items are shown.',
     gate: 'confirm',
     repeatable: true,
+    repeatableDeclared: true,
     scopes: ['write', 'products'],
     effect: 'Muda a ordem dos order bumps do produto {path.id}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },

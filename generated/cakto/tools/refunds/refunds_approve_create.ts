@@ -18,6 +18,7 @@ const tool = defineTool({
     reason: 'It returns the whole payment to the buyer, and cannot be undone.',
     gate: 'approval',
     repeatable: true,
+    repeatableDeclared: true,
     scopes: ['write', 'orders'],
     effect: 'Aprova a solicitação e reembolsa o valor inteiro do pedido {path.id}. Não pode ser desfeito.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },

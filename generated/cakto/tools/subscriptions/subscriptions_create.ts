@@ -19,6 +19,7 @@ const tool = defineTool({
     reason: 'It starts recurring charges on a buyer.',
     gate: 'approval',
     repeatable: true,
+    repeatableDeclared: true,
     scopes: ['write', 'subscriptions'],
     effect: 'Cria uma assinatura a partir do pedido {body.parent_order_id}. O comprador será cobrado a cada período.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
