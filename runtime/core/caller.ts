@@ -9,12 +9,23 @@ export interface Credential {
   tokens?: Record<string, string>;
 }
 
+export type CredentialSource = (() => Promise<Credential>) & Credential;
+
+export const fixedCredential = (credential: Credential): CredentialSource =>
+  Object.assign(async () => credential, credential);
+
+/** The operator and all OAuth callers are one account, whatever their tokens. */
+export const SHARED_ACCOUNT = 'shared';
+
+/** Who is calling. Only the API client asks for the credential. */
 export interface Caller {
   /** Partitions the journal. It is stable across restarts and reveals no secret. */
   id: string;
   /** Names the caller to a person: on the approval page, in logs and in the audit export. */
   label: string;
-  credential: Credential;
+  /** Whose writes count as one another's repeats: `SHARED_ACCOUNT`, or the `id` of a caller who brings a key. */
+  account: string;
+  credential: CredentialSource;
   /** The scopes of the caller's OAuth token. Absent where the API alone decides what is allowed. */
   scopes?: ReadonlySet<string>;
   /** How to mend a missing or refused credential, where it does not come from the environment. */

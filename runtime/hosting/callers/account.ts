@@ -1,6 +1,12 @@
 // Which account a credential belongs to, told without revealing it.
 import { scryptSync } from 'node:crypto';
-import type { Caller, Credential } from '../../core/caller.js';
+import {
+  type Caller,
+  type Credential,
+  type CredentialSource,
+  fixedCredential,
+  SHARED_ACCOUNT,
+} from '../../core/caller.js';
 import type { ApiSettings } from '../../core/declaration/api.js';
 import { digest } from './digest.js';
 
@@ -24,13 +30,17 @@ function accountId(api: ApiSettings, credential: Credential): string {
 
 /** A caller who is known by a credential. Its id is worked out only when something asks for it. */
 export class Account implements Caller {
-  readonly credential: Credential;
+  readonly credential: CredentialSource;
   protected readonly api: ApiSettings;
   #id: string | undefined;
 
   constructor(api: ApiSettings, credential: Credential) {
     this.api = api;
-    this.credential = credential;
+    this.credential = fixedCredential(credential);
+  }
+
+  get account(): string {
+    return SHARED_ACCOUNT;
   }
 
   get id(): string {

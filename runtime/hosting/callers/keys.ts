@@ -38,6 +38,10 @@ class KeyHolder extends Account {
     this.credentialAdvice = advice;
   }
 
+  override get account(): string {
+    return this.id;
+  }
+
   override async prove(): Promise<void> {
     if (!(await this.#isProved()))
       throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);

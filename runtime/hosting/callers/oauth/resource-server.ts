@@ -1,7 +1,7 @@
 // Callers who sign in with OAuth. Their token says who they are and what they may do, and goes no further.
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import type { Caller, Credential } from '../../../core/caller.js';
+import { type Caller, type Credential, fixedCredential, SHARED_ACCOUNT } from '../../../core/caller.js';
 import type { Catalog } from '../../../core/declaration/catalog.js';
 import type { Log } from '../../../core/log.js';
 import { type Admission, type Admitted, type Authenticate, type Denied, deny } from '../admission.js';
@@ -61,7 +61,8 @@ export function createResourceServer({
   const accountOf = (claims: JWTPayload): Caller => ({
     id: digest('account', claims.iss, claims.sub),
     label: [claims.email, claims.preferred_username].find(isText) ?? String(claims.sub),
-    credential,
+    account: SHARED_ACCOUNT,
+    credential: fixedCredential(credential),
     prove: async () => {},
   });
 
