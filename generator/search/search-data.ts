@@ -1,8 +1,7 @@
 import type { JsonSchema, SearchData } from '../../runtime/core/declaration/catalog.js';
 import { refName } from '../../runtime/schema/keywords.js';
-import { stem, wordsOf } from '../../runtime/search/analyse.js';
-import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/fields.js';
-import type { Purpose } from '../../runtime/search/purpose.js';
+import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/term-index.js';
+import { type Purpose, stem, wordsOf } from '../../runtime/search/words.js';
 import { memoise } from '../memoise.js';
 import type { ApiModel, ToolModel } from '../model.js';
 

@@ -1,10 +1,8 @@
 import type { SearchData } from '../core/declaration/catalog.js';
-import { stem, termsOf, wordsOf } from './analyse.js';
+import { corrections, createThesaurus, relativesOf } from './alternatives.js';
 import { LEXICON } from './lexicon.js';
-import { purposeOf, suitability } from './purpose.js';
-import { corrections, relativesOf } from './spelling.js';
 import { type IndexedTool, indexTerms, type Posting } from './term-index.js';
-import { createThesaurus } from './thesaurus.js';
+import { purposeOf, stem, suitability, termsOf, wordsOf } from './words.js';
 
 const MAX_WORDS = 32;
 const MAX_WORD_LENGTH = 40;
