@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-/** Ids in Cakto's three shapes. The same seed gives the same ids in the same order. */
+/** Ids in Cakto's three shapes, and choices for seeding. The same seed gives the same ones in the same order. */
 export class Ids {
   readonly #seed: number;
   #drawn = 0;
@@ -22,9 +22,16 @@ export class Ids {
     return ++this.#lastInteger;
   }
 
+  /** A whole number from 0 up to, and not including, `limit`. */
+  below(limit: number): number {
+    return Number.parseInt(this.#draw('hex').slice(0, 12), 16) % limit;
+  }
+
+  pick<T>(values: readonly T[]): T {
+    return values[this.below(values.length)] as T;
+  }
+
   #draw(encoding: 'hex' | 'base64'): string {
-    return createHash('sha256')
-      .update(`${this.#seed}:${this.#drawn++}`)
-      .digest(encoding);
+    return hash('sha256', `${this.#seed}:${this.#drawn++}`, encoding);
   }
 }

@@ -8,12 +8,15 @@ import { createApp, type ReceivedRequest } from './app.js';
 import { Faults } from './faults.js';
 import { ALL_SCOPES, type ApiKey, Keys } from './http/auth.js';
 import { seedAccount } from './seed/index.js';
+import { seedLargeAccount } from './seed/large.js';
 
 export interface SandboxOptions {
   /** By default, any free port. */
   port?: number;
   /** Decides the ids. */
   seed?: number;
+  /** Makes a large account, with this many orders, 200 offers and some double charges. */
+  orders?: number;
   /** How long a refund, a withdrawal or a Pix takes to settle. */
   settleMs?: number;
   /** Sees each request as it arrives, before any fault. */
@@ -34,9 +37,10 @@ export interface Sandbox {
 
 /** Starts a stand-in for Cakto's API on the loopback interface. Its state lasts until it is closed. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const { port = 0, seed = 1, settleMs = 2000, onRequest } = options;
+  const { port = 0, seed = 1, settleMs = 2000, orders, onRequest } = options;
   const account = new Account(seed, settleMs);
   seedAccount(account);
+  if (orders !== undefined) seedLargeAccount(account, orders);
   const keys = new Keys(account.clock);
   const faults = new Faults(keys);
   const app = createApp({ account, keys, faults, onRequest });

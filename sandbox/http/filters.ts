@@ -15,7 +15,7 @@ const fieldOf =
 export const oneOf =
   <T>(read: (record: T) => unknown[]): Filter<T> =>
   (record, wanted) =>
-    read(record).some((value) => wanted.split(',').includes(String(value)));
+    read(record).some((value) => `,${wanted},`.includes(`,${value},`));
 
 export const exact = <T>(...names: string[]): Filters<T> =>
   Object.fromEntries(names.map((name) => [name, oneOf<T>((record) => [fieldOf(name)(record)])]));
