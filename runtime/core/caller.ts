@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 /** What proves a caller to the API. It is never stored, logged or shown. */
 export interface Credential {
   clientId?: string;
@@ -33,3 +35,6 @@ export interface Caller {
   /** Throws a `Refusal` unless the caller is who `id` says. It must pass before the journal answers. */
   prove(): Promise<void>;
 }
+
+/** Equal only for equal parts. */
+export const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts), 'base64url');

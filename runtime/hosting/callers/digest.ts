@@ -1,4 +1,1 @@
-import { hash } from 'node:crypto';
-
-/** Equal only for equal parts. */
-export const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts), 'base64url');
+export { digest } from '../../core/caller.js';
