@@ -1,6 +1,6 @@
 export type JsonObject = Record<string, unknown>;
 
-// The native parser and printer do the work. A number that a double would change passes through them as a string that
+// The native parser and printer do the work. Text that they would change passes through them as a string that
 // opens with this mark. The mark is random and never printed, so no data can imitate it.
 const MARK = `n${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
@@ -11,7 +11,13 @@ const DOUBTFUL_NUMBER =
 
 const DIGITS_OF_A_DOUBLE = 15;
 
-let printing: { marked: boolean } | undefined;
+/** The raw texts that the running `stringifyJson` has met. */
+let spliced: string[] | undefined;
+
+/** Stands, in `toJSON`, for text that `stringifyJson` puts in as it is. Any other printer gets `plain()`. */
+export function rawJson(text: string, plain: () => unknown): unknown {
+  return spliced ? MARK + (spliced.push(text) - 1) : plain();
+}
 
 /** A JSON number that a double cannot print back digit for digit, such as `10.50` or a 64-bit id. */
 export class ExactNumber {
@@ -25,10 +31,8 @@ export class ExactNumber {
     return this.digits;
   }
 
-  toJSON(): string {
-    if (!printing) return this.digits;
-    printing.marked = true;
-    return MARK + this.digits;
+  toJSON(): unknown {
+    return rawJson(this.digits, () => this.digits);
   }
 }
 
@@ -136,12 +140,13 @@ export function tryParseJson(text: string): unknown {
 }
 
 export function stringifyJson(value: unknown, indent?: number): string {
-  printing = { marked: false };
+  const texts: string[] = [];
+  spliced = texts;
   try {
     const text = JSON.stringify(value, undefined, indent) ?? 'null';
-    return printing.marked ? text.replace(MARKED, '$1') : text;
+    return texts.length > 0 ? text.replace(MARKED, (_, index: string) => texts[Number(index)] as string) : text;
   } finally {
-    printing = undefined;
+    spliced = undefined;
   }
 }
 

@@ -1,15 +1,12 @@
 import { declaredKeys } from '../api/arguments/shape.js';
 import { MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../api/limits.js';
 import { sentences } from '../api/messages.js';
-import { nextLink } from '../api/reply/links.js';
-import { hasMore, type Page, resize, type Step, stepAfter, totalOf } from '../api/reply/paging.js';
-import { scrub } from '../api/reply/secrets.js';
-import { headerOf } from '../api/send/transport.js';
 import type { Paging } from '../core/declaration/tool.js';
 import { changeAt, valueAt } from '../core/field-path.js';
 import { isObject, type JsonObject, stringifyJson } from '../core/json.js';
+import { hasMore, nextLink, type Page, resize, type Step, stepAfter, totalOf } from '../paging/page.js';
+import type { Shaping } from './present.js';
 import { type Fields, hasRange, itemsOf, ROOT, type Selection, select } from './select.js';
-import type { Shaping } from './shape.js';
 import { type Cut, countFitting, firstItemPlace, shorten, sizeOf } from './shorten.js';
 
 /** A large envelope gives way to the items, down to this size. */
@@ -48,7 +45,7 @@ function contentOf(page: Page, chosen: Selection): Content {
   const each = itemsOf(chosen);
   each.matched = true;
   const items = page.items.slice(from, Math.min(to, from + MAX_RESULT_ITEMS)).map((item) => select(item, each));
-  if (page.reply.body.length <= MAX_RESULT_BYTES) return { items, envelope: envelopeOf(page), cuts: [] };
+  if (page.reply.size <= MAX_RESULT_BYTES) return { items, envelope: envelopeOf(page), cuts: [] };
 
   const spare = Math.max(MIN_ENVELOPE_BYTES, MAX_RESULT_BYTES - sizeOf(items, MAX_RESULT_BYTES));
   const { value: envelope, cuts } = shorten(envelopeOf(page), spare, { path: ROOT });
@@ -73,7 +70,7 @@ function nextCall(page: Page, end: number, step: Step | undefined, { fields = []
 
 /** With no paging declared and no `Link`, a list is known to be whole only where no query could page it. */
 function extentOf({ paging, call, reply }: Page): 'paged' | 'whole' | 'unknown' {
-  if (paging !== UNDECLARED || nextLink(headerOf(reply, 'link'))) return 'paged';
+  if (paging !== UNDECLARED || nextLink(reply.headers.link)) return 'paged';
   return declaredKeys(call.tool.input, ['query']).length === 0 ? 'whole' : 'unknown';
 }
 
@@ -118,7 +115,7 @@ export function shapeList(page: Page, { root }: Fields, shaping: Shaping): JsonO
     page_size: content.items.length,
     has_more: more,
     ...(page.paging.style === 'page' && { next_page: null }),
-    ...scrub(next, more ? shaping.secrets : []),
+    ...next,
   };
 
   const result: JsonObject = { data: content.items };

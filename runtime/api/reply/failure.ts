@@ -2,7 +2,7 @@ import type { ApiSettings } from '../../core/declaration/api.js';
 import { valueAt } from '../../core/field-path.js';
 import { isContainer } from '../../core/json.js';
 import type { ErrorKind, Failure } from '../../core/result.js';
-import { shorten } from '../../present/shorten.js';
+import { conceal, scrub } from '../../masking/mask.js';
 import { MESSAGES, type Messages, sentences } from '../messages.js';
 import type { PreparedCall } from '../port.js';
 import { type History, isSuccess, retryAfterSeconds } from '../send/retry.js';
@@ -10,10 +10,8 @@ import type { TokenFailure } from '../send/tokens.js';
 import { type Exchange, headerOf, type Reply } from '../send/transport.js';
 import { type Decoded, decode } from './decode.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
-import { conceal, scrub } from './secrets.js';
 
 const MAX_REASON_LENGTH = 1000;
-const MAX_DETAILS_BYTES = 4000;
 
 /** What went wrong, before it is known what that means for the call. */
 export interface Fault {
@@ -24,6 +22,7 @@ export interface Fault {
   /** In place of the usual advice for the kind. */
   advice?: string;
   extra?: Record<string, unknown>;
+  body?: unknown;
 }
 
 interface Context {
@@ -114,8 +113,8 @@ function refusedFault(reply: Reply, context: Context): Fault {
     extra: {
       ...(kind === 'conflict' && { code: 'unprocessable' }),
       ...(wait !== undefined && { retry_after_seconds: wait }),
-      ...(isContainer(body) && { details: shorten(body, MAX_DETAILS_BYTES).value }),
     },
+    body,
   };
 }
 

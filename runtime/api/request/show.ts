@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { BodyMapping } from '../../core/declaration/request.js';
-import { MASK, maskAt } from '../../core/field-path.js';
+import { MASK } from '../../core/field-path.js';
 import { isObject } from '../../core/json.js';
+import { maskArguments } from '../../masking/mask.js';
 import type { PreparedCall, ShownRequest } from '../port.js';
 import type { RequestBuilder } from './builder.js';
 import { formatFor, readFile } from './files.js';
@@ -27,8 +28,9 @@ function shownBody(body: unknown, mapping: BodyMapping | undefined): unknown {
   );
 }
 
-export function showRequest({ tool, args, request }: PreparedCall, builder: RequestBuilder): ShownRequest {
-  const masked = maskAt(args, tool.safety.secrets?.request);
+export function showRequest(call: PreparedCall, builder: RequestBuilder, hide?: string[]): ShownRequest {
+  const { tool, request } = call;
+  const masked = maskArguments(call, hide);
   const shown: ShownRequest = { method: request.method, url: unescapeMask(builder.url(masked)) };
   const headers = builder.headers(masked);
   if (headers.cookie) headers.cookie = unescapeMask(headers.cookie);

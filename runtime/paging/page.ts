@@ -1,9 +1,10 @@
-import type { Paging } from '../../core/declaration/tool.js';
-import { valueAt } from '../../core/field-path.js';
-import { isContainer, isObject, type JsonObject } from '../../core/json.js';
-import type { PreparedCall } from '../port.js';
-import { headerOf, type Reply } from '../send/transport.js';
-import { acceptsQuery, asParameter, changesIn, nextLink } from './links.js';
+import LinkHeader from 'http-link-header';
+import { declaredKeys } from '../api/arguments/shape.js';
+import type { PreparedCall } from '../api/port.js';
+import type { Reply } from '../api/reply/reply.js';
+import type { Paging } from '../core/declaration/tool.js';
+import { valueAt } from '../core/field-path.js';
+import { isContainer, isObject, type JsonObject } from '../core/json.js';
 
 /** One reply of a listing. */
 export interface Page {
@@ -23,6 +24,43 @@ export interface Step {
 
 const TOTAL_HEADERS = ['x-total-count', 'x-total', 'total'];
 
+/** The `next` address of a `Link` header (RFC 8288). */
+export function nextLink(header = ''): string | undefined {
+  try {
+    return LinkHeader.parse(header).rel('next')[0]?.uri;
+  } catch {
+    return undefined;
+  }
+}
+
+function acceptsQuery({ tool, args }: PreparedCall, name: string, value: unknown): boolean {
+  const issues = tool.input.safeParse({ ...args, query: { ...args.query, [name]: value } }).error?.issues ?? [];
+  return !issues.some(({ path }) => path[0] === 'query' && path[1] === name);
+}
+
+/** A value from a reply, in the JSON type that the query parameter takes. A large integer stays as its digits. */
+function asParameter(call: PreparedCall, name: string, value: unknown): unknown {
+  const text = String(value);
+  const number = Number(text);
+  const exact = String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+  const boolean = text === 'true' || text === 'false' ? [text === 'true'] : [];
+  const forms = [...(typeof value === 'number' && exact ? [value] : []), text, ...(exact ? [number] : []), ...boolean];
+  return forms.find((form) => acceptsQuery(call, name, form)) ?? text;
+}
+
+/** What a link changes in the call's query, and the names that it changes which the contract does not declare. */
+function changesIn(link: string, call: PreparedCall): { changes: JsonObject; undeclared: string[] } {
+  const current = new URL(call.request.url).searchParams;
+  const next = URL.canParse(link, call.request.url) ? new URL(link, call.request.url).searchParams : current;
+  const declared = declaredKeys(call.tool.input, ['query']);
+  const changed = [...new Set(next.keys())].filter((name) => next.getAll(name).join() !== current.getAll(name).join());
+  const known = changed.filter((name) => declared.includes(name));
+  return {
+    changes: Object.fromEntries(known.map((name) => [name, asParameter(call, name, next.get(name))])),
+    undeclared: changed.filter((name) => !declared.includes(name)),
+  };
+}
+
 function countOf(value: unknown): number | undefined {
   const count =
     value === null || value === '' || typeof value === 'boolean' || isContainer(value) ? NaN : Number(value);
@@ -37,25 +75,19 @@ const asked = ({ call }: Page, name: string | undefined): number | undefined =>
 const isBlank = (value: unknown): boolean => value === undefined || value === null || value === '' || value === false;
 
 export const totalOf = (page: Page): number | undefined =>
-  [at(page, page.paging.total), ...TOTAL_HEADERS.map((name) => headerOf(page.reply, name))]
+  [at(page, page.paging.total), ...TOTAL_HEADERS.map((name) => page.reply.headers[name])]
     .map(countOf)
     .find((count) => count !== undefined);
 
 function linkOf(page: Page): string | undefined {
   const given = page.paging.style === 'link' ? at(page, page.paging.next) : undefined;
   const link = isObject(given) ? given.href : given;
-  return typeof link === 'string' && link ? link : nextLink(headerOf(page.reply, 'link'));
+  return typeof link === 'string' && link ? link : nextLink(page.reply.headers.link);
 }
 
 /** How many pages come before this one. */
 function pagesBefore(page: Page, { parameter, first = 1 }: Extract<Paging, { style: 'page' }>): number {
   return Math.max(0, (asked(page, parameter) ?? first) - first);
-}
-
-/** Fewer items came than were asked for. A round number may be the API's own cap, so it proves nothing. */
-function isShort(page: Page): boolean {
-  const { length } = page.items;
-  return length < (asked(page, page.paging.sizeParameter) ?? 0) && length % 10 !== 0 && length % 25 !== 0;
 }
 
 /** In doubt it says yes: one empty page costs less than items never seen. */
@@ -64,19 +96,19 @@ export function hasMore(page: Page): boolean {
   const flag = at(page, paging.more);
   if (flag !== undefined) return !isBlank(flag) && flag !== 0 && flag !== 'false';
   if (paging.style === 'cursor') return !isBlank(at(page, paging.next));
-  if (paging.style === 'link' || /rel\s*=\s*"?(next|prev|first|last)/.test(headerOf(page.reply, 'link') ?? ''))
+  if (paging.style === 'link' || /rel\s*=\s*"?(next|prev|first|last)/.test(page.reply.headers.link ?? ''))
     return linkOf(page) !== undefined;
   if (items.length === 0) return false;
 
   const total = totalOf(page);
   if (paging.style === 'offset' && total !== undefined)
     return (asked(page, paging.parameter) ?? 0) + items.length < total;
-  if (paging.style !== 'page') return !isShort(page) && items.length !== total;
+  if (paging.style !== 'page') return items.length !== total;
   const before = pagesBefore(page, paging);
   const pages = countOf(at(page, paging.totalPages));
   if (pages !== undefined) return before + 1 < pages;
-  if (total === undefined) return !isShort(page);
-  const size = isShort(page) ? (asked(page, paging.sizeParameter) as number) : items.length;
+  if (total === undefined) return true;
+  const size = Math.max(asked(page, paging.sizeParameter) ?? 0, items.length);
   return (before + 1) * items.length < total && before * size + items.length !== total;
 }
 
