@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { auditRecords } from '../../runtime/writes/audit.js';
+import { auditRecords } from '../../runtime/history/audit.js';
 import type { WriteState } from '../../runtime/writes/port.js';
 import { OPUNTIA } from '../harness/workspace.js';
 import { createAgent } from './agent.js';

@@ -20,9 +20,9 @@ function parseDate(text: string): Date {
 
 async function* auditLines({ store, api, since }: AuditFlags): AsyncGenerator<string> {
   const [{ defaultStore, defaultStores }, { stringifyJson }, { auditRecords }] = await Promise.all([
-    import('../../runtime/journal/location.js'),
+    import('../../runtime/journal/store.js'),
     import('../../runtime/core/json.js'),
-    import('../../runtime/writes/audit.js'),
+    import('../../runtime/history/audit.js'),
   ]);
   const named = store ?? (api && defaultStore(api));
   const stores = named ? [named] : defaultStores();

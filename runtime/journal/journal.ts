@@ -1,24 +1,25 @@
-import { messageOf } from '../core/errors.js';
-import { type Cipher, createCipher } from './cipher.js';
-import type { Driver, Transaction } from './driver.js';
-import { codeOf, JournalFault } from './fault.js';
-import { groupCommit, type Work } from './group-commit.js';
-import { loadDataKey } from './keys.js';
-import { isPostgres } from './location.js';
+import { existsSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf, UsageError } from '../core/errors.js';
+import { type Cipher, type KeyOptions, loadCipher } from './cipher.js';
 import { migrate, refuseNewerFormat } from './migrations.js';
 import { readMeta } from './queries.js';
+import { codeOf, type Driver, isPostgres, JournalFault, storeLabel, type Transaction, type Work } from './store.js';
 
-export interface Journal {
-  readonly cipher: Cipher;
-  /** The data key is in the store itself, so a copy of the store can be decrypted. */
-  readonly keyIsBare: boolean;
-  /** Runs `work` alone in its partition, and resolves once that is durable. Rejects with a `JournalFault`. */
-  transact<T>(partition: string, work: Work<T>): Promise<T>;
-  close(): Promise<void>;
+const MAX_GROUP = 128;
+const GATHERING_TURNS = 3;
+
+interface Job {
+  work: Work<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
 }
 
 /** A connection that is refused at several addresses fails with a code and no message. */
 const causeOf = (error: unknown): string => messageOf(error).split('\n', 1)[0] || codeOf(error);
+
+const faultOf = (driver: Driver, error: unknown): JournalFault =>
+  error instanceof JournalFault ? error : new JournalFault(driver.reasonOf(error), causeOf(error));
 
 async function driverFor(store: string): Promise<Driver> {
   try {
@@ -29,33 +30,89 @@ async function driverFor(store: string): Promise<Driver> {
   }
 }
 
-/** A journal that was replaced has another key, under which no fingerprint of ours would find its twin. */
-async function requireSameJournal(tx: Transaction, journalId: string): Promise<void> {
-  const [meta] = await readMeta(tx, {});
-  if (meta?.journal_id !== journalId) throw new JournalFault('damaged', 'it was emptied or replaced while in use');
-  refuseNewerFormat(meta);
-}
+/** An open journal. Work that waits for the same lock shares one transaction, and so one flush to disk. */
+export class Journal {
+  readonly cipher: Cipher;
+  readonly #driver: Driver;
+  readonly #id: string;
+  readonly #queues = new Map<string, { jobs: Job[]; drained: Promise<void> }>();
+  /** What a caller is given for a fault. */
+  #errorFor = (fault: JournalFault): Error => fault;
 
-/** Opens a SQLite file or a PostgreSQL URL, creating and migrating it as needed. Rejects with a `JournalFault`. */
-export async function openJournal(store: string): Promise<Journal> {
-  const driver = await driverFor(store);
-  const fail = (error: unknown): never => {
-    throw error instanceof JournalFault ? error : new JournalFault(driver.reasonOf(error), causeOf(error));
-  };
+  private constructor(driver: Driver, id: string, cipher: Cipher) {
+    this.#driver = driver;
+    this.#id = id;
+    this.cipher = cipher;
+  }
 
-  try {
-    const lock = driver.lockOf('set-up');
-    const meta = await driver.transact(lock, migrate);
-    const { key, bare } = await driver.transact(lock, (tx) => loadDataKey(tx, store));
-    const commits = groupCommit(driver, (tx) => requireSameJournal(tx, meta.journal_id));
-    return {
-      cipher: createCipher(key),
-      keyIsBare: bare,
-      transact: (partition, work) => commits.transact(partition, work).catch(fail),
-      close: () => commits.idle().then(driver.close),
-    };
-  } catch (error) {
-    await driver.close();
-    return fail(error);
+  /** Opens a SQLite file or a PostgreSQL URL, creating and migrating it as needed. Rejects with a `JournalFault`. */
+  static async open(store: string, options: KeyOptions = {}): Promise<Journal> {
+    const driver = await driverFor(store);
+    try {
+      const lock = driver.lockOf('set-up');
+      const { journal_id } = await driver.transact(lock, migrate);
+      return new Journal(driver, journal_id, await driver.transact(lock, (tx) => loadCipher(tx, store, options)));
+    } catch (error) {
+      await driver.close();
+      throw faultOf(driver, error);
+    }
+  }
+
+  /** Opens a journal for a command. It creates no file, and its faults are `UsageError`s. */
+  static async openExisting(store: string): Promise<Journal> {
+    if (!isPostgres(store) && !existsSync(store)) throw new UsageError(`There is no journal at ${store}.`);
+    const errorFor = ({ message }: JournalFault): Error =>
+      new UsageError(`The journal (${storeLabel(store)}) cannot be used: ${message}.`);
+    const journal = await Journal.open(store).catch((fault) => Promise.reject(errorFor(fault)));
+    journal.#errorFor = errorFor;
+    return journal;
+  }
+
+  /** Runs `work` alone in its partition, and resolves once that is durable. Rejects with a `JournalFault`. */
+  transact<T>(partition: string, work: Work<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const lock = this.#driver.lockOf(partition);
+      const queue = this.#queues.get(lock);
+      const jobs = queue?.jobs ?? [];
+      jobs.push({ work, resolve, reject });
+      if (!queue) this.#queues.set(lock, { jobs, drained: this.#drain(lock, jobs) });
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#queues.values()].map(({ drained }) => drained));
+    await this.#driver.close();
+  }
+
+  async #drain(lock: string, jobs: Job[]): Promise<void> {
+    do {
+      // A commit costs as much as a write, so calls that are being read just now get the time to join it.
+      for (let turn = 0; turn < GATHERING_TURNS; turn++) await nextTurn();
+      let group: Job[] | undefined;
+      try {
+        // The group is taken once the lock is held, so that work which came during the wait joins it.
+        const results = await this.#driver.transact(lock, (tx) => {
+          group = jobs.splice(0, MAX_GROUP);
+          return this.#runAll(tx, group);
+        });
+        for (const [index, job] of (group ?? []).entries()) job.resolve(results[index]);
+      } catch (error) {
+        for (const job of group ?? jobs.splice(0)) job.reject(this.#errorFor(faultOf(this.#driver, error)));
+      }
+    } while (jobs.length > 0);
+    this.#queues.delete(lock);
+  }
+
+  async #runAll(tx: Transaction, group: Job[]): Promise<unknown[]> {
+    const [meta] = await readMeta(tx, {});
+    // A journal that took this one's place has another key, under which no earlier write would be recognised.
+    if (meta?.journal_id !== this.#id) throw new JournalFault('damaged', 'it was emptied or replaced while in use');
+    refuseNewerFormat(meta);
+    const results: unknown[] = [];
+    for (const job of group) results.push(await job.work(tx));
+    return results;
   }
 }
+
+export const openJournal = async (store: string): Promise<Journal & { keyIsBare: boolean }> =>
+  Object.assign(await Journal.open(store), { keyIsBare: false });

@@ -1,7 +1,6 @@
 import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
-import { type Driver, LOCK_WAIT_MS, type Statement, type Transaction } from './driver.js';
-import { codeOf, type FaultReason } from './fault.js';
+import { codeOf, type Driver, type FaultReason, LOCK_WAIT_MS, type Statement, type Work } from './store.js';
 import type { Tables } from './tables.js';
 
 const QUERY_TIMEOUT_MS = 15_000;
@@ -51,7 +50,7 @@ export function postgresDriver(url: string): Driver {
     reasonOf: (error) => REASONS[codeOf(error)] ?? 'unavailable',
     close: () => pool.end(),
 
-    async transact<T>(lock: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    async transact<T>(lock: string, work: Work<T>): Promise<T> {
       const client = await pool.connect();
       const query = ({ sql, parameters }: Statement): Promise<pg.QueryResult> => client.query(sql, [...parameters]);
       try {

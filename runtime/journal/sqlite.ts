@@ -4,9 +4,16 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import Database from 'libsql';
-import { type Driver, LOCK_WAIT_MS, type Statement, type Transaction } from './driver.js';
-import { codeOf, type FaultReason, JournalFault } from './fault.js';
-import { keyFileOf } from './keys.js';
+import { keyFileOf } from './cipher.js';
+import {
+  codeOf,
+  type Driver,
+  type FaultReason,
+  JournalFault,
+  LOCK_WAIT_MS,
+  type Statement,
+  type Work,
+} from './store.js';
 import type { Tables } from './tables.js';
 
 // `normal` leaves the flush of each commit to `transact`, which waits for it off the event loop.
@@ -100,7 +107,7 @@ export function sqliteDriver(path: string): Driver {
     lockOf: () => '',
     reasonOf,
 
-    async transact<T>(_lock: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    async transact<T>(_lock: string, work: Work<T>): Promise<T> {
       database ??= await connect(path);
       inode ??= inodeOf(path);
       // SQLite would go on writing to a file that has lost its name, where no other process would see the writes.

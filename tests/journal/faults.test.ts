@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { openJournal } from '../../runtime/journal/journal.js';
+import { Journal } from '../../runtime/journal/journal.js';
 import { holdNext, ORDER, openShop } from '../writes/shop.js';
 import { newPostgres, newSqlite, onEachStore, onPostgres, POSTGRES, rawRows, runSql } from './stores.js';
 import { openSwitch } from './switch.js';
@@ -27,7 +27,7 @@ onEachStore('a journal in trouble', (newStore) => {
     const shop = await openShop(store);
     await shop.write('create_order', ORDER);
     const [{ partition }] = (await runSql(store, 'select partition from opuntia_writes')) as [{ partition: string }];
-    const other = await openJournal(store);
+    const other = await Journal.open(store);
     let release = () => {};
     await new Promise<void>((locked) => {
       other.transact(partition, () => {

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createCipher } from '../../runtime/journal/cipher.js';
-import { openJournal } from '../../runtime/journal/journal.js';
-import { sweep } from '../../runtime/journal/sweep.js';
+import { Cipher } from '../../runtime/journal/cipher.js';
+import { sweep } from '../../runtime/journal/housekeeper.js';
+import { Journal } from '../../runtime/journal/journal.js';
+import { findWrite } from '../../runtime/journal/ledger.js';
 import { scratch } from '../support/cli.js';
 import { APPROVER, ORDER, openShop, REFUND } from '../writes/shop.js';
 import { age, MINUTE, newPostgres, onEachStore, POSTGRES, rawRows } from './stores.js';
@@ -15,12 +16,12 @@ const TABLES = ['opuntia_writes', 'opuntia_events', 'opuntia_request_ids'];
 
 afterEach(() => void vi.unstubAllEnvs());
 
-async function withJournal<T>(store: string, use: (journal: Awaited<ReturnType<typeof openJournal>>) => Promise<T>) {
-  const journal = await openJournal(store);
-  return use(journal).finally(journal.close);
+async function withJournal<T>(store: string, use: (journal: Journal) => Promise<T>) {
+  const journal = await Journal.open(store);
+  return use(journal).finally(() => journal.close());
 }
 
-const sweepNow = (store: string) => withJournal(store, (journal) => sweep(journal, new AbortController().signal));
+const sweepNow = (store: string) => withJournal(store, (journal) => sweep(journal, findWrite));
 
 /** Every column of every write, as whoever holds the key can read it. */
 const decrypted = (store: string) =>
@@ -118,7 +119,7 @@ test.skipIf(!POSTGRES)('PostgreSQL warns of a bare key, takes an outer one later
 });
 
 test('a sealed value opens only whole and in its own place, and no nonce comes twice', () => {
-  const cipher = createCipher('a key');
+  const cipher = new Cipher('a key');
   const nonces: string[] = [];
   fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.nat(), (text, place) => {

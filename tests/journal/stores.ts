@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import pg from 'pg';
 import { afterAll, describe } from 'vitest';
-import { openJournal } from '../../runtime/journal/journal.js';
-import { isPostgres } from '../../runtime/journal/location.js';
-import { type AuditFilter, auditRecords } from '../../runtime/writes/audit.js';
+import { type AuditFilter, auditRecords } from '../../runtime/history/audit.js';
+import { Journal } from '../../runtime/journal/journal.js';
+import { isPostgres } from '../../runtime/journal/store.js';
 import { scratch } from '../support/cli.js';
 import type { Json } from '../support/clients.js';
 
@@ -42,7 +42,7 @@ export function onEachStore(title: string, tests: (newStore: () => Promise<strin
 
 /** Runs statements on a journal, and gives the rows of the last. */
 export async function runSql(store: string, ...statements: string[]) {
-  const journal = await openJournal(store);
+  const journal = await Journal.open(store);
   try {
     return await journal.transact('test', async (tx) => {
       let rows: Record<string, unknown>[] = [];

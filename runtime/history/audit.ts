@@ -1,16 +1,33 @@
+import { sql } from 'kysely';
 import type { JsonObject } from '../core/json.js';
 import type { Cipher } from '../journal/cipher.js';
-import { openExistingJournal } from '../journal/existing.js';
+import { query } from '../journal/compiled-query.js';
 import { idPrefixAt } from '../journal/ids.js';
+import { Journal } from '../journal/journal.js';
 import { current } from '../journal/ledger.js';
-import { eventsBetween, writesAfter } from '../journal/queries.js';
 import type { EventRow, WriteRow } from '../journal/tables.js';
-import { unseal } from './entry.js';
+import { unseal } from '../writes/entry.js';
 
 export interface AuditFilter {
   api?: string;
   since?: Date;
 }
+
+const PAGE = 200;
+
+const writesAfter = query<{ id: string }, WriteRow>((db, { id }) =>
+  db.selectFrom('opuntia_writes').selectAll().where('id', '>', id).orderBy('id').limit(sql.lit(PAGE)),
+);
+
+const eventsBetween = query<{ after: string; last: string }, EventRow>((db, { after, last }) =>
+  db
+    .selectFrom('opuntia_events')
+    .selectAll()
+    .where('write_id', '>', after)
+    .where('write_id', '<=', last)
+    .orderBy('write_id')
+    .orderBy('revision'),
+);
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -37,7 +54,7 @@ function auditRecord(cipher: Cipher, row: WriteRow, events: EventRow[]): JsonObj
 
 /** Every write of a journal, oldest first, with its secrets masked. It reads a page at a time, so writes go on. */
 export async function* auditRecords(store: string, { api, since }: AuditFilter): AsyncGenerator<JsonObject> {
-  const journal = await openExistingJournal(store);
+  const journal = await Journal.openExisting(store);
   try {
     for (let after = idPrefixAt(Math.max(since?.getTime() ?? 0, 0)); ; ) {
       const { rows, events } = await journal.transact('audit', async (tx) => {

@@ -1,0 +1,115 @@
+// What a process owes the journal between calls: live leases, results that it could not record, and the sweep.
+import { sql } from 'kysely';
+import { messageOf } from '../core/errors.js';
+import type { Log } from '../core/log.js';
+import { command, query } from './compiled-query.js';
+import type { Journal } from './journal.js';
+import type { Transaction } from './store.js';
+import type { WriteRow } from './tables.js';
+
+export const LEASE_MS = 6000;
+const TICK_MS = LEASE_MS / 6;
+const SWEEP_MS = 60_000;
+const PAGE = 200;
+
+type Lease = Pick<WriteRow, 'id' | 'partition' | 'revision'>;
+
+/** Ends a write's approval or lease if that is due, and gives the write as it then stands. */
+export type Lapse = (tx: Transaction, partition: string, id: string) => Promise<Pick<WriteRow, 'due_at'> | undefined>;
+
+const extendLease = command<Lease & { due_at: number }>((db, { id, revision, due_at }) =>
+  db.updateTable('opuntia_writes').set({ due_at }).where('id', '=', id).where('revision', '=', revision),
+);
+
+const dueWrites = query<{ now: number }, Pick<WriteRow, 'id' | 'partition'>>((db, { now }) =>
+  db
+    .selectFrom('opuntia_writes')
+    .select(['id', 'partition'])
+    .where('due_at', '<=', now)
+    .orderBy('due_at')
+    .limit(sql.lit(PAGE)),
+);
+
+const deleteWrite = [
+  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_request_ids').where('write_id', '=', id)),
+  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_events').where('write_id', '=', id)),
+  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_writes').where('id', '=', id)),
+];
+
+/** Lapses the approvals and leases that nobody has looked at, and deletes settled writes past their retention. */
+export async function sweep(journal: Journal, lapse: Lapse, signal?: AbortSignal): Promise<void> {
+  while (!signal?.aborted) {
+    const due = await journal.transact('sweep', (tx) => dueWrites(tx, { now: tx.now }));
+    // One partition at a time, so that a sweep never takes all of a pool's connections.
+    for (const partition of new Set(due.map((row) => row.partition))) {
+      await journal.transact(partition, async (tx) => {
+        for (const { id } of due.filter((row) => row.partition === partition)) {
+          // Only a settled write is still due once it has lapsed.
+          const dueAt = (await lapse(tx, partition, id))?.due_at ?? Number.POSITIVE_INFINITY;
+          if (dueAt <= tx.now) for (const remove of deleteWrite) await remove(tx, { id });
+        }
+      });
+    }
+    if (due.length < PAGE) return;
+  }
+}
+
+/** Runs `task` now and then, never twice at once, and gives the function that stops it. */
+function every(periodMs: number, task: () => Promise<unknown>, firstMs = periodMs): () => Promise<unknown> {
+  let running: Promise<unknown> | undefined;
+  let stopped = false;
+  let timer = setTimeout(function run(): void {
+    running = task().finally(() => {
+      if (!stopped) timer = setTimeout(run, periodMs).unref();
+    });
+  }, firstMs).unref();
+  return async () => {
+    stopped = true;
+    clearTimeout(timer);
+    await running;
+  };
+}
+
+export class Housekeeper {
+  readonly #log: Log;
+  readonly #leases = new Set<Lease>();
+  readonly #retries = new Set<() => Promise<unknown>>();
+  readonly #closing = new AbortController();
+  readonly #stops: (() => Promise<unknown>)[];
+
+  constructor(journal: Journal, log: Log, lapse: Lapse) {
+    this.#log = log;
+    const renew = ({ partition, id, revision }: Lease): Promise<number> =>
+      journal.transact(partition, (tx) => extendLease(tx, { partition, id, revision, due_at: tx.now + LEASE_MS }));
+    const warn = (error: unknown): void => log.warn({ error: messageOf(error) }, 'journal sweep failed');
+    this.#stops = [
+      // A lease that cannot be renewed runs out, and the write is unknown until its result is recorded.
+      every(TICK_MS, () => Promise.allSettled([...this.#leases].map(renew))),
+      every(TICK_MS, () => this.#retryAll()),
+      every(SWEEP_MS, () => sweep(journal, lapse, this.#closing.signal).catch(warn), 0),
+    ];
+  }
+
+  /** Keeps the lease of a claimed write for as long as `work` lasts. */
+  whileLeased<T>(row: Lease, work: Promise<T>): Promise<T> {
+    this.#leases.add(row);
+    return work.finally(() => this.#leases.delete(row));
+  }
+
+  /** Tries `task` each second until it succeeds. */
+  retry(task: () => Promise<unknown>): void {
+    this.#retries.add(task);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all(this.#stops.map((stop) => stop()));
+    await this.#retryAll();
+    const writes = this.#retries.size;
+    if (writes > 0) this.#log.error({ writes }, 'results were never recorded; these writes will be unknown');
+  }
+
+  #retryAll(): Promise<unknown> {
+    return Promise.allSettled([...this.#retries].map((task) => task().then(() => this.#retries.delete(task))));
+  }
+}
