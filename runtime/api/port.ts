@@ -1,41 +1,10 @@
 import type { Credential } from '../core/caller.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import type { ToolResult } from '../core/result.js';
+import type { Identity, PreparedCall, PreparedRequest, ShownRequest } from './client.js';
+import type { Target } from './target.js';
 
-/** Where requests go, once the options and the environment have been read. */
-export interface Target {
-  /** `production`, `staging`, `sandbox` or a name from the overlay. */
-  environment: string;
-  production: boolean;
-  baseUrl: string;
-  /** The operator gave `baseUrl`, so token requests and per-operation servers move to it too. */
-  overridden: boolean;
-}
-
-/** A request without its credential and idempotency key. The same arguments give the same bytes. */
-export interface PreparedRequest {
-  method: string;
-  url: string;
-  /** Names are in lower case. */
-  headers: Record<string, string>;
-  body?: Buffer;
-}
-
-/** A call that has passed validation. */
-export interface PreparedCall {
-  tool: ToolDeclaration;
-  /** The caller's values, with objects that arrived as JSON text parsed. */
-  args: CallArguments;
-  request: PreparedRequest;
-}
-
-/** A request as a person or a model may see it, with secrets masked and files summarised. */
-export interface ShownRequest {
-  method: string;
-  url: string;
-  headers?: Record<string, string>;
-  body?: unknown;
-}
+export type { Identity, PreparedCall, PreparedRequest, ShownRequest, Target };
 
 export interface SendOptions {
   credential: Credential;
@@ -53,13 +22,6 @@ export interface Sent {
   effect: 'applied' | 'none' | 'unknown';
   /** The whole parsed body of a successful reply: not cut, projected or masked. */
   data?: unknown;
-}
-
-export interface Identity {
-  clientId?: string;
-  scopes?: string[];
-  expiresAt?: Date;
-  claims?: Record<string, unknown>;
 }
 
 /** The API as the rest of the host sees it. */

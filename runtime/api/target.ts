@@ -1,7 +1,16 @@
 import type { ApiSettings } from '../core/declaration/api.js';
 import { UsageError } from '../core/errors.js';
 import { type Env, readVariable, variableName } from './credential.js';
-import type { Target } from './port.js';
+
+/** Where requests go, once the options and the environment have been read. */
+export interface Target {
+  /** `production`, `staging`, `sandbox` or a name from the overlay. */
+  environment: string;
+  production: boolean;
+  baseUrl: string;
+  /** The operator gave `baseUrl`, so token requests and per-operation servers move to it too. */
+  overridden: boolean;
+}
 
 const withoutEndSlash = (text: string): string => text.replace(/\/+$/, '');
 

@@ -12,6 +12,7 @@ export interface History {
   /** It went again with a new token, after a 401. */
   renewed?: boolean;
   effect: Effect;
+  inDoubt: boolean;
 }
 
 export interface RetryPolicy {

@@ -25,7 +25,7 @@ export function createSender(options: UpstreamOptions): Sender {
 
   async function send(call: PreparedCall, sendOptions: SendOptions): Promise<Sent> {
     const { tool } = call;
-    const history: Delivery['history'] = { sent: false, retries: 0, effect: 'none' };
+    const history: Delivery['history'] = { sent: false, retries: 0, effect: 'none', inDoubt: false };
     const delivery: Delivery = { call, options: sendOptions, history, secrets: [] };
     try {
       const grants = chooseGrants(api, tool.request.security ?? api.security, sendOptions.credential);
@@ -57,7 +57,7 @@ export function createSender(options: UpstreamOptions): Sender {
       return { clientId: grant.id, scopes, expiresAt, claims };
     } catch (error) {
       if (!(error instanceof TokenFailure)) throw error;
-      const history = { sent: false, retries: error.retries, effect: 'none' } as const;
+      const history = { sent: false, retries: error.retries, effect: 'none', inDoubt: false } as const;
       const { kind, message, next_step, ...details } = failureOf(tokenFault(error, api), history, false, api);
       throw new Refusal(kind, message, next_step, details);
     }

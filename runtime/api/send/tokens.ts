@@ -6,6 +6,7 @@ import { MAX_CACHED_TOKENS, RETRY_WINDOW_MS } from '../limits.js';
 import type { PreparedRequest } from '../port.js';
 import { FORM_TYPE } from '../request/body.js';
 import { isHeaderValue, percentEncode } from '../request/styles.js';
+import { TokenFailure } from '../tokens.js';
 import { basicToken, proofOf } from './authorise.js';
 import { travel } from './redirects.js';
 import { type History, pause, retryDelay } from './retry.js';
@@ -19,16 +20,7 @@ export interface Token {
   expiresAt?: Date;
 }
 
-/** The token endpoint gave no token. `secrets` are what its reply may echo. */
-export class TokenFailure extends Error {
-  constructor(
-    readonly exchange: Exchange,
-    readonly retries: number,
-    readonly secrets: string[],
-  ) {
-    super('no access token');
-  }
-}
+export { TokenFailure };
 
 export interface Tokens {
   /** Rejects with a `TokenFailure`. `refused` is a token that the API has just turned down. */
@@ -104,7 +96,7 @@ export function createTokens(transport: Transport, locate: (url: string) => stri
   async function fetchToken(scheme: TokenScheme, grant: Grant): Promise<Token> {
     const [request, secrets] = tokenRequest(scheme, locate(scheme.tokenUrl), grant);
     const policy = { backoffMs, deadline: performance.now() + RETRY_WINDOW_MS };
-    for (const history: History = { sent: false, retries: 0, effect: 'none' }; ; history.retries++) {
+    for (const history: History = { sent: false, retries: 0, effect: 'none', inDoubt: false }; ; history.retries++) {
       const exchange = await travel(transport, { request, proof: proofOf([]) }, { write: true, resendable: true });
       const token = tokenIn(exchange);
       if (token) return token;
