@@ -41,6 +41,7 @@ export function readApi(
     title: title ?? name,
     version: asText(info?.version) ?? '0',
     language: root.language ?? 'en',
+    timeZone: root.timeZone,
     instructions: root.instructions,
     environments,
     ...authentication,

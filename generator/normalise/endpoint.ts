@@ -3,7 +3,7 @@ import type { ParameterLocation, RequestMapping, Security } from '../../runtime/
 import type { Idempotency } from '../../runtime/core/declaration/safety.js';
 import type { Operation } from '../contract/operations.js';
 import { defined, unlessEmpty } from '../contract/reader.js';
-import { isReadMethod } from '../infer/risk.js';
+
 import type { OperationExtension } from '../x-mcp/schema.js';
 import { type Body, readBody } from './body.js';
 import type { Context } from './context.js';
@@ -26,6 +26,9 @@ export interface Endpoint extends Operation, Identity {
 }
 
 const IDEMPOTENCY_HEADER = /^(x-)?([a-z]+-)?idempoten(cy|ce|t)([-_]?(key|token|id))?$|^paypal-request-id$/i;
+/** The methods that HTTP defines as safe. */
+export const isReadMethod = (method: string): boolean => /^(GET|HEAD|OPTIONS|QUERY)$/.test(method);
+
 const LOCATIONS: ParameterLocation[] = ['path', 'query', 'headers', 'cookies'];
 
 function idempotencyOf(

@@ -1,5 +1,6 @@
 // The keys of `x-mcp` that say where the API is and how a request gets in.
 import { z } from 'zod';
+import { isTimeZone } from '../../runtime/core/declaration/api.js';
 import { text, texts } from './values.js';
 
 const authScheme = z.discriminatedUnion('type', [
@@ -24,6 +25,7 @@ export const rootConnection = {
   environments: z
     .record(text, z.strictObject({ baseUrl: text.optional(), production: z.boolean().default(true) }))
     .optional(),
+  timeZone: text.refine(isTimeZone, 'must be an IANA time zone, such as America/Sao_Paulo').optional(),
   /** Replaces the contract's security, for every operation. */
   auth: authScheme.optional(),
 };

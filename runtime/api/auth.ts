@@ -3,9 +3,9 @@ import type { Credential } from '../core/caller.js';
 import type { ApiSettings, AuthScheme } from '../core/declaration/api.js';
 import type { Security } from '../core/declaration/request.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES } from './arguments/messages.js';
 import type { PreparedRequest } from './client.js';
 import { takesToken, variablesFor } from './credential.js';
-import { MESSAGES } from './messages.js';
 import { isHeaderValue, percentEncode } from './request/styles.js';
 
 /** One scheme, with the parts of the credential that satisfy it. */
@@ -84,9 +84,8 @@ export function chooseSchemes(api: ApiSettings, security: Security, credential: 
   if (chosen?.every(({ scheme, secret }) => !takesToken(scheme) || isHeaderValue(secret))) return chosen;
   const say = MESSAGES[api.language];
   const choices = [...new Set(security.map((alternative) => variablesFor(api, alternative).join(' + ')))];
-  throw chosen
-    ? new Refusal('auth', say.unsendableCredential, `${say.nothingSent} ${say.advice.auth(api.name)}`)
-    : new Refusal('auth', say.missingCredential(choices), `${say.nothingSent} ${say.setVariables(choices)}`);
+  const message = chosen ? say.unsendableCredential : say.missingCredential(choices);
+  throw new Refusal('auth', message, `${say.nothingSent} ${say.setVariables(choices)}`);
 }
 
 /** What a credential adds to a request, and the texts that no result may hold because of it. */

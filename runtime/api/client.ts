@@ -5,13 +5,13 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import type { Log } from '../core/log.js';
 import { maskArguments } from '../masking/mask.js';
-import { InvalidArguments, refusalOf } from './arguments/problem.js';
+import { InvalidArguments, refusalOf } from './arguments/problems.js';
 import { validate } from './arguments/validate.js';
 import { chooseSchemes } from './auth.js';
 import type { Reply } from './reply/reply.js';
-import { createRequestBuilder, type RequestBuilder } from './request/builder.js';
-import type { Route } from './request/routes.js';
+import { RequestBuilder } from './request/builder.js';
 import { showRequest } from './request/show.js';
+import type { Route } from './request/url.js';
 import type { Sender } from './send.js';
 import { declaredBasePath, type Target } from './target.js';
 
@@ -132,8 +132,7 @@ export class ApiClient {
   }
 
   #builderOf(tool: ToolDeclaration): RequestBuilder {
-    const { api, target, routes = [] } = this.options;
-    const builder = this.#builders.get(tool) ?? createRequestBuilder(tool.request, { api, target, routes });
+    const builder = this.#builders.get(tool) ?? new RequestBuilder(tool.request, this.options);
     this.#builders.set(tool, builder);
     return builder;
   }

@@ -1,4 +1,4 @@
-import type { ApiSettings } from '../core/declaration/api.js';
+import { type ApiSettings, isTimeZone } from '../core/declaration/api.js';
 import { UsageError } from '../core/errors.js';
 import { type Env, readVariable, variableName } from './credential.js';
 
@@ -10,6 +10,8 @@ export interface Target {
   baseUrl: string;
   /** The operator gave `baseUrl`, so token requests and per-operation servers move to it too. */
   overridden: boolean;
+  /** The account's IANA time zone, where it is known. */
+  timeZone?: string;
 }
 
 const withoutEndSlash = (text: string): string => text.replace(/\/+$/, '');
@@ -38,6 +40,12 @@ function namedEnvironment(api: ApiSettings, env: Env): string | undefined {
   return name;
 }
 
+function timeZoneOf(api: ApiSettings, env: Env): string | undefined {
+  const given = readVariable(api, env, 'TIME_ZONE');
+  if (given === undefined || isTimeZone(given)) return given ?? api.timeZone;
+  throw new UsageError(`${variableName(api, 'TIME_ZONE')} is "${given}". Use a name such as America/Sao_Paulo.`);
+}
+
 /** Reads `--base-url`, `N_BASE_URL` and `N_ENV`. A target is production unless it is declared not to be. */
 export function resolveTarget(api: ApiSettings, options: { baseUrl?: string }, env: Env): Target {
   const urlVariable = variableName(api, 'BASE_URL');
@@ -58,6 +66,7 @@ export function resolveTarget(api: ApiSettings, options: { baseUrl?: string }, e
     production: isProduction(environment) || (baseUrl === productionUrl && isProduction('production')),
     baseUrl,
     overridden: override !== undefined || baseUrl !== productionUrl,
+    timeZone: timeZoneOf(api, env),
   };
 }
 
@@ -85,3 +94,16 @@ export function relocate(address: string, api: ApiSettings, target: Target): str
 
 export const baseUrlOf = (server: string | undefined, api: ApiSettings, target: Target): string =>
   withoutEndSlash(server === undefined ? target.baseUrl : relocate(server, api, target));
+
+const LOOPBACK = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\[::ffff:7f00:1\])$/;
+
+/** One spelling for all the ways to write an address. It is for comparing, and cannot be called. */
+export function canonicalUrl(address: string): string {
+  const { hostname, port, pathname, search } = new URL(address);
+  const host = hostname.replace(/\.$/, '').replace(LOOPBACK, 'localhost');
+  const rest = (withoutEndSlash(pathname.replace(/\/{2,}/g, '/')) + search).replace(/%[\da-f]{2}/gi, (triple) => {
+    const character = String.fromCharCode(Number.parseInt(triple.slice(1), 16));
+    return /[\w.~-]/.test(character) ? character : triple.toUpperCase();
+  });
+  return `//${host}${port && `:${port}`}${rest}`;
+}

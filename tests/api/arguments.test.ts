@@ -3,10 +3,10 @@ import { z } from 'zod';
 import { MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../../runtime/api/limits.js';
 import { offline, refusal, tool } from './harness.js';
 
-const upstream = offline();
+const client = offline();
 const post = (body) => tool('POST /a', { body });
-const sent = (schema, body) => `${upstream.prepare(post(schema), { body }).request.body}`;
-const complaint = (declaration, args) => refusal(() => upstream.prepare(declaration, args)).message;
+const sent = (schema, body) => `${client.prepare(post(schema), { body }).request.body}`;
+const complaint = (declaration, args) => refusal(() => client.prepare(declaration, args)).message;
 
 describe('what is sent', () => {
   it("is the caller's own value", () => {
@@ -36,13 +36,13 @@ describe('what is sent', () => {
     [z.enum(['7']), 7, '7'],
     [z.number(), '9007199254740993', '9007199254740993'],
   ])('takes a path id in either form (%#)', (schema, id, text) => {
-    const { request } = upstream.prepare(tool('GET /a/{id}', { path: { id: schema } }), { path: { id } });
+    const { request } = client.prepare(tool('GET /a/{id}', { path: { id: schema } }), { path: { id } });
     expect(request.url).toBe(`http://127.0.0.1:1/a/${text}`);
   });
 
   it('takes header names in any case, parts as JSON text, and empty parts that the operation lacks', () => {
     const declaration = tool('GET /a', { headers: { 'X-Shop': z.string() } });
-    const call = upstream.prepare(declaration, { headers: '{"x-SHOP":"n"}', query: {}, path: null, body: {} });
+    const call = client.prepare(declaration, { headers: '{"x-SHOP":"n"}', query: {}, path: null, body: {} });
     expect(call.args).toEqual({ headers: { 'X-Shop': 'n' } });
     expect(complaint(declaration, { headers: { 'X-Shop': 'a', 'x-shop': 'b' } })).toContain('headers.x-shop');
   });
@@ -52,15 +52,13 @@ describe('a refusal', () => {
   const list = tool('GET /a', { query: { status: z.enum(['paid']).optional(), limit: z.int().max(100).optional() } });
 
   it('names every field at fault, and says that nothing was sent', () => {
-    expect(refusal(() => upstream.prepare(list, { query: { status: 'x', limit: 101, stauts: 'paid' } }))).toMatchObject(
-      {
-        kind: 'validation',
-        fatal: false,
-        message:
-          'Invalid arguments. query.status: must be one of "paid"; query.limit: must be <= 100; query.stauts: is not declared by this operation (did you mean status?)',
-        next_step: expect.stringMatching(/^Nothing was sent/),
-      },
-    );
+    expect(refusal(() => client.prepare(list, { query: { status: 'x', limit: 101, stauts: 'paid' } }))).toMatchObject({
+      kind: 'validation',
+      fatal: false,
+      message:
+        'Invalid arguments. query.status: must be one of "paid"; query.limit: must be <= 100; query.stauts: is not declared by this operation (did you mean status?)',
+      next_step: expect.stringMatching(/^Nothing was sent/),
+    });
   });
 
   it('names a parameter of a part that the operation lacks, and a missing one', () => {

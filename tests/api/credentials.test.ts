@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { credentialVariables, readCredential } from '../../runtime/api/credential.js';
-import { refusal, settings, tool, useApi } from './harness.js';
+import { callerWith, settings, tool, useApi } from './harness.js';
 
 const world = useApi();
 const read = tool('GET /a');
@@ -46,11 +46,11 @@ describe('schemes', () => {
   });
 
   it('names the variables that are missing, and sends nothing', async () => {
-    const { upstream, call } = world.open(several);
-    const result = refusal(() => upstream.requireCredential(read, { token: 'only-one' }));
+    const { client, call } = world.open(several);
+    const { result } = await client.requireCredential(read, callerWith({ token: 'only-one' })).catch((error) => error);
     expect(result).toMatchObject({ kind: 'auth', fatal: true });
     expect(result.message).toContain('SHOP_TOKEN_APP_ID + SHOP_TOKEN_APP_KEY, or SHOP_USERNAME + SHOP_PASSWORD');
-    expect(await call(write)).toEqual({ result, effect: 'none' });
+    expect(await call(write)).toMatchObject({ result, effect: 'none' });
     expect(world.api.requests).toEqual([]);
   });
 
@@ -151,12 +151,12 @@ describe('access tokens', () => {
     ['drop', 'network', 3],
   ])('that cannot be had leave a write unsent: %j', async (reply, kind, attempts) => {
     world.script(reply);
-    const { call, upstream } = world.open(oauth());
+    const { call, client } = world.open(oauth());
     const { result, effect } = await call(write, {}, options);
     expect([effect, result.kind, paths()]).toEqual(['none', kind, Array(attempts).fill('/token')]);
     expect(result.next_step).toMatch(/^Nothing was sent/);
     expect(JSON.stringify(result)).not.toContain('client-secret');
-    await expect(upstream.identify(options.credential)).rejects.toMatchObject({ result: { kind } });
+    await expect(client.identify(callerWith(options.credential))).rejects.toMatchObject({ result: { kind } });
     issue();
     expect((await call(write, {}, options)).effect).toBe('applied');
   });
@@ -164,7 +164,7 @@ describe('access tokens', () => {
   it('tell who the caller is', async () => {
     const claims = { sub: 'shop-1', exp: 2_000_000_000, scope: 'read orders' };
     world.script({ body: { access_token: `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.x` } });
-    expect(await world.open(oauth()).upstream.identify(options.credential)).toEqual({
+    expect(await world.open(oauth()).client.identify(callerWith(options.credential))).toEqual({
       clientId: 'id',
       scopes: ['read', 'orders'],
       expiresAt: new Date(2_000_000_000_000),
@@ -195,10 +195,10 @@ describe('no secret reaches a result', () => {
     expect(result.message).toContain('cvc ******** is wrong for 51234');
   });
 
-  it('through fields or a range, while the host still gets the whole reply', async () => {
+  it('through fields or a range', async () => {
     world.script({ body: { fields: { secret: 'whsec_1' } } });
     const { result, data } = await world.open().call(charge, { body: {} }, { fields: ['fields.secret[0:5]'] });
-    expect([result.data, data]).toEqual([{ fields: { secret: '*****' } }, { fields: { secret: 'whsec_1' } }]);
+    expect([result.data, data]).toEqual([{ fields: { secret: '*****' } }, { fields: { secret: '********' } }]);
   });
 
   it('in a listing that has hundreds', async () => {

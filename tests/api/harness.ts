@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
 import { z } from 'zod';
-import { createUpstream } from '../../runtime/api/index.js';
+import { ApiClient } from '../../runtime/api/client.js';
 import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import type { ToolDeclaration } from '../../runtime/core/declaration/tool.js';
 import { Refusal } from '../../runtime/core/result.js';
+import { present } from '../../runtime/present/present.js';
 import { type MockApi, mockApi } from '../support/mock-api.js';
 
 export const settings = (changes: Partial<ApiSettings> = {}): ApiSettings => ({
@@ -40,11 +41,17 @@ export function tool(route, { body = undefined, ...parts } = {}, { safety, reque
   };
 }
 
+export const callerWith = (credential, account = 'shared') => ({
+  id: account,
+  account,
+  credential: async () => credential,
+});
+
 const silent = { info() {}, warn() {}, error() {} };
 
-/** An upstream that only prepares, and so needs no API behind it. */
+/** A client that only prepares, and so needs no API behind it. */
 export const offline = (api = {}, options = {}) =>
-  createUpstream({
+  new ApiClient({
     api: settings(api),
     target: { environment: 'production', production: true, baseUrl: 'http://127.0.0.1:1', overridden: true },
     log: silent,
@@ -61,18 +68,22 @@ export function refusal(action: () => unknown) {
   return expect.unreachable('nothing was refused');
 }
 
-/** A mock API for the file's tests, and upstreams that point at it. */
+/** A mock API for the file's tests, and clients that point at it. */
 export function useApi() {
   const opened = [];
   const world = {
     api: undefined as unknown as MockApi,
     open(api = {}, options = {}) {
       const target = { environment: 'production', production: true, baseUrl: world.api.url, overridden: true };
-      const upstream = offline(api, { target, backoffMs: 1, ...options });
-      opened.push(upstream);
-      const call = (declaration, args = {}, sendOptions = {}) =>
-        upstream.send(upstream.prepare(declaration, args), { credential: {}, ...sendOptions });
-      return { upstream, call };
+      const client = offline(api, { target, backoffMs: 1, ...options });
+      opened.push(client);
+      /** Gives the reply, and as `result` what a model would see of it. */
+      async function call(declaration, args = {}, { credential = {}, fields = undefined, ...sendOptions } = {}) {
+        const prepared = client.prepare(declaration, args);
+        const reply = await client.send(prepared, { caller: callerWith(credential), ...sendOptions });
+        return { ...reply, result: present(reply, prepared, { fields, language: settings(api).language }) };
+      }
+      return { client, call };
     },
     /** Answers with each reply in turn, and then with the last one. */
     script(...replies) {
@@ -87,7 +98,7 @@ export function useApi() {
     world.api.reply = () => ({});
   });
   afterAll(async () => {
-    await Promise.all(opened.map((upstream) => upstream.close()));
+    await Promise.all(opened.map((client) => client.close()));
     await world.api.close();
   });
   return world;

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { offline, refusal, tool } from './harness.js';
 
 const BASE = 'http://127.0.0.1:1';
-const upstream = offline();
+const client = offline();
 const any = z.any().optional();
-const urlOf = (declaration, args) => upstream.prepare(declaration, args).request.url.slice(BASE.length);
-const complaint = (declaration, args, using = upstream) => refusal(() => using.prepare(declaration, args)).message;
+const urlOf = (declaration, args) => client.prepare(declaration, args).request.url.slice(BASE.length);
+const complaint = (declaration, args, using = client) => refusal(() => using.prepare(declaration, args)).message;
 const styled = (route, location, encoding) =>
   tool(route, { [location]: { c: any } }, { request: { encodings: { [location]: { c: encoding } } } });
 const withBody = (format, mediaType, fields = {}, safety = {}) =>
@@ -56,7 +56,7 @@ describe('styles', () => {
   it('writes headers and cookies', () => {
     const declaration = tool('GET /', { headers: { 'X-A': any, 'Content-Length': any }, cookies: { a: any, b: any } });
     const args = { headers: { 'X-A': { R: 1 }, 'Content-Length': 9 }, cookies: { a: 'x; y', b: 2 } };
-    expect(upstream.prepare(declaration, args).request.headers).toEqual({
+    expect(client.prepare(declaration, args).request.headers).toEqual({
       accept: 'application/json',
       'x-a': 'R,1',
       cookie: 'a=x%3B%20y; b=2',
@@ -85,7 +85,7 @@ describe('a value never changes the request around it', () => {
     const property = fc.property(text, (id) => {
       let url: URL;
       try {
-        url = new URL(upstream.prepare(order, { path: { id } }).request.url);
+        url = new URL(client.prepare(order, { path: { id } }).request.url);
       } catch (error) {
         return error.result.kind === 'validation';
       }
@@ -126,7 +126,7 @@ describe('bodies', () => {
   it('writes a form: brackets where deep, JSON for an object with no style, and null as empty', () => {
     const declaration = withBody('form', 'application/x-www-form-urlencoded', { items: { style: 'deepObject' } });
     const body = { items: [{ price: 'p', tax: ['t'] }], address: { zip: '1' }, tags: ['a', 'b'], note: null };
-    expect(decodeURIComponent(`${upstream.prepare(declaration, { body }).request.body}`)).toBe(
+    expect(decodeURIComponent(`${client.prepare(declaration, { body }).request.body}`)).toBe(
       'items[0][price]=p&items[0][tax][0]=t&address={"zip":"1"}&tags=a&tags=b&note=',
     );
   });
@@ -137,13 +137,13 @@ describe('bodies', () => {
 
   it('writes multipart that another parser reads back, in the same bytes each time', async () => {
     const files = ['AP8=', { base64: 'aGk=', filename: 'a"\r\nb.txt', contentType: 'text/plain' }];
-    const { request } = upstream.prepare(upload, { body: { title: 'ação', files } });
+    const { request } = client.prepare(upload, { body: { title: 'ação', files } });
     const form = await new Response(request.body, { headers: request.headers }).formData();
     const [first, second] = form.getAll('files');
     expect(form.get('title')).toBe('ação');
     expect([first.type, [...new Uint8Array(await first.arrayBuffer())]]).toEqual(['image/png', [0, 255]]);
     expect([second.name, second.type, await second.text()]).toEqual(['a"\r\nb.txt', 'text/plain', 'hi']);
-    expect(upstream.prepare(upload, { body: { title: 'ação', files } }).request).toEqual(request);
+    expect(client.prepare(upload, { body: { title: 'ação', files } }).request).toEqual(request);
   });
 
   it.each(['/tmp/a.png', 'https://a.invalid/b', 'plain words!', { base64: 'aGk=', contentType: 'a/b\r\nX: 1' }])(
@@ -158,12 +158,12 @@ describe('bodies', () => {
     ['text', 'application/x-ndjson', [{ a: 1 }, 2], 'application/x-ndjson', '{"a":1}\n2\n'],
     ['binary', 'image/*', 'aGk=', 'application/octet-stream', 'hi'],
   ])('writes %s as %s', (format, mediaType, body, contentType, text) => {
-    const { request } = upstream.prepare(withBody(format, mediaType), { body });
+    const { request } = client.prepare(withBody(format, mediaType), { body });
     expect([request.headers['content-type'], `${request.body}`]).toEqual([contentType, text]);
   });
 
   it('shows a file by its size and hash', () => {
-    expect(upstream.show(upstream.prepare(upload, { body: { files: 'aGk=' } })).body).toEqual({
+    expect(client.show(client.prepare(upload, { body: { files: 'aGk=' } })).body).toEqual({
       files: { bytes: 2, sha256: expect.stringMatching(/^8f434346/) },
     });
   });
@@ -178,8 +178,8 @@ it('shows a request with its secrets masked, and sends them whole', () => {
     headers: { 'x-pin': 1 },
     body: { cards: [{ number: 4, n: 1 }] },
   };
-  const call = upstream.prepare(tool('POST /{token}', parts, { safety: { secrets } }), args);
-  expect(upstream.show(call)).toEqual({
+  const call = client.prepare(tool('POST /{token}', parts, { safety: { secrets } }), args);
+  expect(client.show(call)).toEqual({
     method: 'POST',
     url: `${BASE}/********?a.b=********`,
     headers: { 'x-pin': '********' },

@@ -146,15 +146,18 @@ describe('redirects', () => {
 
   it.each([
     [write, 302, 1, 'unknown'],
-    [write, 307, 1, 'unknown'],
+    [write, 307, 2, 'applied'],
     [write, 303, 1, 'applied'],
     [keyed, 302, 1, 'unknown'],
     [keyed, 308, 2, 'applied'],
-  ])('resend a write only under an honoured key (%#)', async (declaration, code, attempts, effect) => {
-    world.script(status(code, { location: '/b' }), {});
-    const sent = await world.open().call(declaration, {}, key);
-    expect([world.api.requests.length, sent.effect]).toEqual([attempts, effect]);
-  });
+  ])(
+    'resend a write only where they say that it was not carried out (%#)',
+    async (declaration, code, attempts, effect) => {
+      world.script(status(code, { location: '/b' }), {});
+      const sent = await world.open().call(declaration, {}, key);
+      expect([world.api.requests.length, sent.effect]).toEqual([attempts, effect]);
+    },
+  );
 
   it('end when they go round', async () => {
     world.script(status(302, { location: '/a' }));

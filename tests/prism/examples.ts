@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createUpstream } from '../../runtime/api/index.js';
+import { ApiClient } from '../../runtime/api/client.js';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { Refusal } from '../../runtime/core/result.js';
 
@@ -33,19 +33,23 @@ export async function* sendExamples(contract: string, baseUrl: string) {
     const { api, tools } = compiled.catalog;
     const reference = await compiled.loadReference();
     const target = { environment: 'prism', production: false, baseUrl, overridden: true };
-    const upstream = createUpstream({ api, target, routes: tools, log: SILENT, backoffMs: 1 });
-    const options = { credential: credentialFor(api), idempotencyKey: '3f2b8c1e-5a4d-4e6f-9b7a-0c1d2e3f4a5b' };
+    const client = new ApiClient({ api, target, routes: tools, log: SILENT, backoffMs: 1 });
+    const options = {
+      caller: { credential: async () => credentialFor(api) },
+      idempotencyKey: '3f2b8c1e-5a4d-4e6f-9b7a-0c1d2e3f4a5b',
+    };
 
     async function send(name: string) {
       const tool = await compiled.loadTool(name);
       // Prism serves every path at its root, whatever base path an operation's own server has.
       const atRoot = { ...tool, request: { ...tool.request, server: undefined } };
-      const call = upstream.prepare(atRoot, reference.tools[name].example);
-      return (await upstream.send(call, options)).result;
+      const call = client.prepare(atRoot, reference.tools[name].example);
+      const { failure, status } = await client.send(call, options);
+      return failure ?? { ok: true, http_status: status };
     }
 
     for (const { name, method, path } of tools) yield { method, path, result: await send(name).catch(refusalOf) };
-    await upstream.close();
+    await client.close();
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,10 +1,12 @@
 import type { Language } from '../../core/declaration/api.js';
-import { inMebibytes, MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../limits.js';
-
-const sizeLimit = inMebibytes(MAX_ARGUMENT_BYTES);
 
 const en = {
   language: 'en',
+  nothingSent: 'Nothing was sent.',
+  missingCredential: (choices: string[]) => `This operation needs a credential: ${choices.join(', or ')}.`,
+  setVariables: (choices: string[]) => `Set ${choices.join(', or ')} in the server's environment, and restart it.`,
+  unsendableCredential: 'The credential holds a line break or another character that HTTP cannot carry.',
+
   invalid: 'Invalid arguments.',
   more: (count: number) => `and ${count} more`,
   seeSchema: (api: string, operation: string) =>
@@ -26,8 +28,8 @@ const en = {
   nearest: (names: string[]) => `did you mean ${names.join(', ')}?`,
   declared: (names: string) => `it takes ${names}`,
 
-  tooLarge: `the arguments are over the limit of ${sizeLimit}`,
-  tooDeep: `is nested deeper than the limit of ${MAX_ARGUMENT_DEPTH} levels`,
+  tooLarge: (sizeLimit: string) => `the arguments are over the limit of ${sizeLimit}`,
+  tooDeep: (levels: number) => `is nested deeper than the limit of ${levels} levels`,
   lostDigits: 'is an integer beyond 2^53, which may have lost digits as a JSON number; give it as a string of digits',
   brokenText: 'holds half of a Unicode surrogate pair',
   pathValue: 'cannot be empty, and cannot be or contain a "." or ".." segment: that would change the endpoint',
@@ -39,10 +41,15 @@ const en = {
   mediaType: 'must be a media type such as image/png',
 };
 
-export type ArgumentMessages = typeof en;
+export type Messages = typeof en;
 
-const ptBR: ArgumentMessages = {
+const ptBR: Messages = {
   language: 'pt-BR',
+  nothingSent: 'Nada foi enviado.',
+  missingCredential: (choices) => `Esta operação exige uma credencial: ${choices.join(', ou ')}.`,
+  setVariables: (choices) => `Defina ${choices.join(', ou ')} no ambiente do servidor e reinicie-o.`,
+  unsendableCredential: 'A credencial contém uma quebra de linha ou outro caractere que o HTTP não transporta.',
+
   invalid: 'Argumentos inválidos.',
   more: (count) => `e mais ${count}`,
   seeSchema: (api, operation) =>
@@ -63,8 +70,8 @@ const ptBR: ArgumentMessages = {
   nearest: (names) => `você quis dizer ${names.join(', ')}?`,
   declared: (names) => `ela aceita ${names}`,
 
-  tooLarge: `os argumentos passam do limite de ${sizeLimit}`,
-  tooDeep: `passa do limite de ${MAX_ARGUMENT_DEPTH} níveis de aninhamento`,
+  tooLarge: (sizeLimit) => `os argumentos passam do limite de ${sizeLimit}`,
+  tooDeep: (levels) => `passa do limite de ${levels} níveis de aninhamento`,
   lostDigits:
     'é um inteiro acima de 2^53, que pode ter perdido dígitos como número JSON; envie-o como string de dígitos',
   brokenText: 'contém metade de um par substituto Unicode',
@@ -77,4 +84,4 @@ const ptBR: ArgumentMessages = {
   mediaType: 'deve ser um media type, como image/png',
 };
 
-export const ARGUMENT_MESSAGES: Record<Language, ArgumentMessages> = { en, 'pt-BR': ptBR };
+export const MESSAGES: Record<Language, Messages> = { en, 'pt-BR': ptBR };

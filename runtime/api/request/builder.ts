@@ -1,24 +1,51 @@
+// Turns a call's arguments into a request.
 import type { ApiSettings } from '../../core/declaration/api.js';
 import type { RequestMapping } from '../../core/declaration/request.js';
 import type { CallArguments } from '../../core/declaration/tool.js';
-import { reject } from '../arguments/problem.js';
-import type { PreparedRequest, Target } from '../port.js';
-import { baseUrlOf } from '../target.js';
+import { unicodeEscape } from '../../core/json.js';
+import { reject } from '../arguments/problems.js';
+import type { PreparedRequest } from '../client.js';
+import { baseUrlOf, type Target } from '../target.js';
 import { encodeBody } from './body.js';
-import { headersOf } from './headers.js';
-import type { Route } from './routes.js';
-import { compileUrl } from './url.js';
+import {
+  type Escape,
+  encodingOf,
+  expand,
+  isHeaderValue,
+  isJsonType,
+  pairsOf,
+  percentEncode,
+  verbatim,
+} from './styles.js';
+import { compileUrl, type Route } from './url.js';
 
-export interface RequestBuilder {
-  url(args: CallArguments): string;
-  /** The caller's own header and cookie parameters. */
-  headers(args: CallArguments): Record<string, string>;
-  build(args: CallArguments): PreparedRequest;
+/** These describe the connection or frame the body. The transport writes them, whatever a contract declares. */
+const TRANSPORT_HEADER =
+  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|accept-encoding)$/;
+const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+
+const given = (part: Record<string, unknown> | undefined): [string, unknown][] =>
+  part ? Object.entries(part).filter(([, value]) => value !== undefined && value !== null) : [];
+
+/** A header cannot carry Unicode, but JSON in it can. */
+const asAsciiJson: Escape = (json) => json.replace(/[^ -~]/g, unicodeEscape);
+
+function cookiePairs(args: CallArguments, { encodings }: RequestMapping, reserved: string[]): string[] {
+  return given(args.cookies).flatMap(([name, value]) => {
+    const encoding = encodingOf(encodings?.cookies, name);
+    return pairsOf(name, value, encoding, encoding.style === 'cookie' ? verbatim : percentEncode).map(([key, text]) => {
+      if (reserved.includes(key)) reject(['cookies', name], (say) => say.reserved);
+      if (!isHeaderValue(text) || text.includes(';')) reject(['cookies', name], (say) => say.headerValue);
+      return `${TOKEN.test(key) ? key : percentEncode(key)}=${text}`;
+    });
+  });
 }
 
+type Reserved = Record<'header' | 'query' | 'cookie', string[]>;
+
 /** The names that carry this operation's credential, by location. */
-function credentialNames(api: ApiSettings, mapping: RequestMapping): Record<'header' | 'query' | 'cookie', string[]> {
-  const names = { header: [] as string[], query: [] as string[], cookie: [] as string[] };
+function credentialNames(api: ApiSettings, mapping: RequestMapping): Reserved {
+  const names: Reserved = { header: [], query: [], cookie: [] };
   for (const name of (mapping.security ?? api.security).flat()) {
     const scheme = api.authSchemes[name];
     if (scheme?.type !== 'apiKey') names.header.push('authorization');
@@ -28,37 +55,51 @@ function credentialNames(api: ApiSettings, mapping: RequestMapping): Record<'hea
 }
 
 /** Does once, for an operation, all the work that does not depend on a call's values. */
-export function createRequestBuilder(
-  mapping: RequestMapping,
-  { api, target, routes }: { api: ApiSettings; target: Target; routes: readonly Route[] },
-): RequestBuilder {
-  const reserved = credentialNames(api, mapping);
-  const baseUrl = baseUrlOf(mapping.server, api, target);
-  const pathAndQuery = compileUrl(mapping, routes, reserved.query);
-  const url = (args: CallArguments): string => baseUrl + pathAndQuery(args);
-  const headers = (args: CallArguments): Record<string, string> => headersOf(args, mapping, reserved);
+export class RequestBuilder {
+  readonly url: (args: CallArguments) => string;
+  readonly #reserved: Reserved;
 
-  function assemble(args: CallArguments): PreparedRequest {
-    const request: PreparedRequest = { method: mapping.method, url: url(args), headers: headers(args) };
-    request.headers.accept ??= mapping.accept ?? 'application/json';
-    if (mapping.body && args.body !== undefined) {
-      const { bytes, contentType } = encodeBody(args.body, mapping.body);
-      request.headers['content-type'] = contentType;
-      request.body = bytes;
-    }
-    return request;
+  constructor(
+    private readonly mapping: RequestMapping,
+    { api, target, routes = [] }: { api: ApiSettings; target: Target; routes?: readonly Route[] },
+  ) {
+    this.#reserved = credentialNames(api, mapping);
+    const baseUrl = baseUrlOf(mapping.server, api, target);
+    const pathAndQuery = compileUrl(mapping, routes, this.#reserved.query);
+    this.url = (args) => baseUrl + pathAndQuery(args);
   }
 
-  return {
-    url,
-    headers,
-    build(args) {
-      try {
-        return assemble(args);
-      } catch (error) {
-        if (error instanceof URIError) reject([], (say) => say.brokenText);
-        throw error;
-      }
-    },
-  };
+  /** The caller's own header and cookie parameters. */
+  headers(args: CallArguments): Record<string, string> {
+    const { mapping } = this;
+    const reserved = this.#reserved;
+    const headers: Record<string, string> = {};
+    for (const [name, value] of given(args.headers)) {
+      const lower = name.toLowerCase();
+      if (TRANSPORT_HEADER.test(lower)) continue;
+      if (reserved.header.includes(lower)) reject(['headers', name], (say) => say.reserved);
+      const encoding = encodingOf(mapping.encodings?.headers, name);
+      const text = expand(name, value, encoding, isJsonType(encoding.mediaType ?? '') ? asAsciiJson : verbatim);
+      if (!TOKEN.test(name) || !isHeaderValue(text)) reject(['headers', name], (say) => say.headerValue);
+      headers[lower] = text;
+    }
+    const cookies = cookiePairs(args, mapping, reserved.cookie);
+    if (cookies.length > 0) headers.cookie = [headers.cookie ?? [], cookies].flat().join('; ');
+    return headers;
+  }
+
+  build(args: CallArguments): PreparedRequest {
+    const { method, accept = 'application/json', body } = this.mapping;
+    try {
+      const request: PreparedRequest = { method, url: this.url(args), headers: this.headers(args) };
+      request.headers.accept ??= accept;
+      if (!body || args.body === undefined) return request;
+      const { bytes, contentType } = encodeBody(args.body, body);
+      request.headers['content-type'] = contentType;
+      return { ...request, body: bytes };
+    } catch (error) {
+      if (error instanceof URIError) reject([], (say) => say.brokenText);
+      throw error;
+    }
+  }
 }

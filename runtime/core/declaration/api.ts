@@ -4,6 +4,14 @@ import type { FieldPath } from './tool.js';
 export const LANGUAGES = ['en', 'pt-BR'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
 export type AuthScheme =
   | { type: 'bearer' }
   | { type: 'basic' }
@@ -40,6 +48,8 @@ export interface ApiSettings {
   /** The contract's `info.version`. */
   version: string;
   language: Language;
+  /** An IANA name: the zone in which the account's days begin. */
+  timeZone?: string;
   /** Added to the server's instructions. */
   instructions?: string;
   /** Always has `production`, which is the default. */
