@@ -5,9 +5,6 @@ import { inMebibytes, MAX_REDIRECTS, MAX_REPLY_BYTES, MAX_REPLY_DEPTH } from './
 const replyLimit = inMebibytes(MAX_REPLY_BYTES);
 
 const en = {
-  missingCredential: (choices: string[]) => `This operation needs a credential: ${choices.join(', or ')}.`,
-  setVariables: (choices: string[]) => `Set ${choices.join(', or ')} in the server's environment, and restart it.`,
-  unsendableCredential: 'The credential holds a line break or another character that HTTP cannot carry.',
   tokenFailed: 'No access token could be had.',
   tokenMissing: 'The token endpoint answered without a usable access_token.',
   internal: 'The server failed while it handled this call.',
@@ -83,9 +80,6 @@ const en = {
 export type Messages = typeof en;
 
 const ptBR: Messages = {
-  missingCredential: (choices) => `Esta operação exige uma credencial: ${choices.join(', ou ')}.`,
-  setVariables: (choices) => `Defina ${choices.join(', ou ')} no ambiente do servidor e reinicie-o.`,
-  unsendableCredential: 'A credencial contém uma quebra de linha ou outro caractere que o HTTP não transporta.',
   tokenFailed: 'Não foi possível obter um token de acesso.',
   tokenMissing: 'O endpoint de token respondeu sem um access_token utilizável.',
   internal: 'O servidor falhou ao tratar esta chamada.',

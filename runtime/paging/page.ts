@@ -1,6 +1,6 @@
 import LinkHeader from 'http-link-header';
-import { declaredKeys } from '../api/arguments/shape.js';
-import type { PreparedCall } from '../api/port.js';
+import { declaredKeys } from '../api/arguments/problems.js';
+import type { PreparedCall } from '../api/client.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Paging } from '../core/declaration/tool.js';
 import { valueAt } from '../core/field-path.js';

@@ -1,4 +1,4 @@
-import { declaredKeys } from '../api/arguments/shape.js';
+import { declaredKeys } from '../api/arguments/problems.js';
 import { MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../api/limits.js';
 import { sentences } from '../api/messages.js';
 import type { Paging } from '../core/declaration/tool.js';

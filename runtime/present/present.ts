@@ -1,6 +1,6 @@
+import type { PreparedCall } from '../api/client.js';
 import { inMebibytes, MAX_ATTACHMENT_BYTES, MAX_RESULT_BYTES } from '../api/limits.js';
 import { MESSAGES, type Messages } from '../api/messages.js';
-import type { PreparedCall } from '../api/port.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Language } from '../core/declaration/api.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';

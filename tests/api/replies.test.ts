@@ -97,11 +97,10 @@ describe('an error', () => {
     expect(result).toMatchObject({ kind: 'conflict', next_step: expect.stringContaining('Do not repeat') });
   });
 
-  it.each([typed('text/html', '<!DOCTYPE html>', 403), typed('text/plain', 'error code: 1010', 403)])(
-    'from a firewall is no missing scope (%#)',
-    async (reply) =>
-      expect(await resultOf(reply)).toMatchObject({ kind: 'server', message: expect.stringContaining('firewall') }),
-  );
+  it('from a firewall is no missing scope', async () => {
+    const result = await resultOf(typed('text/html', '<!DOCTYPE html>', 403));
+    expect(result).toMatchObject({ kind: 'server', message: expect.stringContaining('firewall') });
+  });
 
   it("says how long to wait, in the API's language", async () => {
     world.script({ status: 429, headers: { 'retry-after': '120' } });

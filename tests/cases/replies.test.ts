@@ -1,4 +1,4 @@
-import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { gives, list, object, sends, table, takes, text, whole } from './table.js';
 
 const as = (type, body, more) => ({ headers: { 'content-type': type }, body, ...more });
@@ -52,8 +52,6 @@ table('replies', [
     {},
     gives(as('text/csv; charset=ISO-8859-1', Buffer.from('ação', 'latin1')), { data: 'ação' }),
     gives(as('application/json; charset=utf-16le', Buffer.from('"ação"', 'utf16le')), { data: 'ação' }),
-    gives(as('text/csv', Buffer.from('\ufeffação', 'utf16le')), { data: 'ação' }),
-    gives(as('text/csv', Buffer.from('ação', 'latin1')), { data: 'ação' }),
     gives(as('application/json; charset=utf8mb4', '"ação"'), { data: 'ação' }),
   ],
   [
@@ -63,7 +61,6 @@ table('replies', [
     packed('gzip', gzipSync('{"a":1}')),
     packed('br', brotliCompressSync('{"a":1}')),
     packed('deflate', deflateSync('{"a":1}')),
-    packed('deflate', deflateRawSync('{"a":1}')),
     packed('gzip, br', brotliCompressSync(gzipSync('{"a":1}'))),
     packed('identity', '{"a":1}'),
   ],

@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { TextDecoder } from 'node:util';
 import { isContainer, tryParseJson } from '../../core/json.js';
+import { type HttpResponse, headerOf } from '../http.js';
 import { MAX_REPLY_DEPTH } from '../limits.js';
 import type { Messages } from '../messages.js';
-import { OCTET_STREAM } from '../request/files.js';
+import { OCTET_STREAM } from '../request/body.js';
 import { isJsonType } from '../request/styles.js';
-import { headerOf, type Reply } from '../send/transport.js';
 
 export type Decoded =
   /** Parsed JSON, text, or null for an empty body. */
@@ -16,23 +15,11 @@ export type Decoded =
 const TEXT_TYPE = /^text\/|[/+-](xml|yaml|javascript|ndjson|jsonl|json-seq|x-www-form-urlencoded|graphql|csv)$/;
 const MEDIA_TYPE = /^(image|audio|video)\/|\/pdf$/;
 const CONTROL = /[^\t\n\f\r -\xff]/;
-const MARKED_CHARSETS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 const JSON_START = /^\s*[[{]/;
 const HTML_START = /^\s*<(!doctype html|html|head|body)\b/i;
-const utf8 = new TextDecoder();
-
-/** A byte order mark comes first, then the label. Unlabelled text that is not UTF-8 is read as browsers read it. */
-function textOf(body: Buffer, contentType: string): string {
-  const charset =
-    MARKED_CHARSETS[body.toString('hex', 0, 2)] ??
-    /charset="?([\w-]+)/i.exec(contentType)?.[1] ??
-    (isUtf8(body) ? 'utf-8' : 'windows-1252');
-  try {
-    return (/^utf-?8$/i.test(charset) ? utf8 : new TextDecoder(charset)).decode(body);
-  } catch {
-    return utf8.decode(body);
-  }
-}
+/** The charsets that APIs label their text with, beside UTF-8. */
+const CHARSET =
+  /charset="?(iso-8859-(?:1[035]?|[2-9])|windows-125[0-8]|latin1|utf-16[lb]e|shift_jis|euc-(?:jp|kr)|gbk|big5)\b/i;
 
 /** There are too many types of text to list, so the bytes decide, unless the type is one that a client can show. */
 const isText = (body: Buffer, mimeType: string): boolean =>
@@ -48,16 +35,16 @@ function nestsDeeperThan(value: unknown, levels: number): boolean {
 }
 
 /** `accept` is what the operation answers in, where that is not JSON. */
-export function decode(reply: Reply, accept: string | undefined): Decoded {
-  const { body, damage } = reply;
+export function decode(response: HttpResponse, accept: string | undefined): Decoded {
+  const { body, damage } = response;
   if (damage) return { unreadable: damage };
   if (body.length === 0) return { value: null };
-  const contentType = headerOf(reply, 'content-type') ?? '';
+  const contentType = headerOf(response, 'content-type') ?? '';
   const saysJson = isJsonType(contentType);
   const mimeType = saysJson ? 'application/json' : (contentType.split(';')[0] as string).trim().toLowerCase();
   if (!saysJson && !isText(body, mimeType)) return { bytes: body, mimeType: mimeType || OCTET_STREAM };
 
-  const text = textOf(body, contentType);
+  const text = new TextDecoder(CHARSET.exec(contentType)?.[1]).decode(body);
   // Some servers label their JSON as text or HTML.
   const value = saysJson || (!accept && JSON_START.test(text)) ? tryParseJson(text) : undefined;
   if (value !== undefined) return nestsDeeperThan(value, MAX_REPLY_DEPTH) ? { unreadable: 'depth' } : { value };

@@ -3,11 +3,11 @@ import { valueAt } from '../../core/field-path.js';
 import { isContainer } from '../../core/json.js';
 import type { ErrorKind, Failure } from '../../core/result.js';
 import { conceal, scrub } from '../../masking/mask.js';
+import type { PreparedCall } from '../client.js';
+import { type Exchange, type HttpResponse, headerOf } from '../http.js';
 import { MESSAGES, type Messages, sentences } from '../messages.js';
-import type { PreparedCall } from '../port.js';
-import { type History, isSuccess, retryAfterSeconds } from '../send/retry.js';
-import type { TokenFailure } from '../send/tokens.js';
-import { type Exchange, headerOf, type Reply } from '../send/transport.js';
+import { type History, isSuccess, retryAfterSeconds } from '../retry.js';
+import type { TokenFailure } from '../tokens.js';
 import { type Decoded, decode } from './decode.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
 
@@ -56,10 +56,10 @@ function isRefusal(status: number, body: unknown, faultsFields: boolean, { api, 
   return Boolean(refusalStatuses?.includes(status) && (message ? valueAt(body, message) : sentenceOf(body)));
 }
 
-function kindOf(reply: Reply, body: unknown, fieldErrors: string[], context: Context): ErrorKind {
-  const { status } = reply;
+function kindOf(response: HttpResponse, body: unknown, fieldErrors: string[], context: Context): ErrorKind {
+  const { status } = response;
   if (status >= 500) return 'server';
-  if (status === 403 && (headerOf(reply, 'retry-after') || headerOf(reply, 'x-ratelimit-remaining') === '0'))
+  if (status === 403 && (headerOf(response, 'retry-after') || headerOf(response, 'x-ratelimit-remaining') === '0'))
     return 'rate_limit';
   // A call with no body and no query has no field to correct, whatever field the API blames.
   const { body: sentBody, query = {} } = context.call?.args ?? {};
@@ -70,36 +70,30 @@ function kindOf(reply: Reply, body: unknown, fieldErrors: string[], context: Con
   return KINDS[status] ?? 'validation';
 }
 
-function isBlocked(reply: Reply, decoded: Decoded): boolean {
-  if (reply.status !== 403) return false;
-  const isHtml = 'unreadable' in decoded && decoded.unreadable === 'html';
-  return isHtml || 'cf-mitigated' in reply.headers || /^error code: \d+/.test(reply.body.toString('utf8', 0, 20));
-}
-
-function refusedFault(reply: Reply, context: Context): Fault {
+function refusedFault(response: HttpResponse, context: Context): Fault {
   const { api, secrets, call } = context;
-  const { status } = reply;
+  const { status } = response;
   const say = MESSAGES[api.language];
-  const decoded = decode(reply, undefined);
-  if (isBlocked(reply, decoded))
+  const decoded = decode(response, undefined);
+  if (status === 403 && 'unreadable' in decoded && decoded.unreadable === 'html')
     return {
       kind: 'server',
       status,
       fatal: true,
-      message: sentences(say.blocked, 'unreadable' in decoded && say.unreadable[decoded.unreadable]),
+      message: sentences(say.blocked, say.unreadable.html),
       advice: say.checkAddress,
     };
 
   const body = 'value' in decoded ? conceal(decoded.value, call?.tool.safety.secrets?.reply, secrets, true) : null;
   const fieldErrors = fieldErrorsOf(body);
-  const kind = kindOf(reply, body, fieldErrors, context);
+  const kind = kindOf(response, body, fieldErrors, context);
   const sentence = sentenceOf(body, api.errors?.message);
   const reason = sentences(
     !fieldErrors.some((line) => sentence && line.endsWith(sentence)) && sentence,
     fieldErrors.join('; '),
   );
   const scopes = kind === 'scope' ? (call?.tool.safety.scopes ?? []) : [];
-  const wait = retryAfterSeconds(reply);
+  const wait = retryAfterSeconds(response);
   return {
     kind,
     status,

@@ -2,10 +2,10 @@
 import type { ApiSettings } from '../../core/declaration/api.js';
 import { type Failure, Refusal } from '../../core/result.js';
 import { conceal, requestSecrets, scrub } from '../../masking/mask.js';
-import type { PreparedCall } from '../port.js';
-import { type History, isSuccess } from '../send/retry.js';
-import { TokenFailure } from '../send/tokens.js';
-import { type Exchange, headerOf } from '../send/transport.js';
+import type { PreparedCall } from '../client.js';
+import { type Exchange, headerOf } from '../http.js';
+import { type History, isSuccess } from '../retry.js';
+import { TokenFailure } from '../tokens.js';
 import { decode } from './decode.js';
 import { type Fault, failureOf, faultOf, internalFault, tokenFault, unreadableFault } from './failure.js';
 

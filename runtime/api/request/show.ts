@@ -3,9 +3,9 @@ import type { BodyMapping } from '../../core/declaration/request.js';
 import { MASK } from '../../core/field-path.js';
 import { isObject } from '../../core/json.js';
 import { maskArguments } from '../../masking/mask.js';
-import type { PreparedCall, ShownRequest } from '../port.js';
+import type { PreparedCall, ShownRequest } from '../client.js';
+import { formatFor, readFile } from './body.js';
 import type { RequestBuilder } from './builder.js';
-import { formatFor, readFile } from './files.js';
 import { encodingOf, percentEncode } from './styles.js';
 
 const unescapeMask = (text: string): string => text.replaceAll(percentEncode(MASK), MASK);

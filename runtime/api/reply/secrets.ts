@@ -1,1 +1,0 @@
-export { scrub } from '../../masking/mask.js';
