@@ -1,11 +1,12 @@
 // Gets the person to a signed-in approval page: a running server's or, failing that, one served from here.
-import { canOpenBrowser, openBrowser } from '../../runtime/approvals/local/browser.js';
-import { findPages, type LivePage } from '../../runtime/approvals/local/find-pages.js';
-import { TICKET_SECONDS } from '../../runtime/approvals/local/tickets.js';
+import { recordedPages } from '../../runtime/approvals/address.js';
+import { canOpenBrowser, openBrowser } from '../../runtime/approvals/index.js';
+import { Sealer, sayHello, signInLink, TICKET_SECONDS } from '../../runtime/approvals/seal.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import { createLog } from '../../runtime/core/log.js';
 import type { JournalAdmin } from '../../runtime/writes/port.js';
-import { countOf } from './print.js';
+
+const countOf = (count: number): string => (count === 1 ? '1 write' : `${count} writes`);
 
 export interface Opened {
   store: string;
@@ -17,27 +18,34 @@ export interface OwnPage {
   baseUrl?: string;
 }
 
-async function open({ operationIds, signInLink }: LivePage): Promise<void> {
+async function open(sealer: Sealer, operationIds: string[]): Promise<void> {
+  const link = await signInLink(sealer, operationIds.length === 1 ? operationIds[0] : undefined);
   const writes = countOf(operationIds.length);
   const isOpen =
     canOpenBrowser(process.env) &&
-    (await openBrowser(signInLink, process.env).then(
+    (await openBrowser(link, process.env).then(
       () => true,
       () => false,
     ));
   console.log(
     isOpen
       ? `Opened the approval page for ${writes}. If no window came up, run this again with BROWSER=none.`
-      : `Sign in to decide on ${writes}. The link works once, for ${TICKET_SECONDS / 60} minutes. Never give it to an agent.\n  ${signInLink}`,
+      : `Sign in to decide on ${writes}. The link works once, for ${TICKET_SECONDS / 60} minutes. Never give it to an agent.\n  ${link}`,
   );
 }
 
 /** Gives the writes that no page shows. */
 async function openRunning({ store, admin }: Opened, operationIds: string[]): Promise<string[]> {
-  const pages = await findPages(store, admin, operationIds);
-  for (const page of pages) await open(page);
-  const shown = new Set(pages.flatMap((page) => page.operationIds));
-  return operationIds.filter((id) => !shown.has(id));
+  const greeted = (await recordedPages(store)).map(async ({ origin }) => {
+    const sealer = new Sealer(async () => admin, origin);
+    return { sealer, waiting: (await sayHello(sealer)) ?? [] };
+  });
+  const left = new Set(operationIds);
+  for (const { sealer, waiting } of await Promise.all(greeted)) {
+    const here = waiting.filter((id) => left.delete(id));
+    if (here.length > 0) await open(sealer, here);
+  }
+  return [...left];
 }
 
 function untilInterrupted(): Promise<void> {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { localUser } from '../../runtime/approvals/local/browser.js';
+import { localUser } from '../../runtime/approvals/index.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
-import { defaultStore, defaultStores } from '../../runtime/journal/location.js';
+import { visible } from '../../runtime/effects/text.js';
+import { defaultStore, defaultStores } from '../../runtime/journal/store.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
 import type { WriteView } from '../../runtime/writes/port.js';
 import { type Opened, openPages } from './pages.js';
-import { describeWrite } from './print.js';
 
 export interface ApprovalsFlags {
   store?: string;
@@ -19,6 +19,19 @@ export interface ApprovalsFlags {
 
 interface Listed extends Opened {
   waiting: WriteView[];
+}
+
+function describeWrite(view: WriteView): string {
+  const { operationId, state, expiresAt, api, environment, callerLabel, tool, effect, request, duplicateOf } = view;
+  const left = expiresAt ? `, ${Math.ceil((expiresAt.getTime() - Date.now()) / 60_000)} min left` : '';
+  const lines = [
+    `${operationId}  ${state}${left}`,
+    `  ${effect}`,
+    `  ${request.method} ${request.url}`,
+    `  ${tool} on ${api} (${environment}), asked by ${callerLabel}`,
+    ...(duplicateOf ? [`  May be a duplicate of ${duplicateOf.operationId} (${duplicateOf.state}).`] : []),
+  ];
+  return lines.map(visible).join('\n');
 }
 
 function storesOf(given?: string, apiName?: string): string[] {

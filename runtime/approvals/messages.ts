@@ -7,6 +7,7 @@ export type Standing = WriteState | 'pending' | 'declined';
 export interface Notice {
   title: string;
   text: string;
+  ok?: boolean;
 }
 
 const notice = (title: string, text: string): Notice => ({ title, text });

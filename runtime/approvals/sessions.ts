@@ -1,66 +1,127 @@
-// A session is a sealed cookie, so it holds on every replica and the server keeps nothing.
+// Who is at the page. A session is a sealed cookie, so it holds on every replica.
 import { randomUUID, timingSafeEqual } from 'node:crypto';
-import type { Hono } from 'hono';
-import type { ApiSettings } from '../core/declaration/api.js';
-import { digest } from '../hosting/callers/digest.js';
-import { sealedCookie } from './cookies.js';
-import { MESSAGES } from './messages.js';
-import { pathOfWrite, SIGN_OUT } from './paths.js';
+import type { Context, Handler, Hono } from 'hono';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import type { CookieOptions } from 'hono/utils/cookie';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { digest } from '../core/caller.js';
+import type { Approver } from '../writes/port.js';
+import { pathOf, ROOT, SIGN_OUT } from './address.js';
+import type { Frame, Html } from './html.js';
 import type { Sealer } from './seal.js';
-import { formOf, type Session, type SignIn, type Site } from './site.js';
-import { layout } from './view/layout.js';
-import { noticeScreen, signInScreen } from './view/notices.js';
 
 const SESSION_SECONDS = 3600;
 
-const isSame = (a: string, b = ''): boolean => timingSafeEqual(Buffer.from(digest(a)), Buffer.from(digest(b)));
+/** Browsers drop a larger cookie in silence. */
+const MAX_COOKIE_BYTES = 4000;
 
-export interface SessionParts {
-  api: ApiSettings;
-  sealer: Sealer;
-  methods: SignIn[];
+/** What a way of signing in needs to know the person again. */
+export type Claims = Record<string, string>;
+
+interface Session {
+  method: SignIn['name'];
+  /** Every form that decides something must carry it. */
+  csrf: string;
+  claims: Claims;
 }
 
-export function createSite({ api, sealer, methods }: SessionParts): Site & { route(app: Hono): void } {
-  const words = MESSAGES[api.language];
-  const cookie = sealedCookie<Session>('session', sealer);
+export interface Visitor extends Approver {
+  csrf: string;
+}
 
-  const site: Site = {
-    sealer,
-    async show(c, screen, status, visitor) {
-      if (screen.refreshSeconds && c.req.method === 'GET') c.header('refresh', String(screen.refreshSeconds));
-      return c.html(layout(api, screen, visitor), status);
-    },
-    async admit(c, session, next) {
-      const fits = await cookie.write(c, { ...session, csrf: randomUUID() }, SESSION_SECONDS);
-      return fits ? c.redirect(pathOfWrite(next), 303) : site.askToSignIn(c, next, words.signIn.tooLong, 400);
-    },
-    askToSignIn(c, next, notice, status = 401) {
-      const prompts = methods.map((method) => method.prompt(next));
-      return site.show(c, signInScreen(words, prompts, notice), status);
-    },
-    signedIn: (answer) => async (c) => {
-      const { id } = c.req.param();
+/** One way for a person to show who they are. `next` is the place that they came for. */
+export interface SignIn {
+  name: 'local' | 'keys' | 'oidc';
+  prompt(next: string): Html;
+  route(app: Hono, sessions: Sessions): void;
+  /** Gives `undefined` once the claims no longer hold. */
+  approverOf(claims: Claims): Promise<Approver | undefined>;
+}
+
+/** The text fields of a posted form. */
+export const formOf = async (c: Context): Promise<Record<string, string | undefined>> =>
+  Object.fromEntries(new URLSearchParams(await c.req.text()));
+
+const isSame = (a: string, b = ''): boolean => timingSafeEqual(Buffer.from(digest(a)), Buffer.from(digest(b)));
+
+export class SealedCookie<T extends object> {
+  readonly #name: string;
+  readonly #options: CookieOptions;
+  readonly #sealer: Sealer;
+
+  constructor(kind: string, sealer: Sealer) {
+    const { protocol, port } = new URL(sealer.origin);
+    const secure = protocol === 'https:';
+    // Cookies ignore ports. The name keeps two servers on one host apart, and the seal holds for one origin only.
+    this.#name = `${secure ? '__Host-' : ''}opuntia-${kind}${port && `-${port}`}`;
+    // Lax, because people arrive by a link in their chat or from their provider. No GET decides anything.
+    this.#options = { path: secure ? '/' : ROOT, secure, httpOnly: true, sameSite: 'Lax' };
+    this.#sealer = sealer;
+  }
+
+  read(c: Context): Promise<T | undefined> {
+    return this.#sealer.open<T>(this.#name, getCookie(c, this.#name));
+  }
+
+  /** Gives `false`, and sets nothing, for a value that does not fit. */
+  async write(c: Context, value: T, seconds: number): Promise<boolean> {
+    const sealed = await this.#sealer.seal(this.#name, value, seconds);
+    if (sealed.length <= MAX_COOKIE_BYTES) setCookie(c, this.#name, sealed, { ...this.#options, maxAge: seconds });
+    return sealed.length <= MAX_COOKIE_BYTES;
+  }
+
+  clear(c: Context): void {
+    deleteCookie(c, this.#name, this.#options);
+  }
+}
+
+export class Sessions {
+  readonly sealer: Sealer;
+  readonly #frame: Frame;
+  readonly #methods: SignIn[];
+  readonly #cookie: SealedCookie<Session>;
+
+  constructor(frame: Frame, sealer: Sealer, methods: SignIn[]) {
+    this.sealer = sealer;
+    this.#frame = frame;
+    this.#methods = methods;
+    this.#cookie = new SealedCookie('session', sealer);
+  }
+
+  route(app: Hono): void {
+    for (const method of this.#methods) method.route(app, this);
+    app.post(SIGN_OUT, async (c) => {
+      this.#cookie.clear(c);
+      return c.redirect(pathOf((await formOf(c)).next), 303);
+    });
+  }
+
+  /** Starts a session, and sends the browser on to the place that it came for. */
+  async start(c: Context, method: SignIn['name'], claims: Claims, next?: string): Promise<Response> {
+    const fits = await this.#cookie.write(c, { method, claims, csrf: randomUUID() }, SESSION_SECONDS);
+    return fits ? c.redirect(pathOf(next), 303) : this.askToSignIn(c, next, this.#frame.words.signIn.tooLong, 400);
+  }
+
+  /** Shows the ways of signing in, under a sentence that says what went wrong or what happens next. */
+  async askToSignIn(c: Context, next = '', notice?: string, status: ContentfulStatusCode = 401): Promise<Response> {
+    const prompts = this.#methods.map((method) => method.prompt(next));
+    return this.#frame.signIn(c, prompts, notice, status);
+  }
+
+  /** Answers only a person who is signed in, and whose form, if they post one, is ours. */
+  signedIn(answer: (c: Context, visitor: Visitor) => Promise<Response>): Handler {
+    return async (c) => {
+      const { words } = this.#frame;
+      const { pathname, search } = new URL(c.req.url);
       const isPost = c.req.method === 'POST';
-      const session = await cookie.read(c);
+      const next = isPost ? c.req.param('id') : pathname.slice(ROOT.length + 1) + search;
+      const session = await this.#cookie.read(c);
       const approver =
-        session && (await methods.find(({ name }) => name === session.method)?.approverOf(session.proof));
-      if (!approver) return site.askToSignIn(c, id, isPost ? words.signIn.ended : undefined);
-      if (isPost && !isSame(session.csrf, (await formOf(c)).csrf)) {
-        return site.show(c, noticeScreen(words, words.staleForm, id), 403);
-      }
-      return answer(c, { approver, csrf: session.csrf });
-    },
-  };
-
-  return {
-    ...site,
-    route(app) {
-      for (const method of methods) method.route(app, site);
-      app.post(SIGN_OUT, async (c) => {
-        cookie.clear(c);
-        return c.redirect(pathOfWrite((await formOf(c)).next), 303);
-      });
-    },
-  };
+        session && (await this.#methods.find(({ name }) => name === session.method)?.approverOf(session.claims));
+      if (!approver) return this.askToSignIn(c, next, isPost ? words.signIn.ended : undefined);
+      if (isPost && !isSame(session.csrf, (await formOf(c)).csrf))
+        return this.#frame.notice(c, words.staleForm, 403, { back: next });
+      return answer(c, { ...approver, csrf: session.csrf });
+    };
+  }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { jsonBlock } from '../../runtime/approvals/view/text.js';
+import { jsonBlock } from '../../runtime/approvals/html.js';
 import { parseJson } from '../../runtime/core/json.js';
 
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };

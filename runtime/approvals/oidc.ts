@@ -1,24 +1,28 @@
 // The approver signs in at the callers' own provider: the code flow, with PKCE, state and nonce.
 import { html } from 'hono/html';
 import * as oidc from 'openid-client';
-import { messageOf } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import type { ResourceServer } from '../../hosting/callers/oauth/resource-server.js';
-import { sealedCookie } from '../cookies.js';
-import type { Messages } from '../messages.js';
-import { SIGN_IN } from '../paths.js';
-import type { SignIn } from '../site.js';
+import type { Caller } from '../core/caller.js';
+import { messageOf } from '../core/errors.js';
+import type { Log } from '../core/log.js';
+import { SIGN_IN } from './address.js';
+import type { Messages } from './messages.js';
+import { type Claims, SealedCookie, type SignIn } from './sessions.js';
 
 const START = `${SIGN_IN}/provider`;
 const CALLBACK = `${SIGN_IN}/callback`;
 const FLOW_SECONDS = 600;
+
+export interface OidcProvider {
+  provider: { configuration(): Promise<oidc.Configuration> };
+  accountOf(claims: Record<string, unknown>): Caller;
+}
 
 interface Flow {
   checks: { pkceCodeVerifier: string; expectedState: string; expectedNonce: string };
   next?: string;
 }
 
-export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { signIn: words }: Messages): SignIn {
+export function oidcSignIn({ provider, accountOf }: OidcProvider, log: Log, { signIn: words }: Messages): SignIn {
   async function authorizationUrl({ checks }: Flow, origin: string, afresh: boolean): Promise<string> {
     const config = await provider.configuration();
     const offered = config.serverMetadata().scopes_supported ?? [];
@@ -34,7 +38,7 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
   }
 
   /** The provider's tokens are dropped: the session needs only to know who signed in. */
-  async function identify({ checks }: Flow, callback: URL): Promise<Record<string, string>> {
+  async function identify({ checks }: Flow, callback: URL): Promise<Claims> {
     const claims = (await oidc.authorizationCodeGrant(await provider.configuration(), callback, checks)).claims();
     if (!claims) throw new Error('The provider gave no ID token.');
     return { iss: claims.iss, sub: claims.sub, preferred_username: accountOf(claims).label };
@@ -47,16 +51,16 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
 
   return {
     name: 'oidc',
-    async approverOf(proof) {
-      const caller = accountOf(proof);
+    async approverOf(claims) {
+      const caller = accountOf(claims);
       return { name: caller.label, caller };
     },
-    prompt: (next = '') => html`<div>
+    prompt: (next) => html`<div>
       <a class="button primary" href="${START}?${new URLSearchParams({ next })}">${words.submit}</a>
       <p class="aside"><a href="${START}?${new URLSearchParams({ next, afresh: '1' })}">${words.anotherAccount}</a></p>
     </div>`,
-    route(app, site) {
-      const cookie = sealedCookie<Flow>('flow', site.sealer);
+    route(app, sessions) {
+      const cookie = new SealedCookie<Flow>('flow', sessions.sealer);
       app.get(START, async (c) => {
         const { next, afresh } = c.req.query();
         const checks = {
@@ -64,18 +68,18 @@ export function oidcSignIn({ provider, accountOf }: ResourceServer, log: Log, { 
           expectedState: oidc.randomState(),
           expectedNonce: oidc.randomNonce(),
         };
-        const url = await authorizationUrl({ checks }, site.sealer.origin, Boolean(afresh)).catch(logged);
-        if (!url) return site.askToSignIn(c, next, words.providerDown, 503);
+        const url = await authorizationUrl({ checks }, sessions.sealer.origin, Boolean(afresh)).catch(logged);
+        if (!url) return sessions.askToSignIn(c, next, words.providerDown, 503);
         await cookie.write(c, { checks, next }, FLOW_SECONDS);
         return c.redirect(url, 303);
       });
       app.get(CALLBACK, async (c) => {
         const flow = await cookie.read(c);
         cookie.clear(c);
-        const callback = new URL(CALLBACK + new URL(c.req.url).search, site.sealer.origin);
-        const proof = flow && (await identify(flow, callback).catch(logged));
-        if (!proof) return site.askToSignIn(c, flow?.next, words.providerRefused);
-        return site.admit(c, { method: 'oidc', proof }, flow.next);
+        const callback = new URL(CALLBACK + new URL(c.req.url).search, sessions.sealer.origin);
+        const claims = flow && (await identify(flow, callback).catch(logged));
+        if (!claims) return sessions.askToSignIn(c, flow?.next, words.providerRefused);
+        return sessions.start(c, 'oidc', claims, flow.next);
       });
     },
   };

@@ -1,15 +1,49 @@
-// One write: what it does, exactly what it sends, and what the person can do about it.
+// A write on its own page and in the list: what it does, exactly what it sends, and what the person can do about it.
 import { html } from 'hono/html';
-import type { ShownRequest } from '../../api/port.js';
-import type { ApiSettings, Language } from '../../core/declaration/api.js';
-import type { WriteView } from '../../writes/port.js';
-import { MESSAGES, type Messages } from '../messages.js';
-import { pathOfWrite, ROOT } from '../paths.js';
-import { badges, LOOKS, secondsLeft, standingOf, timeLeft, timeOf } from './facts.js';
-import { icon } from './icons.js';
-import type { Screen } from './layout.js';
-import { type Html, jsonBlock, visible } from './text.js';
+import type { ShownRequest } from '../api/client.js';
+import { formatTime } from '../effects/format.js';
+import type { WriteView } from '../writes/port.js';
+import { pathOf, ROOT } from './address.js';
+import { card, type Frame, form, type Html, type Icon, icon, jsonBlock, type Screen, visible } from './html.js';
+import type { Messages, Standing } from './messages.js';
 
+const LOOKS: Record<Standing, { tone: 'good' | 'bad' | 'caution' | 'quiet'; icon: Icon }> = {
+  awaiting_approval: { tone: 'caution', icon: 'clock' },
+  running: { tone: 'caution', icon: 'clock' },
+  pending: { tone: 'caution', icon: 'clock' },
+  unknown: { tone: 'caution', icon: 'question' },
+  succeeded: { tone: 'good', icon: 'check' },
+  declined: { tone: 'bad', icon: 'cross' },
+  failed: { tone: 'bad', icon: 'cross' },
+  rejected: { tone: 'quiet', icon: 'cross' },
+  expired: { tone: 'quiet', icon: 'clock' },
+};
+
+/** A write that the API accepted is not done while its outcome is pending, or has failed. */
+function standingOf({ state, result }: WriteView): Standing {
+  if (state !== 'succeeded') return state;
+  return result?.outcome === 'pending' ? 'pending' : result?.outcome === 'failed' ? 'declined' : state;
+}
+
+function badges(view: WriteView, words: Messages): Html {
+  const standing = standingOf(view);
+  const { tone, icon: name } = LOOKS[standing];
+  const isRenamed = view.production && view.environment !== 'production';
+  const environment = view.production
+    ? html`<span class="badge production">${words.production}${isRenamed && html` · ${visible(view.environment)}`}</span>`
+    : html`<span class="badge quiet">${visible(view.environment)}</span>`;
+  return html`<p class="badges"><span class="badge ${tone}">${icon(name)}${words.standing[standing].title}</span>${environment}</p>`;
+}
+
+const timeOf = (date: Date, { locale }: Frame): Html =>
+  html`<time datetime="${date.toISOString()}">${formatTime(date, locale)}</time>`;
+
+const secondsLeft = ({ expiresAt }: WriteView): number =>
+  Math.max(0, Math.ceil(((expiresAt?.getTime() ?? 0) - Date.now()) / 1000));
+
+const timeLeft = (view: WriteView, words: Messages): string => words.minutesLeft(Math.ceil(secondsLeft(view) / 60));
+
+const LIST_REFRESH_SECONDS = 15;
 const UNDER_WAY_REFRESH_SECONDS = 5;
 /** A bank may take days, and a forgotten tab must not poll it for that long. */
 const FOLLOW_MS = 20 * 60_000;
@@ -37,14 +71,14 @@ const dataSection = (title: string, value: unknown): Html | false =>
   value !== null &&
   html`<section><h2>${title}</h2><div class="code scroll" tabindex="0">${jsonBlock(value)}</div></section>`;
 
-function duplicateWarning({ duplicateOf: twin }: WriteView, language: Language): Html | undefined {
-  const words = MESSAGES[language].duplicate;
+function duplicateWarning({ duplicateOf: earlier }: WriteView, frame: Frame): Html | undefined {
+  const words = frame.words.duplicate;
   return (
-    twin &&
+    earlier &&
     html`<div class="callout bad" role="alert">${icon('warning')}<div>
       <strong>${words.title}</strong>
-      <p>${twin.state === 'succeeded' ? words.succeeded : words.undecided}
-        <a href="${pathOfWrite(twin.operationId)}">${words.see}</a> (${timeOf(twin.at, language)})</p>
+      <p>${earlier.state === 'succeeded' ? words.succeeded : words.undecided}
+        <a href="${pathOf(earlier.operationId)}">${words.see}</a> (${timeOf(earlier.at, frame)})</p>
     </div></div>`
   );
 }
@@ -62,11 +96,11 @@ function outcome(view: WriteView, words: Messages): Html {
 
 function decisions(view: WriteView, words: Messages, csrf: string): Html | false {
   const choice = (action: string, label: string, className = ''): Html =>
-    html`<form method="post" action="${pathOfWrite(view.operationId)}/${action}">
-      <input type="hidden" name="csrf" value="${csrf}">
-      <input type="hidden" name="warnedOf" value="${view.duplicateOf?.operationId}">
-      <button class="${className}">${label}</button>
-    </form>`;
+    form(
+      `${pathOf(view.operationId)}/${action}`,
+      { csrf, warnedOf: view.duplicateOf?.operationId },
+      html`<button class="${className}">${label}</button>`,
+    );
   if (view.state === 'unknown') {
     return html`<footer class="decide"><p class="aside">${words.settleAdvice}</p>
       ${choice('did-not-happen', words.didNotHappen)}${choice('happened', words.happened)}</footer>`;
@@ -81,11 +115,11 @@ function decisions(view: WriteView, words: Messages, csrf: string): Html | false
   );
 }
 
-function particulars(view: WriteView, language: Language): Html {
-  const words = MESSAGES[language];
+function particulars(view: WriteView, frame: Frame): Html {
+  const { words } = frame;
   const rows = [
     [words.askedBy, visible(view.callerLabel)],
-    [words.askedAt, timeOf(view.createdAt, language)],
+    [words.askedAt, timeOf(view.createdAt, frame)],
     [words.tool, html`<code>${visible(view.tool)}</code>`],
     ...(view.approvedBy ? [[words.approvedBy, visible(view.approvedBy)]] : []),
   ];
@@ -106,19 +140,18 @@ interface Surroundings {
   recordIsLate?: boolean;
 }
 
-export function writeScreen({ language }: ApiSettings, view: WriteView, page: Surroundings): Screen {
-  const words = MESSAGES[language];
+export function writeScreen(frame: Frame, view: WriteView, page: Surroundings): Screen {
+  const { words } = frame;
   const isWaiting = view.state === 'awaiting_approval';
   return {
     title: words.standing[standingOf(view)].title,
-    operationId: view.operationId,
     refreshSeconds: refreshSeconds(view),
     body: html`<article class="card ${view.production && 'live'}">
       <div class="content">
         ${badges(view, words)}
         <h1>${visible(view.effect)}</h1>
         ${isWaiting ? html`<p class="lead">${words.standing.awaiting_approval.text}</p>` : outcome(view, words)}
-        ${isWaiting && duplicateWarning(view, language)}
+        ${isWaiting && duplicateWarning(view, frame)}
         ${isWaiting && view.approvalUsed && !view.duplicateOf && html`<p class="callout caution">${words.approvalUsed}</p>`}
         ${requestSection(view.request, words)}
       </div>
@@ -127,11 +160,26 @@ export function writeScreen({ language }: ApiSettings, view: WriteView, page: Su
           ${dataSection(words.reply, view.result?.data)}
           ${dataSection(words.record, view.record)}
           ${page.recordIsLate && html`<p class="aside">${words.recordIsLate}</p>`}
-          ${particulars(view, language)}
+          ${particulars(view, frame)}
         </div>
         ${decisions(view, words, page.csrf)}
       </div>
     </article>
     <p class="below"><code>${view.operationId}</code>${page.others > 0 && html`<a href="${ROOT}">${words.others(page.others)}${icon('arrow')}</a>`}</p>`,
   };
+}
+export function listScreen(frame: Frame, views: WriteView[]): Screen {
+  const { words } = frame;
+  const item = (view: WriteView): Html => html`<li><a href="${pathOf(view.operationId)}">
+    <div>
+      ${badges(view, words)}
+      <strong>${visible(view.effect)}</strong>
+      <p class="aside">${timeOf(view.createdAt, frame)}${view.state === 'awaiting_approval' && ` · ${timeLeft(view, words)}`}</p>
+    </div>${icon('arrow')}
+  </a></li>`;
+  const body =
+    views.length > 0
+      ? html`<h1 class="heading">${words.listTitle}</h1><ul class="card list">${views.map(item)}</ul>`
+      : card('check', 'good', words.nothingWaits.title, html`<p>${words.nothingWaits.text}</p>`);
+  return { title: words.listTitle, body, refreshSeconds: LIST_REFRESH_SECONDS };
 }

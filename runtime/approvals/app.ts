@@ -1,0 +1,165 @@
+// The page's routes: guards first, then the ways of signing in, then what a person can see and decide.
+import { hash } from 'node:crypto';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { within } from '../core/async.js';
+import type { Caller } from '../core/caller.js';
+import { logFault } from '../core/log.js';
+import { Refusal } from '../core/result.js';
+import { type ApprovalDesk, type Approver, RECORD_WAIT_MS, type Writes, type WriteView } from '../writes/port.js';
+import { pathOf, ROOT } from './address.js';
+import { Frame } from './html.js';
+import type { ApprovalsOptions } from './index.js';
+import type { Notice } from './messages.js';
+import { Sealer } from './seal.js';
+import { formOf, Sessions } from './sessions.js';
+import { keySignIn, type LocalMachine, localSignIn } from './sign-in.js';
+import { STYLE } from './style.js';
+import { listScreen, writeScreen } from './write-screen.js';
+
+const MAX_FORM_BYTES = 64 * 1024;
+
+const POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${hash('sha256', STYLE, 'base64')}'`,
+  'img-src data:',
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+  "base-uri 'none'",
+];
+
+const HEADERS = {
+  'content-security-policy': POLICY.join('; '),
+  'x-frame-options': 'DENY',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+  // Under `no-referrer`, browsers would post our own forms with `Origin: null`.
+  'referrer-policy': 'same-origin',
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-resource-policy': 'same-origin',
+  'x-robots-tag': 'noindex',
+};
+
+/** Another port of this host is the same site, so only the same origin will do. */
+function isFromAnotherOrigin({ req }: Context, ownOrigin: string): boolean {
+  const { origin = ownOrigin, 'sec-fetch-site': site = 'same-origin', host } = req.header();
+  return site !== 'same-origin' || (origin !== ownOrigin && origin !== `${new URL(ownOrigin).protocol}//${host}`);
+}
+
+export interface RouteVisitor {
+  name: string;
+  caller: Caller;
+  params: Record<string, string>;
+  /** Encrypts a value that only this browser session can open again, such as an OAuth `state`. */
+  seal(value: object, seconds: number): Promise<string>;
+  open<T>(sealed: string | undefined): Promise<T | undefined>;
+}
+
+/** A GET that another part of the host serves behind the page's sign-in. */
+export interface PageRoute {
+  /** Below `/approvals`, with two steps or more: `files/:name`. */
+  path: string;
+  answer(request: Request, visitor: RouteVisitor): Promise<Response | Notice>;
+}
+
+function mount(app: Hono, frame: Frame, sessions: Sessions, { path, answer }: PageRoute): void {
+  const handler = sessions.signedIn(async (c, { name, caller, csrf }) => {
+    const answered = await answer(c.req.raw, {
+      name,
+      caller,
+      params: c.req.param(),
+      seal: (value, seconds) => sessions.sealer.seal(`route ${csrf}`, value, seconds),
+      open: (sealed) => sessions.sealer.open(`route ${csrf}`, sealed),
+    });
+    if ('title' in answered) return frame.notice(c, answered, answered.ok ? 200 : 400, { visitor: { name } });
+    // The headers of a redirect cannot be added to.
+    return new Response(answered.body, answered);
+  });
+  app.get(`${ROOT}/${path}`, handler);
+}
+
+type Decide = (desk: ApprovalDesk, id: string, approver: Approver, warnedOf?: string) => Promise<WriteView | undefined>;
+
+/** An approval counts only for a page that showed the duplicate warning as it now stands. */
+const approve: Decide = async (desk, id, approver, warnedOf) => {
+  const view = (await desk.list(approver)).find(({ operationId }) => operationId === id);
+  return view?.duplicateOf && view.duplicateOf.operationId !== warnedOf ? view : desk.approve(id, approver);
+};
+
+const DECISIONS: Record<string, Decide> = {
+  approve,
+  reject: (desk, id, approver) => desk.reject(id, approver),
+  happened: (desk, id, approver) => desk.settle(id, 'succeeded', approver),
+  'did-not-happen': (desk, id, approver) => desk.settle(id, 'failed', approver),
+};
+
+function routeWrites(
+  app: Hono,
+  frame: Frame,
+  sessions: Sessions,
+  writes: () => Promise<Writes>,
+  local?: LocalMachine,
+): void {
+  const list = sessions.signedIn(async (c, visitor) =>
+    frame.show(c, listScreen(frame, await (await writes()).desk.list(visitor)), 200, visitor),
+  );
+  const show = sessions.signedIn(async (c, visitor) => {
+    const { id = '' } = c.req.param();
+    const { desk } = await writes();
+    const waiting = await desk.list(visitor);
+    const listed = waiting.find(({ operationId }) => operationId === id);
+    const whole = await (listed ? within(RECORD_WAIT_MS, desk.view(id, visitor)) : desk.view(id, visitor));
+    const view = whole ?? listed;
+    if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
+    const others = waiting.length - (listed ? 1 : 0);
+    return frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others, recordIsLate: !whole }), 200, visitor);
+  });
+  app.get(ROOT, list).get(`${ROOT}/:id`, show);
+
+  for (const [name, decide] of Object.entries(DECISIONS)) {
+    const handler = sessions.signedIn(async (c, visitor) => {
+      const { id = '' } = c.req.param();
+      const service = await writes();
+      const view = await decide(service.desk, id, visitor, (await formOf(c)).warnedOf);
+      if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
+      local?.decided();
+      // A write that was sent must be reported even if the journal has gone since, when the next page could not.
+      return service.ready().then(
+        () => c.redirect(pathOf(id), 303),
+        () => frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others: 0 }), 200, visitor),
+      );
+    });
+    app.post(`${ROOT}/:id/${name}`, handler);
+  }
+}
+
+export async function createApp(options: ApprovalsOptions, origin: string, local?: LocalMachine): Promise<Hono> {
+  const { api, target, log, writes, keys, oidc, routes = [] } = options;
+  const frame = new Frame(api, target.timeZone);
+  const { words } = frame;
+  const sessions = new Sessions(frame, new Sealer(writes, origin), [
+    ...(local ? [localSignIn(local, writes, words)] : []),
+    ...(keys ? [keySignIn(keys, writes, words)] : []),
+    ...(oidc ? [(await import('./oidc.js')).oidcSignIn(await oidc(), log, words)] : []),
+  ]);
+
+  const app = new Hono({ strict: false });
+  app.use(async (c, next) => {
+    await next();
+    for (const [name, value] of Object.entries(HEADERS)) c.res.headers.set(name, value);
+  });
+  app.post('*', bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.text('The form is too large.', 413) }));
+  app.post('*', (c, next) => (isFromAnotherOrigin(c, origin) ? frame.notice(c, words.foreignForm, 403) : next()));
+  sessions.route(app);
+  for (const route of routes) mount(app, frame, sessions, route);
+  routeWrites(app, frame, sessions, writes, local);
+
+  app.notFound((c) => c.text(`Not found. The MCP endpoint is /mcp, and the approval page is ${ROOT}.`, 404));
+  app.onError((error, c) => {
+    const isRefusal = error instanceof Refusal;
+    const text = isRefusal ? error.message : words.internalFault(logFault(log, error, {}));
+    const status = isRefusal ? (['auth', 'scope'].includes(error.result.kind) ? 403 : 503) : 500;
+    return frame.notice(c, { title: words.couldNotFinish, text }, status, { back: c.req.param('id') });
+  });
+  return app;
+}
