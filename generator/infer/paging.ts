@@ -1,10 +1,14 @@
 // Infers how a listing is paged, from the names that APIs commonly use. Where they are not plain, it infers nothing.
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { Paging } from '../../runtime/core/declaration/tool.js';
+import { didYouMean } from '../contract/did-you-mean.js';
 import { defined } from '../contract/reader.js';
+import type { Context } from '../normalise/context.js';
+import type { Endpoint } from '../normalise/endpoint.js';
 import type { Parameter } from '../normalise/parameters.js';
 import type { Reply } from '../normalise/reply.js';
 import type { Shape, Shapes } from '../normalise/shapes.js';
+import { extensionPointer, parameterNames } from './values.js';
 
 // Names are compared in lower case, with no punctuation. Earlier ones win.
 const names = (text: string): string[] => text.split(' ');
@@ -180,4 +184,20 @@ export function fitsPaging(
   if (root.fields.size === 0 && !root.types.has('array')) return 'parameter' in paging;
   if (!paging.items) return root.types.has('array');
   return !root.types.has('array') && shapes.at(reply, paging.items).some(({ types }) => types.has('array'));
+}
+
+/** How the operation is paged, should it turn out to be a read. */
+export function pagingOf(endpoint: Endpoint, { root, shapes, reader }: Context): Paging | undefined {
+  const { extension, parameters, reply } = endpoint;
+  const { paging: declared } = extension;
+  const query = parameterNames(endpoint, 'query');
+  if (declared && 'parameter' in declared && !query.includes(declared.parameter)) {
+    const advice = didYouMean(declared.parameter, query, 'Declare it in x-mcp.query.');
+    const pointer = extensionPointer(endpoint, 'paging', 'parameter');
+    reader.error('unknown-value', pointer, `The operation has no query parameter "${declared.parameter}".`, advice);
+  }
+  if (declared !== undefined) return declared || undefined;
+  if (!root.paging || !fitsPaging(root.paging, parameters, reply.schemas[0], shapes))
+    return inferPaging(parameters, reply, shapes);
+  return defined({ ...root.paging, sizeParameter: query.find((name) => name === root.paging?.sizeParameter) });
 }

@@ -1,9 +1,16 @@
 // Finds the secret fields below a schema. Real schemas form one large cyclic graph, so each is examined only once.
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
+import type { Safety, ValueRef } from '../../runtime/core/declaration/safety.js';
 import type { FieldPath } from '../../runtime/core/declaration/tool.js';
 import { isObject } from '../../runtime/core/json.js';
+import { topicSegments } from '../contract/path-template.js';
+import { defined, unlessEmpty } from '../contract/reader.js';
+import { snakeCase } from '../names.js';
+import type { Context } from '../normalise/context.js';
+import type { Endpoint } from '../normalise/endpoint.js';
 import type { Shapes } from '../normalise/shapes.js';
 import { innerSecret, isSecretField, isSecretName } from './secret-names.js';
+import { checkField, extensionPointer, resolveValue } from './values.js';
 
 /** Past these, a list of paths is no longer easy to review, and `**` says "at any depth" in its place. */
 const MAX_PATHS = 8;
@@ -120,4 +127,43 @@ function listPaths(root: Holder): FieldPath[] | undefined {
     if (paths.size > MAX_PATHS || pending.length > MAX_STEPS) return undefined;
   }
   return [...paths];
+}
+
+/** On `/access_tokens` or `/api_keys`, a plain `token` or `key` in the reply is the credential itself. */
+function issuedSecrets({ path, reply }: Endpoint, { shapes }: Context): ValueRef[] {
+  if (!/(^|_)(tokens?|api_?keys?)$/.test(snakeCase(topicSegments(path).at(-1) ?? ''))) return [];
+  return ['token', 'key', 'data.token', 'data.key']
+    .filter((field) => reply.schemas.some((schema) => shapes.at(schema, field)[0]?.types.has('string')))
+    .map((field) => `reply.${field}`);
+}
+
+function secretsOf(endpoint: Endpoint, finder: SecretFinder, context: Context): Safety['secrets'] {
+  const { parameters, body, reply, extension } = endpoint;
+  const { request: inRequest = [], reply: inReply = [], reveal = [] } = extension.secrets ?? {};
+  const at = (key: string, index: number): string => extensionPointer(endpoint, 'secrets', key, index);
+  const inferred = [
+    ...parameters.flatMap(({ location, name, schema }) => {
+      const isSecret = location !== 'path' && isSecretField(name, context.shapes.of(schema));
+      return isSecret ? [`${location}.${name}`] : finder.pathsIn(schema).map((path) => `${location}.${name}.${path}`);
+    }),
+    ...(body ? finder.pathsIn(body.schema) : []).map((path) => `body.${path}`),
+    ...reply.schemas.flatMap((schema) => finder.pathsIn(schema)).map((path) => `reply.${path}`),
+    ...issuedSecrets(endpoint, context),
+  ].filter((ref) => !reveal.includes(ref));
+  for (const [index, path] of inReply.entries()) checkField(reply.schemas, path, at('reply', index), context);
+  const declared = inRequest.map((ref, index) => resolveValue(ref, endpoint, at('request', index), context));
+  const all = [...new Set([...inferred, ...declared, ...inReply.map((path) => `reply.${path}`)])].sort();
+  return unlessEmpty(
+    defined({
+      request: unlessEmpty(all.filter((ref) => !ref.startsWith('reply.'))),
+      reply: unlessEmpty(all.filter((ref) => ref.startsWith('reply.')).map((ref) => ref.slice('reply.'.length))),
+    }),
+  );
+}
+
+/** Gives each operation's secrets. It needs them all, since what one example shows holds wherever its schema is used. */
+export function secretsAmong(endpoints: Endpoint[], context: Context): (endpoint: Endpoint) => Safety['secrets'] {
+  const finder = new SecretFinder(context.shapes);
+  for (const { reply } of endpoints) for (const schema of reply.schemas) finder.learn(schema, reply.examples);
+  return (endpoint) => secretsOf(endpoint, finder, context);
 }

@@ -1,7 +1,9 @@
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
+import type { Paging, ReplyMapping } from '../../runtime/core/declaration/tool.js';
 import type { Operation } from '../contract/operations.js';
-import { defined, type Node, type Reader } from '../contract/reader.js';
+import { defined, type Node, type Reader, unlessEmpty } from '../contract/reader.js';
 import type { Context } from './context.js';
+import type { Endpoint } from './endpoint.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
 
 export interface Reply {
@@ -58,3 +60,7 @@ export function readReply(operation: Operation, { reader: strict, table }: Conte
     hasLinkHeader: responses.some(({ value }) => Object.keys(value.headers ?? {}).some((name) => /^link$/i.test(name))),
   });
 }
+
+/** What the host needs to read the operation's replies. */
+export const replyMappingOf = ({ extension }: Endpoint, paging: Paging | undefined): ReplyMapping | undefined =>
+  unlessEmpty(defined({ paging, refusalStatuses: extension.refusalStatuses }));

@@ -23,6 +23,25 @@ export type Paging = {
   | { style: 'link'; next?: FieldPath }
 );
 
+/** A value of a successful reply that says that it failed. With neither list, any value but null, false, 0 or an empty one. */
+export interface ErrorRule {
+  value: FieldPath;
+  in?: (string | number | boolean)[];
+  notIn?: (string | number | boolean)[];
+}
+
+/** What is masked beside what the host finds by name and shape. */
+export interface Secrets {
+  /** Values of the call, such as `body.card.number`. */
+  request?: string[];
+  /** Paths from the reply's root. */
+  reply?: FieldPath[];
+  /** What only looks secret, such as `query.token` or `reply.token`. */
+  reveal?: string[];
+  /** The operation stores or reads a secret, so its body and reply are masked but for names, ids and dates. */
+  whole?: boolean;
+}
+
 export interface ReplyMapping {
   paging?: Paging;
   /** Statuses that mean "the record's state forbids this", beside those of the whole API. */
