@@ -4,7 +4,7 @@ import { Reader } from './contract/reader.js';
 import type { Diagnostic } from './diagnostics.js';
 import { buildTools } from './infer/tools.js';
 import { type ContractOptions, loadContract } from './load/contract.js';
-import { loadGuides } from './load/guides.js';
+import { loadGuides } from './load/api-folder.js';
 import { isUrl } from './load/source.js';
 import type { ApiModel } from './model.js';
 import { type ApiOptions, readApi } from './normalise/api.js';

@@ -2,19 +2,33 @@
 import type { z } from 'zod';
 import type { ToolDeclaration } from './core/declaration/tool.js';
 
-export { contains, prefixItems, unevaluatedItems, uniqueItems } from './schema/array-rules.js';
-export { allOf, conditional, equalsOneOf, exactlyOne, ifObject, ifType, not } from './schema/logic.js';
 export {
+  contains,
   dependentRequired,
   dependentSchemas,
+  formatted,
+  integer,
+  matching,
   ownKeys,
   patternProperties,
+  prefixItems,
   propertyCount,
   propertyNames,
+  unevaluatedItems,
   unevaluatedProperties,
-} from './schema/object-rules.js';
-export { recursive, remembered } from './schema/recursion.js';
-export { formatted, integer, matching } from './schema/scalars.js';
+  uniqueItems,
+} from './schema/keyword-rules.js';
+export {
+  allOf,
+  conditional,
+  equalsOneOf,
+  exactlyOne,
+  ifObject,
+  ifType,
+  not,
+  recursive,
+  remembered,
+} from './schema/rules.js';
 export type { ToolDeclaration };
 
 export const defineTool = <Input extends z.ZodObject>(

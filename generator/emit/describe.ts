@@ -1,6 +1,6 @@
 import type { Language } from '../../runtime/core/declaration/api.js';
 import type { Gate } from '../../runtime/core/declaration/safety.js';
-import { shorten } from '../../runtime/schema/outline-parts.js';
+import { shorten } from '../../runtime/schema/outline.js';
 import type { ToolModel } from '../model.js';
 
 const SUMMARY_LENGTH = 300;

@@ -1,12 +1,12 @@
 // Swagger 2.0 to OpenAPI 3.0, by swagger2openapi. The steps around it keep what the converter would lose.
 import { convertObj } from 'swagger2openapi';
 import { messageOf } from '../../runtime/core/errors.js';
-import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { isContainer, isObject, type JsonObject } from '../../runtime/core/json.js';
 import { METHODS } from '../contract/operations.js';
-import { valueAtPointer } from '../contract/pointer.js';
+import { fragmentPointer, keysOf, valueAtPointer } from '../contract/pointer.js';
 import { asList, asText, type Node, Reader } from '../contract/reader.js';
 import { fatal, type Report } from '../diagnostics.js';
-import { protectSchemas, restoreSchemas } from './swagger-schemas.js';
+import { type Position, positionOf } from './position.js';
 
 const DELIMITED: Record<string, string> = { ssv: 'spaceDelimited', pipes: 'pipeDelimited', tsv: 'tabDelimited' };
 
@@ -137,3 +137,39 @@ export const swaggerPointer = (pointer: string): string =>
     .replace(/^\/servers.*/, '/host')
     .replace(/^(\/paths\/[^/]+\/\w+)\/(?:requestBody|parameters).*/, '$1/parameters')
     .replace(/(\/responses\/[^/]+)\/content\/[^/]+/, '$1');
+
+// Carries across the conversion of Swagger 2.0 what the converter would lose from its schemas.
+
+/** The converter deletes a boolean `required` in silence. */
+const KEPT_REQUIRED = 'x-boolean-required';
+
+/** The converter moves the schemas of replies and bodies, and not the references into them. */
+const INTO_MOVED_SCHEMA = /^(#\/(?:responses|parameters|paths)\/.*?\/schema)(\/.*)?$/;
+
+function eachSchema(value: unknown, position: Position, visit: (schema: JsonObject) => void): void {
+  if (!isContainer(value) || position === 'unused') return;
+  if (position === 'schema' && isObject(value)) visit(value);
+  for (const [key, member] of Object.entries(value)) eachSchema(member, positionOf(position, key), visit);
+}
+
+export function protectSchemas(swagger: JsonObject): void {
+  const named: JsonObject = {};
+  eachSchema(swagger, 'object', (schema) => {
+    if (typeof schema.required === 'boolean') schema[KEPT_REQUIRED] = schema.required;
+    const [, moved, rest = ''] = INTO_MOVED_SCHEMA.exec(String(schema.$ref)) ?? [];
+    const target = moved && valueAtPointer(swagger, fragmentPointer(moved));
+    if (!target) return;
+    const name = keysOf(fragmentPointer(moved))
+      .join('.')
+      .replace(/[^\w.]/g, (character) => `-${character.charCodeAt(0)}`);
+    named[name] = target;
+    schema.$ref = `#/definitions/${name}${rest}`;
+  });
+  swagger.definitions = { ...named, ...(swagger.definitions as JsonObject | undefined) };
+}
+
+export function restoreSchemas(openapi: JsonObject): void {
+  eachSchema(openapi, 'object', (schema) => {
+    if (KEPT_REQUIRED in schema) schema.required = schema[KEPT_REQUIRED];
+  });
+}

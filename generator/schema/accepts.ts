@@ -1,11 +1,9 @@
 // Judges a value at build time, when there is no generated code yet: an example, or a member of an enum.
-
 import { z } from 'zod';
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { canonicalJson, isObject, type JsonObject } from '../../runtime/core/json.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
-import { FORMATS } from '../../runtime/schema/formats.js';
-import { allowsType, propertyOf, type Schemas, typeOfValue, typesOf } from '../../runtime/schema/keywords.js';
+import { allowsType, FORMATS, propertyOf, type Schemas, typeOfValue, typesOf } from '../../runtime/schema/keywords.js';
 import { contributions, evaluatesAllItems, evaluatesAllKeys } from './evaluated.js';
 import { testPattern } from './pattern/speed.js';
 import { checkedFormat } from './plain-keywords.js';

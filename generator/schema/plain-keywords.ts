@@ -1,9 +1,16 @@
 // Reads the keywords that hold no schema, in every dialect's spelling, and mends flaws whose meaning is plain.
-
 import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { canonicalJson, isObject, isUnsafeInteger, type JsonObject } from '../../runtime/core/json.js';
-import { FORMATS, type Format, isCheckedFormat } from '../../runtime/schema/formats.js';
-import { allowsType, JSON_TYPES, typeKeyword, typeOfValue, valuesOf } from '../../runtime/schema/keywords.js';
+import {
+  allowsType,
+  FORMATS,
+  type Format,
+  isCheckedFormat,
+  JSON_TYPES,
+  typeKeyword,
+  typeOfValue,
+  valuesOf,
+} from '../../runtime/schema/keywords.js';
 import { translatePattern } from './pattern/translate.js';
 
 export type Warn = (code: string, keyword: string, message: string, advice: string) => void;

@@ -1,8 +1,7 @@
 // The rewrites that need to see through references, made once all of those have been read.
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
-import { conjuncts, flatten } from '../../runtime/schema/flatten.js';
+import { conjuncts, flatten, merge } from '../../runtime/schema/flatten.js';
 import { omit, propertyOf, refName, refTo, type Schemas } from '../../runtime/schema/keywords.js';
-import { merge } from '../../runtime/schema/merge.js';
 import { absentNames, type Direction, requiresAbsent, withoutAbsent } from './direction.js';
 import { pinTags } from './discriminator.js';
 import { relaxOneOf } from './overlap.js';

@@ -14,11 +14,10 @@ import {
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
-import { writeArray } from './arrays.js';
 import { list, record } from './layout.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
 import { partsOf } from './parts.js';
-import { writeNumber, writeString, writeValues } from './scalars.js';
+import { writeArray, writeNumber, writeString, writeValues } from './scalars.js';
 import { stringLiteral } from './text.js';
 import { hasUnevaluated, writeUnevaluated } from './unevaluated.js';
 import { writeAnyOf, writeOneOf, writeUnion } from './unions.js';

@@ -1,8 +1,8 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { merge } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, constraintsOf, propertyOf } from '../../runtime/schema/keywords.js';
-import { merge } from '../../runtime/schema/merge.js';
-import { writeRange } from './arrays.js';
 import { block, call, commentOn, field, list, record } from './layout.js';
+import { writeRange } from './scalars.js';
 import { stringLiteral } from './text.js';
 import { writeKeys } from './unevaluated.js';
 import type { Writer } from './writer.js';

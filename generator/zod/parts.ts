@@ -1,6 +1,6 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import { merge } from '../../runtime/schema/flatten.js';
 import { asObject, refName } from '../../runtime/schema/keywords.js';
-import { merge } from '../../runtime/schema/merge.js';
 import { hasUnevaluated } from './unevaluated.js';
 
 export interface Parts {

@@ -1,7 +1,7 @@
-import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { linearPattern } from '../schema/pattern/speed.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
-import { call, list } from './layout.js';
+import { call, list, record } from './layout.js';
 import { stringLiteral, valueLiteral } from './text.js';
 import type { Writer } from './writer.js';
 
@@ -51,4 +51,27 @@ export function writeValues(values: unknown[], writer: Writer): string {
   const isText = values.every((value) => value === null || typeof value === 'string');
   const code = literals.length === 1 ? `z.literal(${only})` : call(isText ? 'z.enum' : 'z.literal', list(literals));
   return values.includes(null) ? `${code}.nullable()` : code;
+}
+
+export const writeRange = (min?: number, max?: number): string =>
+  record([
+    ['min', min?.toString()],
+    ['max', max?.toString()],
+  ]);
+
+/** The array, then the rules that it must meet too. */
+export function writeArray(schema: JsonSchemaObject, writer: Writer): string[] {
+  const { items, prefixItems, minContains, maxContains } = schema;
+  const element = writer.write(prefixItems ? true : (items ?? true));
+  const pieces = [call('z.array', element) + methods(schema, { minItems: 'min', maxItems: 'max' })];
+  if (prefixItems) {
+    const first = list(prefixItems.map((item: JsonSchema) => writer.write(item)));
+    pieces.push(writer.helper('prefixItems', first, ...(items === undefined ? [] : [writer.write(items)])));
+  }
+  if (schema.uniqueItems) pieces.push(writer.helper('uniqueItems'));
+  if ('contains' in schema) {
+    const range = (minContains ?? maxContains) === undefined ? [] : [writeRange(minContains, maxContains)];
+    pieces.push(writer.helper('contains', writer.write(schema.contains), ...range));
+  }
+  return pieces;
 }

@@ -1,6 +1,6 @@
 // Runs a contract's pattern under a deadline, since backtracking can take longer than anyone will wait.
 import { createContext, Script } from 'node:vm';
-import type { Context } from './rule.js';
+import type { Context } from './rules.js';
 
 const DEADLINE_MS = 150;
 /** What all the values of one call may take together. Later ones are left for the API to judge. */

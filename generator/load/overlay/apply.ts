@@ -9,8 +9,7 @@ import { Reader } from '../../contract/reader.js';
 import { check } from '../../x-mcp/check.js';
 import type { ParsedFile } from '../parse.js';
 import type { Origin, Problems } from '../problems.js';
-import { Draft } from './draft.js';
-import { addressedPath, type Match, select } from './target.js';
+import { addressedPath, Draft, type Match, select } from './draft.js';
 
 const overlayFile = z.strictObject({
   overlay: z.string().regex(/^1\.[01](\.\d+)?$/, 'expected version 1.0.x or 1.1.x'),

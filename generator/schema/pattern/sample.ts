@@ -1,6 +1,6 @@
 // Writes texts that are likely to match a pattern. The caller checks them.
 import type { AST } from '@eslint-community/regexpp';
-import { matcherOf, parsePattern, type Single } from './syntax.js';
+import { matcherOf, parsePattern, type Single } from './characters.js';
 
 const PREFERRED = [...'a1Abcdefxyz234567890BCDEFXYZ_-.@!#ghijklmnopqrstuvwGHIJKLMNOPQRSTUVW'];
 const ATTEMPTS = 24;

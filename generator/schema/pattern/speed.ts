@@ -1,7 +1,7 @@
 // Tells the patterns that are sure to run in linear time from those that need a deadline.
 import type { AST } from '@eslint-community/regexpp';
 import { runPattern } from '../../../runtime/schema/pattern.js';
-import { matcherOf, parsePattern, type Single } from './syntax.js';
+import { matcherOf, parsePattern, type Single } from './characters.js';
 
 /** A set of characters: one bit for each of ASCII, and one for all the rest. */
 type Characters = bigint;

@@ -1,8 +1,75 @@
-// Keywords about objects that zod lacks. Each lets any other value pass.
-import type { z } from 'zod';
-import { isObject, type JsonObject } from '../core/json.js';
+import { z } from 'zod';
+import { canonicalJson, isObject, type JsonObject } from '../core/json.js';
+import { FORMATS, type Format } from './keywords.js';
 import { fitsPattern } from './pattern.js';
-import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rule.js';
+import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rules.js';
+
+/** Unlike `z.int()`, it takes the 64-bit ids that lie beyond 2^53. */
+export const integer = (): z.ZodNumber =>
+  z.number().check(({ value, issues }) => {
+    if (!Number.isInteger(value)) issues.push({ code: 'invalid_type', expected: 'int', input: value });
+  });
+
+export const formatted = (format: Format): z.ZodString =>
+  z.string().check(({ value, issues }) => {
+    if (!FORMATS[format].test(value)) issues.push({ code: 'invalid_format', format, input: value, continue: true });
+  });
+
+/** As `.regex()`, for a pattern that may backtrack. */
+export const matching = (pattern: string, text: z.ZodString): Rule<string> =>
+  rule((value, context) => {
+    const issues = issuesOf(text, value, context);
+    if (issues.length > 0 || fitsPattern(pattern, String(value), context)) return issues;
+    return [{ code: 'invalid_format', format: 'regex', pattern: `/${pattern}/u`, input: String(value) }];
+  });
+
+// Keywords about arrays that zod lacks. Each lets any other value pass.
+
+const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule =>
+  rule((value, context) => (Array.isArray(value) ? judge(value, context) : []));
+
+export const uniqueItems = (): Rule =>
+  arrayRule((items) => {
+    const seen = new Set<string>();
+    const repeat = items.findIndex((item) => seen.size === seen.add(canonicalJson(item)).size);
+    return repeat < 0 ? [] : [problem(items[repeat], (say) => say.repeated, repeat)];
+  });
+
+/** Unlike a zod tuple, the array may stop short. */
+export const prefixItems = (first: z.ZodType[], rest?: z.ZodType): Rule =>
+  arrayRule((items, context) =>
+    items.flatMap((item, index) => {
+      const schema = first[index] ?? rest;
+      return schema ? issuesOf(schema, item, context, index) : [];
+    }),
+  );
+
+export const contains = (schema: z.ZodType, { min = 1, max = Infinity } = {}): Rule =>
+  arrayRule((items, context) => {
+    const count = items.filter((item) => passes(schema, item, context)).length;
+    const bound = brokenBound(count, min, max);
+    return bound ? [problem(items, (say) => say.matchingItems(bound, count))] : [];
+  });
+
+/** Items that other keywords account for, as long as the array fits every schema in `when`. */
+interface EvaluatedItems {
+  when?: z.ZodType[];
+  all?: boolean;
+  first?: number;
+  matching?: z.ZodType;
+}
+
+export const unevaluatedItems = (schema: z.ZodType, evaluated: EvaluatedItems[]): Rule =>
+  arrayRule((items, context) => {
+    const active = evaluated.filter(({ when = [] }) => when.every((condition) => passes(condition, items, context)));
+    const isEvaluated = (item: unknown, index: number): boolean =>
+      active.some(
+        ({ all, first = 0, matching }) => all || index < first || (matching && passes(matching, item, context)),
+      );
+    return items.flatMap((item, index) => (isEvaluated(item, index) ? [] : issuesOf(schema, item, context, index)));
+  });
+
+// Keywords about objects that zod lacks. Each lets any other value pass.
 
 const objectRule = (judge: (object: JsonObject, context: Context) => Issue[]): Rule =>
   rule((value, context) => (isObject(value) ? judge(value, context) : []));
