@@ -8,6 +8,7 @@ export default defineConfig({
   resolve: { alias: { 'opuntia/tool': source('runtime/tool.ts') } },
   test: {
     include: ['tests/**/*.test.ts'],
+    globalSetup: 'tests/ship/run-folder.ts',
     // Many tests wait on a server, so a small machine is better used with more workers than cores.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,

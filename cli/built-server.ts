@@ -1,8 +1,8 @@
-// The command line of a built server. Nothing here may import the compiler.
-import { fileURLToPath } from 'node:url';
-import { filesIn, openCompiled } from '../runtime/compiled/generated-files.js';
+// The command line of a built server. Of the compiler, it imports only the names of its files.
+import { openSync, readFileSync } from 'node:fs';
+import { BUILT } from '../generator/build/layout.js';
 import { lazy } from '../runtime/core/async.js';
-import { BUILT_SCHEMAS_FILE, BUILT_TOOLS_FILE, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+import type { Catalog, CompiledApi } from '../runtime/core/declaration/catalog.js';
 import type { ToolDeclaration } from '../runtime/core/declaration/tool.js';
 import { SchemaText } from '../runtime/transport/schema-text.js';
 import type * as Sandbox from '../sandbox/index.js';
@@ -17,20 +17,31 @@ export interface Build {
   loadSandbox?(): Promise<typeof Sandbox>;
 }
 
+/** Each file is opened now and read when it is needed, so that a server keeps its version when the build is replaced. */
 function openBuild(data: URL): CompiledApi {
-  const files = filesIn(fileURLToPath(data));
+  const open = (name: string): (() => string) => {
+    const descriptor = openSync(new URL(name, data), 'r');
+    let text: string | undefined;
+    return () => (text ??= readFileSync(descriptor, 'latin1'));
+  };
+  const [code, reference, search] = [open(BUILT.tools), open(BUILT.reference), open(BUILT.search)];
+  const catalog: Catalog = JSON.parse(open(BUILT.catalog)());
+  const schemas = open(BUILT.inputSchemas)().split('\n');
+  for (const [index, tool] of catalog.tools.entries()) tool.inputSchema = new SchemaText(schemas[index] ?? '');
   const loaders = lazy(async () => {
     const { runBundle } = await import('../runtime/compiled/run-bundle.js');
-    return runBundle<Map<string, () => ToolDeclaration>>(files.read(BUILT_TOOLS_FILE), BUILT_TOOLS_FILE);
+    return runBundle<Map<string, () => ToolDeclaration>>(code(), BUILT.tools);
   });
-  const compiled = openCompiled(files, async ({ name }) => {
-    const load = (await loaders()).get(name);
-    if (!load) throw new Error(`This build has no code for ${name}.`);
-    return load();
-  });
-  const schemas = files.read(BUILT_SCHEMAS_FILE).split('\n');
-  for (const [index, tool] of compiled.catalog.tools.entries()) tool.inputSchema = new SchemaText(schemas[index] ?? '');
-  return compiled;
+  return {
+    catalog,
+    async loadTool(name) {
+      const load = (await loaders()).get(name);
+      if (!load) throw new Error(`This build has no code for ${name}.`);
+      return load();
+    },
+    loadReference: async () => JSON.parse(reference()),
+    loadSearchData: async () => JSON.parse(search()),
+  };
 }
 
 export async function runBuiltServer({ data, loadSandbox }: Build): Promise<void> {

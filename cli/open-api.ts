@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadFolder } from '../runtime/compiled/load-folder.js';
-import { CATALOG_FILE, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+import { isGenerated, loadFolder } from '../runtime/compiled/load-folder.js';
+import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
 import { UsageError } from '../runtime/core/errors.js';
 import { packageFile } from '../runtime/core/package-files.js';
-
-const isGenerated = (folder: string): boolean => existsSync(join(folder, CATALOG_FILE));
 
 /** Takes a path, or the bare name of an API: this project's own if it has one, or else one that ships with Opuntia. */
 export function findGenerated(given: string): string | undefined {

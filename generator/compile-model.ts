@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { listOperations } from './contract/operations.js';
 import { Reader } from './contract/reader.js';
 import type { Diagnostic } from './diagnostics.js';
 import { buildTools } from './infer/tools.js';
-import { type ContractOptions, loadContract } from './load/contract.js';
 import { loadGuides } from './load/api-folder.js';
+import { type ContractOptions, loadContract } from './load/contract.js';
 import { isUrl } from './load/source.js';
 import type { ApiModel } from './model.js';
 import { type ApiOptions, readApi } from './normalise/api.js';
@@ -20,7 +19,7 @@ export type { Lock };
 export interface CompileOptions extends ContractOptions, ApiOptions {
   /** A folder of Markdown files. */
   guides?: string;
-  /** The committed catalog. Its tools keep their names. */
+  /** The tools of an earlier run, which keep their names. */
   lock?: Lock;
 }
 
@@ -29,12 +28,6 @@ export interface CompiledModel {
   warnings: Diagnostic[];
   /** The local files that were read. */
   files: string[];
-}
-
-function hashOf(texts: string[]): string {
-  const hash = createHash('sha256');
-  for (const text of texts) hash.update(text).update('\0');
-  return hash.digest('hex');
 }
 
 /** Throws a `CompileError` that holds all of the run's problems. */
@@ -65,7 +58,6 @@ export async function compileModel(options: CompileOptions): Promise<CompiledMod
 
   const model: ApiModel = {
     api,
-    contractHash: hashOf([...sources.map(({ text }) => text), ...guides.flatMap(({ topic, text }) => [topic, text])]),
     tools: buildTools(endpoints, context).sort((a, b) => (a.name < b.name ? -1 : 1)),
     disabled: disabled.sort((a, b) => (a.operationId < b.operationId ? -1 : 1)),
     schemas: table.schemas,

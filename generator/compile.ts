@@ -1,16 +1,16 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { loadFiles, readCatalog } from '../runtime/compiled/load-folder.js';
-import { CATALOG_FILE, type Catalog, type CompiledApi } from '../runtime/core/declaration/catalog.js';
+// From a contract to a generated folder: the model, its files, and the folder that gets them.
+import { basename, dirname, join, resolve } from 'node:path';
+import { isGenerated, loadFiles } from '../runtime/compiled/load-folder.js';
+import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
 import { UsageError } from '../runtime/core/errors.js';
-import { compileModel } from './compile-model.js';
+import { compileModel, type Lock } from './compile-model.js';
 import type { Diagnostic } from './diagnostics.js';
-import { buildCatalog } from './emit/catalog.js';
 import { emit } from './emit/emit.js';
+import { findApiFiles } from './load/api-folder.js';
 import type { ApiModel } from './model.js';
-import { planGenerated } from './output/destination.js';
-import { writeOutput } from './output/write.js';
-import { resolveSource } from './sources.js';
+import { type GeneratedPlan, planGenerated, readLock } from './output/generated.js';
+import { updateFolder } from './output/write.js';
+import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from './sources.js';
 
 export interface CompileOptions {
   /** A file, a URL, or an `openapi/<api>` folder, whose overlay and guides are then used. */
@@ -20,7 +20,7 @@ export interface CompileOptions {
   /** Also validates the contract in full. */
   strict?: boolean;
   allowOutsideRefs?: boolean;
-  /** The generated folder. Its catalog, if it has one, keeps tool names stable. */
+  /** The generated folder. What it already holds keeps tool names stable. */
   out?: string;
 }
 
@@ -33,25 +33,10 @@ export interface Compilation {
   files: Map<string, string>;
 }
 
-function readLock(out: string | undefined, warnings: Diagnostic[]): Catalog | undefined {
-  if (out === undefined || !existsSync(join(out, CATALOG_FILE))) return undefined;
-  try {
-    return readCatalog(out);
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    warnings.push({
-      severity: 'warning',
-      code: 'unreadable-catalog',
-      place: { file: join(out, CATALOG_FILE) },
-      message: 'The earlier catalog cannot be read, so tools are named afresh.',
-      advice: 'To keep every name, restore the file (either side of a merge conflict will do) and generate again.',
-    });
-    return undefined;
-  }
-}
-
-/** Keeps the names of an earlier model, as its catalog would. */
-export const lockOf = (model: ApiModel): Catalog => buildCatalog(model);
+/** Keeps the names of an earlier model, as its generated folder would. */
+export const lockOf = ({ tools }: ApiModel): Lock => ({
+  tools: tools.map(({ name, operationId, request: { method, path } }) => ({ name, operationId, method, path })),
+});
 
 /** The model, with the tool names that `lock` or `out` has locked. */
 export async function readModel({
@@ -59,23 +44,52 @@ export async function readModel({
   overlay,
   out,
   ...options
-}: CompileOptions & { lock?: Catalog }): Promise<Omit<Compilation, 'files'>> {
+}: CompileOptions & { lock?: Lock }): Promise<Omit<Compilation, 'files'>> {
   const source = resolveSource(contract);
   const lockWarnings: Diagnostic[] = [];
   const { model, warnings, files } = await compileModel({
     ...source,
     ...options,
     overlay: overlay ?? source.overlay,
-    lock: options.lock ?? readLock(out, lockWarnings),
+    lock: options.lock ?? (out === undefined ? undefined : readLock(out, lockWarnings)),
   });
   return { model, warnings: [...lockWarnings, ...warnings], sources: files };
 }
 
+/** An overlay holds safety rules, so a bare contract must not replace the tools that were made with one. */
+function refuseLostOverlay(out: string, { contract, overlay }: CompileOptions): void {
+  if ((overlay ?? resolveSource(contract).overlay) || basename(dirname(resolve(out))) !== GENERATED_ROOT) return;
+  const folder = join(out, '../..', SOURCES_ROOT, basename(resolve(out)));
+  const lost = findApiFiles(folder).overlay;
+  if (!lost) return;
+  throw new UsageError(
+    `Nothing was written: ${out} is made with ${lost}, whose rules ${contract} alone would drop. ` +
+      `Run \`opuntia update ${folder} --from ${contract}\`, or give --overlay, or another folder with --out.`,
+  );
+}
+
+/** Where neither the options nor a folder name the output, the API's own name does, and only a first pass tells it. */
+export async function compileForFolder(options: CompileOptions): Promise<Compilation & { out: string }> {
+  const { defaultName } = resolveSource(options.contract);
+  const named = options.out ?? (defaultName && !options.name ? join(GENERATED_ROOT, defaultName) : undefined);
+  const first = await readModel({ ...options, out: named });
+  const out = named ?? join(GENERATED_ROOT, first.model.api.name);
+  refuseLostOverlay(out, options);
+  const read = !named && isGenerated(out) ? await readModel({ ...options, out }) : first;
+  return { ...read, out, files: emit(read.model) };
+}
+
+export const writeGenerated = (out: string, files: Compilation['files']): Promise<GeneratedPlan> =>
+  updateFolder(out, () => planGenerated(out, files));
+
 /** Compiles a contract, and writes it to `out` if that is given. `api` is what `createServer` takes. */
 export async function compile(options: CompileOptions): Promise<Compilation & { api: CompiledApi }> {
+  const { contract, out } = options;
   const read = await readModel(options);
   const files = emit(read.model);
-  if (options.out !== undefined) writeOutput(planGenerated(options.out, files, options));
-  const api = loadFiles({ root: options.contract, read: (path) => files.get(path) ?? '' });
-  return { ...read, files, api };
+  if (out !== undefined) {
+    refuseLostOverlay(out, options);
+    await writeGenerated(out, files);
+  }
+  return { ...read, files, api: loadFiles({ root: out ?? contract, files }) };
 }

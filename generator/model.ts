@@ -1,5 +1,6 @@
 import type { ApiSettings } from '../runtime/core/declaration/api.js';
 import type { Catalog, JsonSchema, JsonSchemaObject } from '../runtime/core/declaration/catalog.js';
+import type { Risk } from '../runtime/core/declaration/safety.js';
 import type { ToolFacts } from '../runtime/core/declaration/tool.js';
 
 /** One operation, with every decision about it made. */
@@ -10,6 +11,8 @@ export interface ToolModel extends ToolFacts {
   /** Words that users have for this operation and the contract lacks. */
   keywords?: string[];
   deprecated?: boolean;
+  /** For the reviewer's table and for warnings. */
+  review?: { inferred: Risk; declared: boolean; doubt: boolean };
   /**
    * The schema of `CallArguments`: a closed object of `path`, `query`, `headers`, `cookies` (each a closed object of
    * parameters) and `body`. A part that the operation lacks is left out; one with a required member is required.
@@ -28,7 +31,6 @@ export interface Guide {
 /** A contract as plain data. Nothing after this stage knows OpenAPI or its versions. */
 export interface ApiModel {
   api: ApiSettings;
-  contractHash: string;
   /** Sorted by name. */
   tools: ToolModel[];
   disabled: Catalog['disabled'];

@@ -1,7 +1,7 @@
 // A project's layout: what people edit is in openapi/<api>/, and what Opuntia writes is in generated/<api>/.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { CATALOG_FILE } from '../runtime/core/declaration/catalog.js';
+import { isGenerated } from '../runtime/compiled/load-folder.js';
 import { UsageError } from '../runtime/core/errors.js';
 import { findApiFiles } from './load/api-folder.js';
 
@@ -34,7 +34,7 @@ export function apiFolders(): string[] {
 export function orphanedOutputs(root: string): string[] {
   const names = isFolder(root) ? readdirSync(root).sort() : [];
   return names
-    .filter((name) => existsSync(join(root, name, CATALOG_FILE)) && !folderSource(join(SOURCES_ROOT, name)))
+    .filter((name) => isGenerated(join(root, name)) && !folderSource(join(SOURCES_ROOT, name)))
     .map((name) => join(root, name));
 }
 

@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type { ToolDeclaration } from './core/declaration/tool.js';
 
+export type { ApiSettings } from './core/declaration/api.js';
 export {
   contains,
   dependentRequired,

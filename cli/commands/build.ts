@@ -10,6 +10,7 @@ interface BuildFlags extends IdentityOptions {
   out: string;
   platform?: string[];
   mcpb?: boolean;
+  strict?: boolean;
 }
 
 async function build(given: string, { platform, ...flags }: BuildFlags): Promise<void> {
@@ -34,7 +35,9 @@ export function registerBuild(program: Command): void {
   program
     .command('build')
     .summary('bundle a generated folder into a server that needs only Node')
-    .description('Type-check a generated folder, and write <dir>/server.mjs, which takes the options of `serve`.')
+    .description(
+      'Check that a generated folder is as it was written, and write <dir>/server.mjs, which takes the options of `serve`.',
+    )
     .argument('<generated-dir>', 'a folder that `opuntia generate` wrote')
     .requiredOption('--out <dir>', 'the folder to write')
     .option(
@@ -43,6 +46,7 @@ export function registerBuild(program: Command): void {
       (text: string, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())],
     )
     .option('--mcpb', 'also write the build as a desktop bundle, <dir>/<api>-<version>.mcpb')
+    .option('--strict', 'type-check the generated code too, and not only extend.ts')
     .option('--package-name <name>', 'the name on npm (default: <api>-mcp)')
     .option('--package-version <semver>', "the version on npm (default: made from the API's)")
     .option('--registry-name <name>', 'the name in the MCP registry, such as io.github.acme/shop-mcp')

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Diagnostic, formatDiagnostics } from '../../generator/diagnostics.js';
-import type { Generation } from '../../generator/output/generation.js';
+import type { GeneratedPlan } from '../../generator/output/generated.js';
 import type { Plan } from '../../generator/output/plan.js';
 
 const MOST_LISTED = 20;
@@ -21,7 +21,7 @@ export function describeWrite({ folder, missing, changed, stale }: Plan): string
 export const STRAY_ADVICE = 'Opuntia did not write it there, so it stays: delete it, or its first line if it is yours';
 
 /** One line for each file that is not as `generate` would leave it. */
-export function describeDrift({ plan, strays }: Generation): string[] {
+export function describeDrift(plan: GeneratedPlan): string[] {
   const lines = (state: string, paths: string[], advice?: string): string[] => {
     const listed = paths.slice(0, MOST_LISTED).map((path) => `  ${state} ${join(plan.folder, path)}`);
     const more = paths.length > MOST_LISTED ? [`  ... and ${paths.length - MOST_LISTED} more ${state.trim()}`] : [];
@@ -32,6 +32,6 @@ export function describeDrift({ plan, strays }: Generation): string[] {
     ...lines('changed', plan.foreign, 'not written by Opuntia: move it away first'),
     ...lines('missing', plan.missing),
     ...lines('stale  ', plan.stale),
-    ...lines('stale  ', strays, STRAY_ADVICE),
+    ...lines('stale  ', plan.strays, STRAY_ADVICE),
   ];
 }

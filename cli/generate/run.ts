@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
-import type { CompileOptions } from '../../generator/compile.js';
-import { type Generation, planGeneration } from '../../generator/output/generation.js';
-import { writeOutput } from '../../generator/output/write.js';
+import { type Compilation, type CompileOptions, compileForFolder, writeGenerated } from '../../generator/compile.js';
+import { planGenerated, withoutMergedRows } from '../../generator/output/generated.js';
+import type { Plan } from '../../generator/output/plan.js';
 import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs, SOURCES_ROOT } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
@@ -39,34 +39,34 @@ function reportOrphans(root: string, check?: boolean): number {
   return check && orphans.length > 0 ? EXIT_FINDING : 0;
 }
 
-async function prepare(job: CompileOptions): Promise<Generation> {
+async function prepare(job: CompileOptions): Promise<Compilation & { out: string }> {
   console.error(`Compiling ${job.contract}`);
-  const generation = await planGeneration(job);
-  printWarnings(generation.warnings);
-  return generation;
+  const compilation = await compileForFolder(job);
+  printWarnings(compilation.warnings);
+  return compilation;
 }
 
 /** Compiles one API and writes its folder. Progress and the outcome go to stderr. */
-export async function regenerate(job: CompileOptions): Promise<Generation> {
-  const generation = await prepare(job);
-  const { plan, strays, model } = generation;
-  writeOutput(plan);
-  for (const stray of strays) console.error(`${join(plan.folder, stray)} looks generated. ${STRAY_ADVICE}.`);
-  console.error(`${describeWrite(plan)} (${count(model.tools.length, 'tool')})`);
-  return generation;
+export async function regenerate(job: CompileOptions): Promise<Compilation & { plan: Plan }> {
+  const { out, ...compilation } = await prepare(job);
+  const plan = await writeGenerated(out, compilation.files);
+  for (const stray of plan.strays) console.error(`${join(out, stray)} looks generated. ${STRAY_ADVICE}.`);
+  console.error(`${describeWrite(plan)} (${count(compilation.model.tools.length, 'tool')})`);
+  return { ...compilation, plan };
 }
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 async function checkDrift(job: CompileOptions): Promise<number> {
-  const generation = await prepare(job);
-  const drift = describeDrift(generation);
+  const { out, files } = await prepare(job);
+  const plan = withoutMergedRows(planGenerated(out, files));
+  const drift = describeDrift(plan);
   if (drift.length === 0) {
-    console.log(describeWrite(generation.plan));
+    console.log(describeWrite(plan));
     return 0;
   }
   const fix = ['opuntia', ...process.argv.slice(2).filter((word) => word !== '--check')].map(quoted).join(' ');
-  console.log([`${generation.plan.folder} is out of date:`, ...drift, `To fix it, run: ${fix}`].join('\n'));
+  console.log([`${out} is out of date:`, ...drift, `To fix it, run: ${fix}`].join('\n'));
   return EXIT_FINDING;
 }
 

@@ -1,23 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { zipSync } from 'fflate';
-import { filesIn } from '../../runtime/compiled/generated-files.js';
-import { loadFiles } from '../../runtime/compiled/load-folder.js';
-import {
-  BUILT_SCHEMAS_FILE,
-  BUILT_TOOLS_FILE,
-  CATALOG_FILE,
-  type Catalog,
-  REFERENCE_FILE,
-  SEARCH_FILE,
-  toolFile,
-} from '../../runtime/core/declaration/catalog.js';
+import { isGenerated, loadFiles, readFolder } from '../../runtime/compiled/load-folder.js';
 import { UsageError } from '../../runtime/core/errors.js';
+import { verifyGenerated } from '../output/generated.js';
 import { type Files, type Plan, planOutput } from '../output/plan.js';
-import { writeOutput } from '../output/write.js';
-import { escapeBeyondAscii } from './ascii.js';
-import { bundleServer, bundleTools } from './bundle.js';
+import { updateFolder } from '../output/write.js';
+import { bundleServer, bundleTools, escapeBeyondAscii } from './bundle.js';
 import { type IdentityOptions, identityOf } from './identity.js';
+import { BUILT } from './layout.js';
 import { licencesOf } from './licences.js';
 import { choosePlatforms, nativeFiles } from './native.js';
 import { LICENCES_FILE, packagingFiles } from './packaging.js';
@@ -30,6 +19,8 @@ export interface BuildOptions extends IdentityOptions {
   mcpb?: boolean;
   /** Includes the sandbox, for an API that it stands in for. */
   sandbox?: boolean;
+  /** Type-checks the generated code too, though its hashes prove that it is ours. */
+  strict?: boolean;
   progress(message: string): void;
 }
 
@@ -41,33 +32,31 @@ function zip(files: Files): Uint8Array {
   return zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0, 1, 12) });
 }
 
-function requireToolFiles(dir: string, { tools }: Catalog): void {
-  const missing = tools.map((tool) => join(dir, toolFile(tool))).find((file) => !existsSync(file));
-  if (missing) throw new UsageError(`${missing} is missing. \`opuntia generate\` restores it.`);
-}
-
 /** Writes a folder that runs with nothing installed. The same input gives the same bytes. */
 export async function buildServer(dir: string, options: BuildOptions): Promise<{ plan: Plan; platforms: string[] }> {
   const { out, progress, sandbox = false } = options;
-  if (existsSync(join(out, CATALOG_FILE))) {
+  if (isGenerated(out)) {
     throw new UsageError(`${out} is a generated folder, which a build would replace. Choose another with --out.`);
   }
-  const generated = filesIn(dir);
+  const generated = readFolder(dir);
+  verifyGenerated(generated);
   const { catalog, loadReference, loadSearchData } = loadFiles(generated);
   const identity = identityOf(catalog, options);
   const platforms = choosePlatforms(options.platforms);
-  requireToolFiles(dir, catalog);
-  (await import('./type-check.js')).typeCheck(generated.root, progress);
+  if (options.strict) (await import('./type-check.js')).typeCheck(generated.root, progress);
 
   progress('Bundling');
   const bundle = await bundleServer(sandbox);
   const files = new Map<string, string | Uint8Array>([
     ...bundle.files,
-    [`data/${CATALOG_FILE}`, compactJson({ ...catalog, tools: catalog.tools.map(({ inputSchema, ...tool }) => tool) })],
-    [`data/${BUILT_SCHEMAS_FILE}`, catalog.tools.map(({ inputSchema }) => compactJson(inputSchema)).join('\n')],
-    [`data/${REFERENCE_FILE}`, compactJson(await loadReference())],
-    [`data/${SEARCH_FILE}`, compactJson(await loadSearchData())],
-    [`data/${BUILT_TOOLS_FILE}`, await bundleTools(generated, catalog)],
+    [
+      `data/${BUILT.catalog}`,
+      compactJson({ ...catalog, tools: catalog.tools.map(({ inputSchema, ...tool }) => tool) }),
+    ],
+    [`data/${BUILT.inputSchemas}`, catalog.tools.map(({ inputSchema }) => compactJson(inputSchema)).join('\n')],
+    [`data/${BUILT.reference}`, compactJson(await loadReference())],
+    [`data/${BUILT.search}`, compactJson(await loadSearchData())],
+    [`data/${BUILT.tools}`, await bundleTools(generated, catalog)],
     [LICENCES_FILE, licencesOf(bundle.inputs)],
     ...(await nativeFiles(platforms, progress)),
     ...packagingFiles(catalog, identity, platforms),
@@ -76,7 +65,5 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
     progress('Packing the desktop bundle');
     files.set(`${catalog.api.name}-${identity.packageVersion}.mcpb`, zip(files));
   }
-  const plan = planOutput(out, files);
-  writeOutput(plan);
-  return { plan, platforms };
+  return { plan: await updateFolder(out, () => planOutput(out, files)), platforms };
 }

@@ -1,13 +1,12 @@
 import { hash } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import type { GeneratedFiles } from '../../runtime/compiled/generated-files.js';
 import { bundleCode } from '../../runtime/compiled/tool-code.js';
-import { type Catalog, toolFile } from '../../runtime/core/declaration/catalog.js';
+import { type Catalog, type GeneratedFiles, toolFile } from '../../runtime/core/declaration/catalog.js';
+import { unicodeEscape } from '../../runtime/core/json.js';
 import { packageFile } from '../../runtime/core/package-files.js';
 import { render } from '../emit/template.js';
 import { stringLiteral } from '../zod/text.js';
-import { escapeBeyondAscii } from './ascii.js';
 import { bundledNative } from './native.js';
 
 export interface Bundle {
@@ -15,6 +14,9 @@ export interface Bundle {
   /** The files that went into it. */
   inputs: string[];
 }
+
+/** Text with no other characters than ASCII is decoded and parsed faster, and takes half the memory. For JSON and code. */
+export const escapeBeyondAscii = (text: string): string => text.replace(/[\u0080-\uffff]/g, unicodeEscape);
 
 const HOST_FILE = 'lib/host.js';
 
@@ -106,10 +108,10 @@ export async function bundleServer(sandbox: boolean): Promise<Bundle> {
 }
 
 /** The code of every tool, in one file that the first call reads. */
-export function bundleTools(files: GeneratedFiles, { tools }: Catalog): Promise<string> {
+export async function bundleTools({ root, files }: GeneratedFiles, { tools }: Catalog): Promise<string> {
   const entry = 'all-tools.ts';
   const source = render('build/tools.js', {
     tools: tools.map((tool) => ({ name: stringLiteral(tool.name), module: stringLiteral(`./${toolFile(tool)}`) })),
   });
-  return bundleCode({ ...files, read: (path) => (path === entry ? source : files.read(path)) }, entry, true);
+  return escapeBeyondAscii(await bundleCode({ root, files: new Map(files).set(entry, source) }, entry, true));
 }

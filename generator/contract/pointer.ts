@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../runtime/core/json.js';
-import { memoise } from '../memoise.js';
 
 export type Key = string | number;
 
-const escapeKey = memoise((key): string => key.replaceAll('~', '~0').replaceAll('/', '~1'));
+export const escapeKey = (key: string): string =>
+  /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
 
 export const pointerTo = (base: string, ...keys: Key[]): string =>
   keys.reduce<string>((pointer, key) => `${pointer}/${escapeKey(String(key))}`, base);
@@ -16,15 +16,17 @@ export const keysOf = (pointer: string): string[] =>
 
 export const isLocalRef = (ref: string): boolean => /^#(\/|[^/]*$)/.test(ref);
 
-/** The pointer in a reference's fragment. A stray `%` is taken as itself. */
-export function fragmentPointer(ref: string): string {
-  const fragment = ref.includes('#') ? ref.slice(ref.indexOf('#') + 1) : '';
+/** A stray `%` is taken as itself. */
+export function decodeFragment(fragment: string): string {
   try {
     return decodeURIComponent(fragment);
   } catch {
     return fragment;
   }
 }
+
+export const fragmentPointer = (ref: string): string =>
+  ref.includes('#') ? decodeFragment(ref.slice(ref.indexOf('#') + 1)) : '';
 
 export function valueAtPointer(root: unknown, pointer: string): unknown {
   let value = root;

@@ -1,3 +1,4 @@
+import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import type { ToolModel } from '../model.js';
 import { NOTICE } from '../output/notice.js';
 import type { Emitted, ZodEmitter } from '../zod/emitter.js';
@@ -54,3 +55,6 @@ export function emitSchema(name: string, zod: ZodEmitter): string {
     declaration: emitted.code.trimEnd(),
   });
 }
+
+export const emitApi = (api: ApiSettings): string =>
+  render('generated/api.ts', { header: `// ${NOTICE}`, settings: printLiteral(api) });

@@ -64,7 +64,11 @@ function print(value: unknown, dialect: Dialect, margin: string): string {
   return enclose('{', members, '}', dialect, margin);
 }
 
-export const printJson = (value: unknown): string => `${print(value, JSON_DIALECT, '')}\n`;
+/** A JSON object after its opening brace, with each member on a line of its own. */
+export function printMembers(value: object): string {
+  const members = Object.entries(value).map(([key, member]) => `\t"${key}":${print(member, JSON_DIALECT, '\t')}`);
+  return `${members.join(',\n')}\n}\n`;
+}
 
 /** A TypeScript literal, for a line that is indented by `margin`. */
 export const printLiteral = (value: unknown, margin = ''): string => print(value, TYPESCRIPT_DIALECT, margin);

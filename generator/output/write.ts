@@ -11,12 +11,18 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { UNFINISHED_FILE } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
-import { MANIFEST_FILE, type Plan } from './plan.js';
+import { MANIFEST_FILE, type Plan, refuseFile } from './plan.js';
+
+const STAGING_PREFIX = '.opuntia-staging-';
+const LOCK_FILE = '.opuntia-lock';
+/** The lock of a run that was killed lapses after `stale` milliseconds. A run waits two minutes for its turn. */
+const LOCK = { stale: 10_000, retries: { retries: 1200, factor: 1, minTimeout: 100 } };
 
 const foldersOf = (paths: string[]): Set<string> => new Set(paths.map((path) => dirname(path)));
 
-export function refuseForeignFiles({ folder, foreign }: Plan): void {
+function refuseForeignFiles({ folder, foreign }: Plan): void {
   if (foreign.length === 0) return;
   const more = foreign.length > 5 ? ` and ${foreign.length - 5} more` : '';
   throw new UsageError(
@@ -50,24 +56,46 @@ function removeStale({ folder, stale }: Plan): void {
 }
 
 /** Whatever can fail, for want of space or of rights, fails before any earlier file is touched. */
-export function writeOutput(plan: Plan): void {
+function carryOut(plan: Plan): void {
   refuseForeignFiles(plan);
   const { folder, missing, changed, stale } = plan;
   const paths = [...missing, ...changed];
-  if (paths.length + stale.length === 0) return;
-
-  mkdirSync(folder, { recursive: true });
   for (const parent of foldersOf([...paths, ...stale])) {
     if (existsSync(join(folder, parent))) accessSync(join(folder, parent), constants.W_OK);
   }
-  const staging = mkdtempSync(join(folder, '.opuntia-staging-'));
+  const staging = mkdtempSync(join(folder, STAGING_PREFIX));
   try {
     stage(staging, paths, plan);
+    // Only a kill can stop what follows. It leaves this mark, and nothing reads the folder until a run has mended it.
+    writeFileSync(join(folder, UNFINISHED_FILE), '');
     removeStale(plan);
-    // The manifest goes first, so that the run after an interrupted one knows every file as its own.
+    // The manifest goes first, so that that run knows every file as its own.
     if (paths.includes(MANIFEST_FILE)) renameSync(join(staging, MANIFEST_FILE), join(folder, MANIFEST_FILE));
     moveInto(staging, folder);
+    rmSync(join(folder, UNFINISHED_FILE));
   } finally {
     rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Plans and writes as the folder's only writer. The lock's library handles signals, and a handler cannot run within
+ * synchronous code, so Ctrl-C takes effect before the first change or after the last.
+ */
+export async function updateFolder<Planned extends Plan>(folder: string, plan: () => Planned): Promise<Planned> {
+  refuseFile(folder);
+  mkdirSync(folder, { recursive: true });
+  const { lock } = await import('proper-lockfile');
+  const release = await lock(folder, { ...LOCK, lockfilePath: join(folder, LOCK_FILE) }).catch((error) => {
+    throw error.code === 'ELOCKED' ? new UsageError(`Nothing was written: another run is writing ${folder}.`) : error;
+  });
+  try {
+    for (const name of readdirSync(folder))
+      if (name.startsWith(STAGING_PREFIX)) rmSync(join(folder, name), { recursive: true });
+    const planned = plan();
+    carryOut(planned);
+    return planned;
+  } finally {
+    await release();
   }
 }

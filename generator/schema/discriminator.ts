@@ -13,9 +13,10 @@ import {
   typesOf,
   valuesOf,
 } from '../../runtime/schema/keywords.js';
+import { escapeKey, keysOf } from '../contract/pointer.js';
 import { isComponent, type RawDiscriminator } from './family.js';
 import type { Warn } from './plain-keywords.js';
-import { COMPONENTS, escapeToken, tokensOf } from './resolver.js';
+import { COMPONENTS } from './resolver.js';
 import type { Scope, Targets } from './targets.js';
 
 /** The tags that the contract gives a branch. The `rest` branch takes those that no other has. */
@@ -30,7 +31,7 @@ interface Place {
 
 /** A mapping's value is a component's key or a reference. */
 function locateMapped(target: string, { pointer, scope, targets }: Place): string | undefined {
-  const component = COMPONENTS + escapeToken(target.replace(/^#\/definitions\//, ''));
+  const component = COMPONENTS + escapeKey(target.replace(/^#\/definitions\//, ''));
   return targets.resolver.nodeAt(component) ? component : targets.locate(target, pointer, scope);
 }
 
@@ -52,7 +53,7 @@ function implicitTags(pointer: string, { targets }: Place): string[] {
   const node = targets.resolver.nodeAt(pointer);
   const stated = isObject(node) ? (node['x-discriminator-value'] ?? node['x-ms-discriminator-value']) : undefined;
   if (typeof stated === 'string') return [stated];
-  return isComponent(pointer) ? tokensOf(pointer).slice(-1) : [];
+  return isComponent(pointer) ? keysOf(pointer).slice(-1) : [];
 }
 
 /** Notes each branch's tags for `pinTags`. A parent with no branches becomes a choice of its children and itself. */

@@ -1,6 +1,7 @@
 // Inheritance as OpenAPI writes it: a child takes in its parent with `allOf`, and the parent may stand for any child.
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
-import { COMPONENTS, DOCUMENT, escapeToken, type Resolver } from './resolver.js';
+import { escapeKey } from '../contract/pointer.js';
+import { COMPONENTS, DOCUMENT, type Resolver } from './resolver.js';
 
 export const isComponent = (pointer: string): boolean =>
   pointer.startsWith(COMPONENTS) && !pointer.includes('/', COMPONENTS.length);
@@ -12,7 +13,7 @@ export class Families {
   constructor(resolver: Resolver, componentKeys: string[]) {
     this.#resolver = resolver;
     for (const key of componentKeys.toSorted()) {
-      const child = COMPONENTS + escapeToken(key);
+      const child = COMPONENTS + escapeKey(key);
       const node = resolver.nodeAt(child);
       for (const parent of this.#targets(isObject(node) ? node.allOf : [], child)) {
         if (!this.#children.has(parent)) this.#children.set(parent, []);

@@ -1,6 +1,8 @@
 // A schema's name is a constant, a type and a file, on any file system.
-import { createHash } from 'node:crypto';
-import { COMPONENTS, escapeToken, tokensOf } from './resolver.js';
+
+import { escapeKey, keysOf } from '../contract/pointer.js';
+import { shortHash } from '../names.js';
+import { COMPONENTS } from './resolver.js';
 
 const MAX_LENGTH = 80;
 
@@ -16,8 +18,6 @@ const RESERVED = new RegExp(
 
 /** Steps of a pointer that tell a reader nothing. */
 const NOISE = /^(components|schemas?|paths|properties|content|\$defs|definitions|application\/json)$/;
-
-export const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 6);
 
 const pascalCase = (text: string): string =>
   text
@@ -37,7 +37,7 @@ function identifier(words: string[], pointer: string): string {
 
 const innerName = (pointer: string): string =>
   identifier(
-    tokensOf(pointer).filter((token) => !NOISE.test(token)),
+    keysOf(pointer).filter((token) => !NOISE.test(token)),
     pointer,
   );
 
@@ -49,7 +49,7 @@ export class SchemaNames {
 
   constructor(componentKeys: string[], allTargets: () => string[]) {
     this.#innerTargets = allTargets;
-    const wishes = componentKeys.toSorted().map((key) => ({ key, pointer: COMPONENTS + escapeToken(key) }));
+    const wishes = componentKeys.toSorted().map((key) => ({ key, pointer: COMPONENTS + escapeKey(key) }));
     // A component that is already spelt as its name has the first claim on it.
     for (const { key, pointer } of wishes) if (identifier([key], pointer) === key) this.#claim(pointer, key);
     for (const { key, pointer } of wishes) this.#claim(pointer, identifier([key], pointer));

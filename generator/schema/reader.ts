@@ -2,6 +2,7 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { omit, refTo } from '../../runtime/schema/keywords.js';
+import { escapeKey } from '../contract/pointer.js';
 import type { Report } from '../diagnostics.js';
 import {
   admitNull,
@@ -14,7 +15,6 @@ import {
 import { readDiscriminator } from './discriminator.js';
 import { discriminatorOf } from './family.js';
 import { nameList, readPattern, readPlainKeywords, reconcileEnum, type Warn } from './plain-keywords.js';
-import { escapeToken } from './resolver.js';
 import type { Scope, Targets } from './targets.js';
 import { HOLDS } from './walk.js';
 
@@ -89,7 +89,7 @@ export class SchemaReader {
       const child = held[name];
       // An extension among the properties is not one of them.
       if (name.startsWith('x-') && !isObject(child)) delete read[name];
-      else read[name] = this.read(child, `${pointer}/${escapeToken(name)}`, scope);
+      else read[name] = this.read(child, `${pointer}/${escapeKey(name)}`, scope);
     }
     return read;
   }

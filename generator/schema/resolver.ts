@@ -1,5 +1,7 @@
 // Finds what a reference means: JSON pointers, `$id`, `$anchor` and `$dynamicAnchor`, within one document.
+
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { decodeFragment, escapeKey, keysOf } from '../contract/pointer.js';
 import { HOLDS } from './walk.js';
 
 /** The nearest schema with an `$id`, or the document. */
@@ -11,15 +13,6 @@ export interface Resource {
 export const DOCUMENT: Resource = { uri: 'contract://document/', pointer: '' };
 export const COMPONENTS = '/components/schemas/';
 
-export const escapeToken = (token: string): string =>
-  /[~/]/.test(token) ? token.replaceAll('~', '~0').replaceAll('/', '~1') : token;
-
-export const tokensOf = (pointer: string): string[] =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
-
 const childOf = (node: unknown, token: string): unknown =>
   typeof node === 'object' && node !== null && Object.hasOwn(node, token) ? (node as JsonObject)[token] : undefined;
 
@@ -30,14 +23,6 @@ export const enterResource = (node: unknown, pointer: string, outer: Resource): 
   isObject(node) && typeof node.$id === 'string' && !node.$id.startsWith('#')
     ? { uri: absolute(node.$id, outer.uri), pointer }
     : outer;
-
-function decode(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment);
-  } catch {
-    return fragment;
-  }
-}
 
 interface Index {
   /** Pointers by `uri`, and by `uri#anchor`. */
@@ -71,7 +56,7 @@ function indexDocument(document: unknown): Index {
     if (isObject(node)) record(node, pointer, resource);
     for (const [key, child] of Object.entries(node)) {
       if (typeof child !== 'object' || (!keysAreNames && DATA_KEYWORDS.has(key))) continue;
-      visit(child, `${pointer}/${escapeToken(key)}`, resource, !keysAreNames && holdsNames(key));
+      visit(child, `${pointer}/${escapeKey(key)}`, resource, !keysAreNames && holdsNames(key));
     }
   }
 
@@ -95,7 +80,7 @@ export class Resolver {
   }
 
   nodeAt(pointer: string): unknown {
-    if (!this.#nodes.has(pointer)) this.#nodes.set(pointer, tokensOf(pointer).reduce(childOf, this.#document));
+    if (!this.#nodes.has(pointer)) this.#nodes.set(pointer, keysOf(pointer).reduce(childOf, this.#document));
     return this.#nodes.get(pointer);
   }
 
@@ -104,9 +89,9 @@ export class Resolver {
     let resource = DOCUMENT;
     let node = this.#document;
     let place = '';
-    for (const token of tokensOf(pointer).slice(0, -1)) {
+    for (const token of keysOf(pointer).slice(0, -1)) {
       node = childOf(node, token);
-      place += `/${escapeToken(token)}`;
+      place += `/${escapeKey(token)}`;
       resource = enterResource(node, place, resource);
     }
     return resource;
@@ -121,7 +106,8 @@ export class Resolver {
     const cut = ref.includes('#') ? ref.indexOf('#') : ref.length;
     const fragment = ref.slice(cut + 1);
     const uri = cut === 0 ? resource.uri : absolute(ref.slice(0, cut), resource.uri);
-    if (fragment !== '' && !fragment.startsWith('/')) return this.#index.places.get(`${uri}#${decode(fragment)}`);
+    if (fragment !== '' && !fragment.startsWith('/'))
+      return this.#index.places.get(`${uri}#${decodeFragment(fragment)}`);
     const root = cut === 0 ? resource.pointer : this.#index.places.get(uri);
     if (root === undefined) return undefined;
     if (root === '' && fragment === '') return outermostSchema(from);
@@ -134,7 +120,7 @@ export class Resolver {
   }
 
   #below(root: string, fragment: string): string | undefined {
-    return [root + decode(fragment), root + fragment].find((pointer) => this.nodeAt(pointer) !== undefined);
+    return [root + decodeFragment(fragment), root + fragment].find((pointer) => this.nodeAt(pointer) !== undefined);
   }
 
   /** A schema pasted into a contract keeps pointers from its own top, and one with an `$id` may use the contract's. */

@@ -1,7 +1,8 @@
 // Names the schemas that references lead to, and queues each to be read once.
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
+import { shortHash } from '../names.js';
 import { Families } from './family.js';
-import { SchemaNames, shortHash } from './names.js';
+import { SchemaNames } from './names.js';
 import { DOCUMENT, enterResource, Resolver, type Resource } from './resolver.js';
 
 export interface Scope {

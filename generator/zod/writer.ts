@@ -1,8 +1,8 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
-import type * as face from '../../runtime/tool.js';
+import type * as helpers from '../../runtime/tool.js';
 
-export type Helper = keyof typeof face;
+export type Helper = keyof typeof helpers;
 
 /** What the code for one kind of schema needs from the emitter. */
 export interface Writer {

@@ -1,11 +1,11 @@
 import { compileFunction } from 'node:vm';
 import { z } from 'zod';
-import * as toolFace from '../tool.js';
+import * as helpers from '../tool.js';
 
 /** Generated code gets the host's own modules, so that it needs no `node_modules`. */
 export const HOST_MODULES = new Map<string, unknown>([
   ['zod', { z }],
-  ['opuntia/tool', toolFace],
+  ['opuntia/tool', helpers],
 ]);
 
 /** Runs generated code that was bundled as CommonJS, and gives its default export. */

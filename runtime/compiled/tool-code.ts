@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import type { GeneratedFiles } from '../core/declaration/catalog.js';
 import type { ToolDeclaration } from '../core/declaration/tool.js';
-import type { GeneratedFiles } from './generated-files.js';
 import { HOST_MODULES, runBundle } from './run-bundle.js';
 
 /** Follows imports within the generated files, by paths that do not depend on where these are. */
-const generatedCode = (files: GeneratedFiles): Plugin => ({
+const generatedCode = ({ files }: GeneratedFiles): Plugin => ({
   name: 'generated',
   setup(bundler) {
     bundler.onResolve({ filter: /^\./ }, ({ path, importer }) => ({
       namespace: 'generated',
       path: posix.join(posix.dirname(importer), path.replace(/\.js$/, '.ts')),
     }));
-    bundler.onLoad({ filter: /./ }, ({ path }) => ({ contents: files.read(path), loader: 'ts' }));
+    bundler.onLoad({ filter: /./ }, ({ path }) => ({ contents: files.get(path), loader: 'ts' }));
   },
 });
 

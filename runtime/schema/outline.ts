@@ -231,8 +231,8 @@ function distinct(alternatives: JsonSchemaObject[]): JsonSchemaObject[] {
   const kept = new Map<string, JsonSchemaObject>();
   for (const alternative of alternatives) {
     const key = JSON.stringify({ ...alternative, enum: Boolean(alternative.enum) });
-    const twin = kept.get(key);
-    kept.set(key, twin?.enum ? { ...twin, enum: [...new Set([...twin.enum, ...alternative.enum])] } : alternative);
+    const alike = kept.get(key);
+    kept.set(key, alike?.enum ? { ...alike, enum: [...new Set([...alike.enum, ...alternative.enum])] } : alternative);
   }
   return [...kept.values()];
 }

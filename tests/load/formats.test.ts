@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
+import { emit } from '../../generator/emit/emit.js';
 import { findApiFiles } from '../../generator/load/api-folder.js';
 import { linesOf } from '../../generator/load/entries.js';
 import { LIMITS } from '../../generator/load/limits.js';
 import { parseSource } from '../../generator/load/parse.js';
+import { loadFiles } from '../../runtime/compiled/load-folder.js';
 import { compiled, contractOf, errorsOf, fileOf, folderOf } from '../support/contracts.js';
 
 const YAML = `openapi: 3.0
@@ -90,7 +92,8 @@ describe('a file as people save it', () => {
     const model = await compiled(contract, { guides });
     expect(model.guides).toEqual([{ topic: 'paging', title: 'Pages', text: 'Intro\n\n# Pages\n' }]);
     expect(model.files).toEqual([contract, join(folder, 'guides/Paging.MD')]);
-    expect(model.contractHash).not.toBe((await compiled(contract)).contractHash);
+    const hashOf = ({ model }) => loadFiles({ root: '', files: emit(model) }).catalog.contractHash;
+    expect(hashOf(model)).not.toBe(hashOf(await compiled(contract)));
     expect(() => findApiFiles(folderOf({ 'contract.json': '', 'contract.yaml': '' }))).toThrow(/both/);
   });
 

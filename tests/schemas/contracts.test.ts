@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { compileModel } from '../../generator/compile-model.js';
 import { emit } from '../../generator/emit/emit.js';
+import { loadFiles } from '../../runtime/compiled/load-folder.js';
+import { realContract } from '../support/contracts.js';
 import { evaluate, SHARED } from './support.js';
 import { project, typeErrors } from './toolchain.js';
 
@@ -14,10 +15,9 @@ describe.skipIf(!SHARED)('real contracts', () => {
     const refused: string[] = [];
     let operations = 0;
     for (const [index, [file]] of rows.map((row) => row.split('\t')).entries()) {
-      const contract = join(SHARED, 'contracts', file);
-      const { model } = await compileModel({ contract, name: 'api', allowOutsideRefs: true });
+      const { model } = await realContract(file);
       const emitted = emit(model);
-      const { tools } = JSON.parse(emitted.get('reference.json'));
+      const { tools } = await loadFiles({ root: file, files: emitted }).loadReference();
       const inputs = evaluate(
         model.tools.map(({ input }) => input),
         model.schemas,

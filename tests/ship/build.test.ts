@@ -3,8 +3,12 @@ import { join } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { semverOf } from '../../generator/build/identity.js';
-import { generateInto, ROOT, run, runCli, scratch } from '../support/cli.js';
+import { compile, writeGenerated } from '../../generator/compile.js';
+import { emit } from '../../generator/emit/emit.js';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
+import { asFile, generateInto, ROOT, run, runCli, scratch } from '../support/cli.js';
 import { connect, EVERY_CLIENT, startHttp } from '../support/clients.js';
+import { builtCakto } from '../support/contracts.js';
 import { mockApi } from '../support/mock-api.js';
 import { put, shop, snapshot } from './shop.js';
 
@@ -37,7 +41,7 @@ beforeAll(async () => {
   built = await build(generated, ['--mcpb']);
 });
 
-// Some of these make a build of their own, which type-checks and bundles.
+// Some of these make a build of their own.
 describe('a build', { timeout: 180_000 }, () => {
   it('sends a write once, with its own journal and nothing installed, beside another version', async () => {
     const next = shop();
@@ -112,13 +116,13 @@ describe('a build', { timeout: 180_000 }, () => {
   });
 
   it('holds the sandbox for Cakto, and for no other API', async () => {
-    const cakto = await connect({ command: [join(await build('cakto'), 'server.mjs')], args: ['--sandbox'] });
+    const cakto = await connect({ command: [join(await builtCakto(), 'server.mjs')], args: ['--sandbox'] });
     expect((await cakto.call('products_list')).data.length).toBeGreaterThan(0);
     expect(await run(process.execPath, [join(built, 'server.mjs'), '--sandbox'])).toMatchObject({ status: 2 });
   });
 
   it('is stamped with the API version and the contract hash', async () => {
-    const { contractHash } = readJson(generated, 'catalog.json');
+    const { contractHash } = readCatalog(generated);
     expect(readJson(built, 'package.json')).toMatchObject({
       version: '1.4.0',
       opuntia: { apiVersion: '1.4.0', contractHash },
@@ -204,16 +208,27 @@ it('generate refuses to replace a build', async () => {
 });
 
 describe('build refuses', () => {
-  it('a type error, and writes nothing', async () => {
+  it('an edited file, and writes nothing', async () => {
     const [broken, out] = [scratch(), scratch()];
     cpSync(generated, broken, { recursive: true });
     appendFileSync(join(broken, 'schemas/Order.ts'), "export const wrong: Order = { id: 'text' };\n");
     const { status, stderr } = await runCli(['build', broken, '--out', out]);
     expect({ status, stderr }).toEqual({
       status: 2,
-      stderr: expect.stringMatching(/schemas\/Order\.ts:\d+: Type 'string'/),
+      stderr: expect.stringMatching(/schemas\/Order\.ts or .* was edited/),
     });
     expect(snapshot(out)).toEqual({});
+  });
+
+  it('under --strict, a type error in a folder whose hashes are right', async () => {
+    const { model } = await compile({ contract: asFile(shop()) });
+    Object.assign(model.tools[0].safety, { gate: 'never' });
+    const broken = scratch();
+    await writeGenerated(broken, emit(model));
+    expect(await runCli(['build', broken, '--out', scratch(), '--strict'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/create_order\.ts:\d+: Type '"never"'/),
+    });
   });
 
   it("to replace a project's own files, or the generated folder", async () => {

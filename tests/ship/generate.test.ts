@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync, copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { CLI, runCli, scratch } from '../support/cli.js';
 import { project, put, shop, snapshot } from './shop.js';
 
@@ -12,7 +13,6 @@ async function generated(contract?: object) {
   return { ...made, run };
 }
 
-const catalogIn = (out: string) => JSON.parse(readFileSync(join(out, 'catalog.json'), 'utf8'));
 const overlayOf = (target: string, facts: object) => ({
   overlay: '1.0.0',
   actions: [{ target, update: { 'x-mcp': facts } }],
@@ -26,14 +26,20 @@ describe('generate', () => {
     expect(status).toBe(0);
     expect(stderr).toContain('Passing over openapi/bank');
     expect(Object.keys(snapshot(out))).toEqual([
+      '.gitattributes',
       '.opuntia-files',
       'README.md',
-      'catalog.json',
-      'reference.json',
+      'api.ts',
+      'data/api.json',
+      'data/schemas/Address.json',
+      'data/schemas/Order.json',
+      'data/tools/create_order.json',
+      'data/tools/get_order.json',
+      'data/tools/list_orders.json',
+      'data/tools/refund_order.json',
       'schemas/Address.ts',
       'schemas/ListOrdersReply.ts',
       'schemas/Order.ts',
-      'search.json',
       'tools/orders/create_order.ts',
       'tools/orders/get_order.ts',
       'tools/orders/list_orders.ts',
@@ -45,7 +51,7 @@ describe('generate', () => {
     const { cwd, contract, out } = project();
     put(join(cwd, 'openapi/shop/overlay.json'), overlayOf("$.paths['/orders'].post", { disabled: true }));
     await runCli(['generate', contract], { cwd });
-    expect(catalogIn(out).disabled).toMatchObject([{ operationId: 'createOrder' }]);
+    expect(readCatalog(out).disabled).toMatchObject([{ operationId: 'createOrder' }]);
   });
 
   it('names each changed, missing and stale file in --check, writes nothing, and mends them all', async () => {
@@ -112,7 +118,7 @@ describe('generate', () => {
     put(join(cwd, 'openapi/store/contract.json'), shop());
     expect(await run()).toMatchObject({ status: 2, stderr: expect.stringContaining('contract.json') });
     expect(snapshot(out)).toEqual(before);
-    expect(catalogIn(join(cwd, 'generated/store')).api.name).toBe('store');
+    expect(readCatalog(join(cwd, 'generated/store')).api.name).toBe('store');
   });
 
   it("keeps a tool's name when a rival for it arrives, wherever the folder's name comes from", async () => {
@@ -121,16 +127,16 @@ describe('generate', () => {
     await runCli(['generate', put(join(cwd, 'api.json'), contract)], { cwd });
     contract.paths = { '/a': { get: { operationId: 'list_orders', responses: {} } }, ...contract.paths };
     await runCli(['generate', put(join(cwd, 'api.json'), contract)], { cwd });
-    const { tools } = catalogIn(join(cwd, 'generated/shop'));
+    const { tools } = readCatalog(join(cwd, 'generated/shop'));
     expect(tools).toHaveLength(5);
     expect(tools).toContainEqual(expect.objectContaining({ name: 'list_orders', path: '/orders' }));
   });
 
   it('says so when the catalog cannot serve as the lock', async () => {
     const { out, run } = await generated();
-    appendFileSync(join(out, 'catalog.json'), '>>>>>>> theirs\n');
+    appendFileSync(join(out, 'data/tools/get_order.json'), '>>>>>>> theirs\n');
     expect(await run()).toMatchObject({ status: 0, stderr: expect.stringContaining('unreadable-catalog') });
-    expect(catalogIn(out).tools).toHaveLength(4);
+    expect(readCatalog(out).tools).toHaveLength(4);
   });
 
   it('with --watch, follows a new overlay, outlives a mistake, and sees a file saved by renaming', async () => {

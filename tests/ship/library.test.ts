@@ -32,7 +32,7 @@ describe("the manual's example", () => {
     const names = (await client.list()).map(({ name }) => name);
     expect(names).toContain('get_order');
     expect(names).not.toContain('refund_order');
-    expect(existsSync(join(cwd, 'generated/shop/catalog.json'))).toBe(true);
+    expect(existsSync(join(cwd, 'generated/shop/api.ts'))).toBe(true);
     await client.close();
     child.kill('SIGTERM');
     expect(await once(child, 'exit')).toEqual([0, null]);

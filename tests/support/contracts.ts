@@ -1,9 +1,10 @@
 // Builds small contracts and compiles them to a model, in this process.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type CompileOptions, compileModel } from '../../generator/compile-model.js';
+import { lock } from 'proper-lockfile';
+import { type CompiledModel, type CompileOptions, compileModel } from '../../generator/compile-model.js';
 import { CompileError, type Diagnostic } from '../../generator/diagnostics.js';
-import { asFile, scratch } from './cli.js';
+import { asFile, runCli, scratch } from './cli.js';
 
 export const contractOf = (paths: object, rest: object = {}) => ({
   openapi: '3.1.0',
@@ -39,12 +40,12 @@ export const fileOf = (name: string, content: string | Uint8Array) => join(folde
 
 type Options = Omit<CompileOptions, 'contract' | 'overlay'> & { overlay?: object | string };
 
-export async function compiled(contract: object | string, { overlay, ...options }: Options = {}) {
-  const result = await compileModel({
-    ...options,
-    contract: asFile(contract),
-    overlay: overlay && asFile(overlay, 'overlay.json'),
-  });
+export const compiled = async (contract: object | string, { overlay, ...options }: Options = {}) =>
+  withLookUps(
+    await compileModel({ ...options, contract: asFile(contract), overlay: overlay && asFile(overlay, 'overlay.json') }),
+  );
+
+function withLookUps(result: CompiledModel) {
   const tool = (route: string) => {
     const found = result.model.tools.find(({ request }) => `${request.method} ${request.path}` === route);
     if (!found) throw new Error(`no tool for ${route}`);
@@ -69,3 +70,32 @@ export async function errorsOf(contract: object | string, options?: Options): Pr
   }
   throw new Error('the contract compiled');
 }
+
+/** A file or folder that is made once for all the test files of a run. Nobody may change it. */
+export async function madeOnce(name: string, make: (path: string) => Promise<unknown>): Promise<string> {
+  const path = join(process.env.OPUNTIA_TEST_RUN ?? scratch(), name.replace(/[^\w.-]/g, '_'));
+  const retries = { retries: 3000, factor: 1, minTimeout: 100 };
+  const release = await lock(path, { realpath: false, stale: 300_000, retries });
+  try {
+    if (!existsSync(path)) await make(`${path}.new`).then(() => renameSync(`${path}.new`, path));
+  } finally {
+    await release();
+  }
+  return path;
+}
+
+/** As `compiled`, for a file of `$OPUNTIA_SHARED/contracts`, under the name `api`. It is compiled once in a run. */
+export async function realContract(file: string) {
+  const contract = join(process.env.OPUNTIA_SHARED ?? '', 'contracts', file);
+  const kept = await madeOnce(`model-${file}`, async (path) =>
+    writeFileSync(path, JSON.stringify(await compileModel({ contract, name: 'api', allowOutsideRefs: true }))),
+  );
+  return withLookUps(JSON.parse(readFileSync(kept, 'utf8')));
+}
+
+/** The folder of a build of generated/cakto, with its sandbox. It is built once in a run. */
+export const builtCakto = () =>
+  madeOnce('built-cakto', async (out) => {
+    const { status, stderr } = await runCli(['build', 'cakto', '--out', out]);
+    if (status !== 0) throw new Error(`build exited ${status}: ${stderr}`);
+  });

@@ -2,13 +2,10 @@ import type { ApiSettings } from './api.js';
 import type { Gate, Risk } from './safety.js';
 import type { ToolDeclaration } from './tool.js';
 
-export const CATALOG_FILE = 'catalog.json';
-export const REFERENCE_FILE = 'reference.json';
-export const SEARCH_FILE = 'search.json';
-/** A build has this one bundle in place of the tools' own files. */
-export const BUILT_TOOLS_FILE = 'tools.cjs';
-/** A build has each tool's `inputSchema` on a line of this file, and not in its catalog. */
-export const BUILT_SCHEMAS_FILE = 'input-schemas.jsonl';
+export const API_FILE = 'api.ts';
+export const API_DATA_FILE = 'data/api.json';
+/** Lies in a folder while a run replaces its files. */
+export const UNFINISHED_FILE = '.opuntia-unfinished';
 
 /** Where a tool's code is, within a generated folder. */
 export const toolFile = ({ group, name }: { group: string; name: string }): string => `tools/${group}/${name}.ts`;
@@ -40,11 +37,10 @@ export interface CatalogTool extends ListedTool {
   takesCookies?: true;
 }
 
-/** `catalog.json`: all that the host reads to start, and the lock that keeps tool names stable. */
+/** All that the host needs to start. */
 export interface Catalog {
-  format: 1;
   api: ApiSettings;
-  /** SHA-256 over the contract, its overlay and its guides. */
+  /** SHA-256 over all that the contract, its overlay and its guides compiled to. */
   contractHash: string;
   guides: { topic: string; title: string }[];
   /** Operations that an overlay switched off, so that a caller is told so. */
@@ -62,18 +58,37 @@ export interface ToolReference {
   example: object;
 }
 
-/** `reference.json`: read when a caller first asks about an operation or a guide. */
+/** Needed when a caller first asks about an operation or a guide. */
 export interface Reference {
   tools: Record<string, ToolReference>;
   schemas: Record<string, JsonSchema>;
   guides: Record<string, string>;
 }
 
-/** `search.json`: read on the first search. */
+/** Needed on the first search. */
 export interface SearchData {
   synonyms: string[][];
   /** Each tool's traits (purpose and obscurity), then its `SEARCH_FIELDS` as analysed terms joined by spaces. */
   tools: Record<string, string[]>;
+}
+
+/** A file under a generated folder's `data/`: what is known of one tool, one schema, or the whole API. */
+export interface DataFile {
+  sha256: string;
+  /** The TypeScript files that were written with it. */
+  code: string[];
+  tool?: CatalogTool;
+  reference?: ToolReference;
+  search?: object;
+  schemas?: Reference['schemas'];
+  disabled?: Catalog['disabled'][number];
+  guides?: { topic: string; title: string; text: string }[];
+}
+
+/** One version of a generated folder, by paths with forward slashes. */
+export interface GeneratedFiles {
+  root: string;
+  files: ReadonlyMap<string, string>;
 }
 
 /** A compiled API, wherever it is kept: a generated folder, a build, or memory. Its loaders keep no cache. */
