@@ -4,7 +4,6 @@ import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
 import { UsageError } from '../runtime/core/errors.js';
 import { createLog, LOG_LEVELS, type LogLevel } from '../runtime/core/log.js';
 import type { ServerOptions } from '../runtime/server.js';
-import { addAccessOptions } from './access-options.js';
 
 export interface ServeFlags extends Omit<ServerOptions, 'sandbox'> {
   http?: number;
@@ -39,7 +38,7 @@ function names(text: string, earlier: string[] = []): string[] {
 }
 
 export function addServeOptions(command: Command): Command {
-  command
+  return command
     .option('--tools <names>', 'typed tools to list: all, none, or groups and tools separated by commas', names)
     .option('--read-only', 'list and run reads only')
     .option('--base-url <url>', 'send every request here, the token request included')
@@ -61,9 +60,19 @@ export function addServeOptions(command: Command): Command {
     .option('--host <host>', 'the interface to listen on (default: 127.0.0.1)')
     .option('--public-url <url>', 'the origin at which callers reach this server')
     .option('--allowed-hosts <names>', 'other names to accept in Host and Origin, separated by commas', names)
-    .option('--rate-limit <requests>', 'a minute, for each authenticated caller (default: 60000)', numberFrom(1, 1e9));
-  addAccessOptions(command);
-  return command;
+    .option('--rate-limit <requests>', 'a minute, for each authenticated caller (default: 60000)', numberFrom(1, 1e9))
+    .addOption(
+      new Option(
+        '--callers <mode>',
+        "who calls over HTTP (default: operator if the environment has a credential, and otherwise each caller's keys)",
+      ).choices(['operator', 'keys', 'oauth']),
+    )
+    .option('--oidc-issuer <url>', 'take OAuth tokens from this OpenID Connect provider')
+    .option('--oidc-audience <value>', "what a token's aud must hold (default: the public address of /mcp)")
+    .option(
+      '--oidc-client-id <id>',
+      `the approval page's client; its secret, if any, is in OPUNTIA_OIDC_CLIENT_SECRET`,
+    );
 }
 
 function refuseHttpOptions(flags: ServeFlags): void {

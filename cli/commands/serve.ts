@@ -6,8 +6,9 @@ import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from '
 
 const startSandbox: StartSandbox = async () => (await import('../../sandbox/index.js')).startSandbox({});
 
-/** By its routes, since Cakto's contract may be compiled under any name. */
-export const isCakto = ({ tools }: Catalog): boolean => tools.some(({ path }) => path.startsWith('/public_api/'));
+/** By its address, since Cakto's contract may be compiled under any name. */
+export const isCakto = ({ api }: Catalog): boolean =>
+  Object.values(api.environments).some(({ baseUrl = '' }) => URL.parse(baseUrl)?.hostname.endsWith('.cakto.com.br'));
 
 export function registerServe(program: Command): void {
   const command = program

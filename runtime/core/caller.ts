@@ -1,4 +1,7 @@
-import { hash } from 'node:crypto';
+// Who is calling, what they may do, and which credential is theirs, told without revealing it.
+import { hash, scryptSync } from 'node:crypto';
+import type { ApiSettings } from './declaration/api.js';
+import type { Safety } from './declaration/safety.js';
 
 /** What proves a caller to the API. It is never stored, logged or shown. */
 export interface Credential {
@@ -38,3 +41,64 @@ export interface Caller {
 
 /** Equal only for equal parts. */
 export const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts), 'base64url');
+
+/** A password may be weak, so each guess at one must cost more than a plain hash: a few milliseconds. */
+const PASSWORD_COST = { N: 2048 };
+
+export const isEmpty = ({ tokens = {}, ...parts }: Credential): boolean =>
+  ![...Object.values(parts), ...Object.values(tokens)].some(Boolean);
+
+/** The client id, where the API's token endpoint can say whether the secret belongs to it. */
+export const provableClientId = (api: ApiSettings, { clientId }: Credential): string | undefined =>
+  Object.values(api.authSchemes).some(({ type }) => type === 'clientCredentials') ? clientId : undefined;
+
+/** Every part goes into the id, so it cannot be claimed without them, but for a secret that the API will check. */
+function idOf(api: ApiSettings, credential: Credential): string {
+  const { clientId, clientSecret, token, username, password, tokens = {} } = credential;
+  const unchecked = provableClientId(api, credential) ? undefined : clientSecret;
+  const stretched = password && scryptSync(password, digest(api.name, username), 32, PASSWORD_COST).toString('hex');
+  return digest('credential', clientId, unchecked, token, username, stretched, Object.entries(tokens).sort());
+}
+
+/** A caller who is known by a credential, as the operator is. Its id is worked out only when something asks for it. */
+export class CredentialHolder implements Caller {
+  readonly credential: CredentialSource;
+  protected readonly api: ApiSettings;
+  #id: string | undefined;
+
+  constructor(api: ApiSettings, credential: Credential) {
+    this.api = api;
+    this.credential = fixedCredential(credential);
+  }
+
+  get account(): string {
+    return SHARED_ACCOUNT;
+  }
+
+  get id(): string {
+    this.#id ??= idOf(this.api, this.credential);
+    return this.#id;
+  }
+
+  /** A user name is never shown, since many APIs put their secret key there. */
+  get label(): string {
+    if (isEmpty(this.credential)) return 'anonymous';
+    return this.shownId() ?? `key ${this.id.slice(0, 8)}`;
+  }
+
+  protected shownId(): string | undefined {
+    return provableClientId(this.api, this.credential);
+  }
+
+  /** Whoever sets the environment also holds the journal, so there is nothing to prove. */
+  async prove(): Promise<void> {}
+}
+
+type Guarded = Pick<Safety, 'risk' | 'scopes'>;
+
+/** A tool that declares no scope still needs one, so that no token opens everything by accident. */
+export const neededScopes = (api: ApiSettings, { risk, scopes }: Guarded): string[] =>
+  scopes.length > 0 ? scopes : [`${api.name}:${risk === 'read' ? 'read' : 'write'}`];
+
+export const missingScopes = (api: ApiSettings, { scopes: granted }: Caller, tool: Guarded): string[] =>
+  granted ? neededScopes(api, tool).filter((scope) => !granted.has(scope)) : [];

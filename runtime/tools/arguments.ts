@@ -1,70 +1,41 @@
 // The top level of a tool's arguments. What lies inside `query`, `body` and the rest is checked by the tool's own schema.
-import type { JsonSchemaObject } from '../core/declaration/catalog.js';
+import { z } from 'zod';
+import type { CatalogTool } from '../core/declaration/catalog.js';
+import type { CallArguments } from '../core/declaration/tool.js';
 import { isObject, type JsonObject, tryParseJson } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { Refusal } from '../core/result.js';
+import type { Controls } from '../writes/port.js';
 import type { Messages } from './messages.js';
 
-/** A kind of value: how it is advertised, and how it is read. `read` gives `undefined` for a wrong value. */
-export interface Kind<T> {
-  schema: JsonSchemaObject;
-  read(value: unknown): T | undefined;
-  expected(words: Messages['expected']): string;
-  required?: boolean;
-}
-
-export type Shape = Record<string, Kind<unknown>>;
-
-type ValueOf<K> = K extends Kind<infer T> ? (K extends { required: true } ? T : T | undefined) : never;
-export type Values<S extends Shape> = { [Name in keyof S]: ValueOf<S[Name]> };
-
 /** Some clients send an object or a list as JSON text. */
-const structured = (value: unknown): unknown => (typeof value === 'string' ? tryParseJson(value) : value);
+export const structured = (value: unknown): unknown => (typeof value === 'string' ? tryParseJson(value) : value);
 
-const matching = (pattern: RegExp, word: 'text' | 'key' | 'version'): Kind<string> => ({
-  schema: { type: 'string' },
-  read: (value) => (typeof value === 'string' && pattern.test(value) ? value : undefined),
-  expected: (words) => words[word],
-});
+// Each `error` here is a key of `Messages['expected']`. A refinement, unlike a pattern, stays out of the tool list.
+const matching = (pattern: RegExp, error: string): z.ZodString =>
+  z.string({ error }).refine((value) => pattern.test(value), { error });
 
 export const text = matching(/\S/, 'text');
 export const key = matching(/^\P{Cc}{1,255}$/u, 'key');
-export const version = matching(/^[0-9a-f]{64}$/, 'version');
+export const flag = z.boolean({ error: 'flag' });
+export const texts = z.preprocess(structured, z.array(matching(/\S/, 'texts'), { error: 'texts' }));
+export const object = z.preprocess(
+  structured,
+  z.custom<JsonObject>(isObject, { error: 'object' }).meta({ type: 'object' }),
+);
 
-export const flag: Kind<boolean> = {
-  schema: { type: 'boolean' },
-  read: (value) => (typeof value === 'boolean' ? value : undefined),
-  expected: (words) => words.flag,
-};
-
-export const integer = (minimum: number, maximum?: number): Kind<number> => ({
-  schema: { type: 'integer', minimum, maximum },
-  read: (value) =>
-    typeof value === 'number' && Number.isInteger(value) && value >= minimum && value <= (maximum ?? value)
-      ? value
-      : undefined,
-  expected: (words) => words.integer(minimum, maximum),
-});
-
-export const object: Kind<JsonObject> = {
-  schema: { type: 'object' },
-  read: (value) => [structured(value)].find(isObject),
-  expected: (words) => words.object,
-};
-
-export const texts: Kind<string[]> = {
-  schema: { type: 'array', items: { type: 'string' } },
-  read(value) {
-    const list = structured(value);
-    return Array.isArray(list) && list.every((item) => text.read(item)) ? list : undefined;
-  },
-  expected: (words) => words.texts,
-};
+export const integer = (minimum: number, maximum?: number): z.ZodNumber =>
+  z
+    .number({ error: `integer ${minimum} ${maximum ?? ''}` })
+    .refine((value) => Number.isInteger(value) && value >= minimum && value <= (maximum ?? value), {
+      error: `integer ${minimum} ${maximum ?? ''}`,
+    })
+    .meta({ type: 'integer', minimum, maximum });
 
 /** Passed on as it came, `null` included. */
-export const anything: Kind<unknown> = { ...object, read: (value) => value };
+const anything = z.unknown().optional();
 
-export const required = <T>(kind: Kind<T>): Kind<T> & { required: true } => ({ ...kind, required: true });
+export type Values<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
 export const quoted = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
 
@@ -73,7 +44,7 @@ export const excerpt = (word: string): string => word.slice(0, 100);
 
 const MAX_PROBLEMS = 10;
 
-export interface ArgumentReader {
+interface Advice {
   messages: Messages;
   /** The names to advise, where the tool quietly takes others too. */
   advertised: readonly string[];
@@ -81,32 +52,119 @@ export interface ArgumentReader {
   partOf?(name: string): string | undefined;
 }
 
-export function refuseArguments(problems: string[], { messages, advertised }: ArgumentReader): never {
-  throw new Refusal('validation', problems.join(' '), messages.mendArguments(quoted(advertised)));
-}
-
-function describeUnknown(name: string, { messages, advertised, partOf }: ArgumentReader): string {
+function describeUnknown(name: string, { messages, advertised, partOf }: Advice): string {
   const part = partOf?.(name);
   const near = nearest(name, advertised);
   const advice = part ? messages.belongsIn(part) : near.length > 0 ? messages.didYouMean(quoted(near)) : '';
   return `${messages.unknownArgument(excerpt(name))} ${advice}`.trim();
 }
 
-/** Throws a `Refusal` that names every problem. A `null` counts as absent: strict clients send one for each omission. */
-export function readArguments<S extends Shape>(shape: S, given: JsonObject, reader: ArgumentReader): Values<S> {
-  const { messages } = reader;
-  const values: JsonObject = Object.create(null);
-  const problems: string[] = [];
-  for (const [name, value] of Object.entries(given)) {
-    if (problems.length >= MAX_PROBLEMS) break;
-    const kind = Object.hasOwn(shape, name) ? shape[name] : undefined;
-    values[name] = kind?.read(value);
-    if (!kind) problems.push(describeUnknown(name, reader));
-    else if (values[name] === undefined && value != null)
-      problems.push(messages.badArgument(name, kind.expected(messages.expected)));
-  }
-  for (const name in shape) {
-    if (shape[name]?.required && given[name] == null) problems.push(messages.missingArgument(name));
-  }
-  return problems.length > 0 ? refuseArguments(problems, reader) : (values as Values<S>);
+function describe(issue: z.core.$ZodIssue, given: JsonObject, advice: Advice): string[] {
+  const { missingArgument, badArgument, expected } = advice.messages;
+  const name = issue.message === 'texts' ? String(issue.path[0]) : excerpt(issue.path.join('.'));
+  if (!name && issue.code === 'unrecognized_keys')
+    return issue.keys.slice(0, MAX_PROBLEMS).map((unknown) => describeUnknown(unknown, advice));
+  if (issue.path.length === 1 && given[name] == null) return [missingArgument(name)];
+  const [word = '', ...bounds] = issue.message.split(' ');
+  if (!Object.hasOwn(expected, word)) return [`\`${name}\`: ${excerpt(issue.message)}.`];
+  const wanted = expected[word as keyof typeof expected];
+  return [badArgument(name, typeof wanted === 'string' ? wanted : wanted(...(bounds as [string, string])))];
+}
+
+/** The parser throws a `Refusal` that names every problem. */
+export function argumentParser<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  advice: Advice,
+): (given: JsonObject) => Values<Shape> {
+  let schema: z.ZodType | undefined;
+  // Strict clients send a null for each omission.
+  const isOmitted = ([name, value]: [string, unknown]): boolean =>
+    value === null && Object.hasOwn(shape, name) && !z.safeParse(shape[name] as z.ZodType, null).success;
+  return (given) => {
+    schema ??= z.strictObject(shape);
+    const present = Object.values(given).includes(null)
+      ? Object.fromEntries(Object.entries(given).filter((entry) => !isOmitted(entry)))
+      : given;
+    const { data, error } = schema.safeParse(present);
+    if (!error) return data as Values<Shape>;
+    const problems = new Set(error.issues.slice(0, MAX_PROBLEMS).flatMap((issue) => describe(issue, given, advice)));
+    const nextStep = advice.messages.mendArguments(quoted(advice.advertised));
+    throw new Refusal('validation', [...problems].join(' '), nextStep);
+  };
+}
+
+/** What `<name>_call` and the typed tools have in common. */
+export const OPERATION_ARGUMENTS = {
+  query: object.optional(),
+  headers: object.optional(),
+  cookies: object.optional(),
+  body: anything.meta({ type: 'object' }),
+  fields: texts.optional(),
+  confirm: flag.optional(),
+  idempotency_key: key.optional(),
+  requestId: key.optional(),
+  expectedVersion: matching(/^[0-9a-f]{64}$/, 'version').optional(),
+  repeatOf: key.optional(),
+};
+
+type OperationValues = Values<typeof OPERATION_ARGUMENTS>;
+
+/** A call to one operation, whichever tool carried it. */
+export interface OperationCall {
+  tool: CatalogTool;
+  args: CallArguments;
+  controls: Controls;
+}
+
+/** `idempotency_key` and `requestId` are one value under two names. */
+export function requestIdOf({ requestId, idempotency_key }: OperationValues, messages: Messages): string | undefined {
+  if (requestId && idempotency_key && requestId !== idempotency_key)
+    throw new Refusal('validation', ...messages.twoKeys);
+  return requestId ?? idempotency_key;
+}
+
+export function operationCall(
+  tool: CatalogTool,
+  path: JsonObject | undefined,
+  values: OperationValues,
+  messages: Messages,
+): OperationCall {
+  const { query, headers, cookies, body, confirm, expectedVersion, repeatOf, fields } = values;
+  const args: CallArguments = {};
+  if (path) args.path = path;
+  if (query) args.query = query;
+  if (headers) args.headers = headers;
+  if (cookies) args.cookies = cookies;
+  if (body !== undefined && (body !== null || tool.inputSchema.properties?.body)) args.body = body;
+  const requestId = requestIdOf(values, messages);
+  return { tool, args, controls: { confirmed: confirm, requestId, expectedVersion, repeatOf, fields } };
+}
+
+const PARTS = ['query', 'headers', 'cookies', 'body'];
+
+/** Parses one typed tool's arguments, where path parameters stand at the top level. */
+export function typedParser(tool: CatalogTool, messages: Messages): (given: JsonObject) => OperationCall {
+  const { properties = {} } = tool.inputSchema;
+  const renamed = new Map(Object.entries(tool.renamed ?? {}));
+  const advertised = Object.keys(properties);
+  const pathNames = advertised.filter(
+    (name) => renamed.has(name) || name === 'idempotency_key' || !Object.hasOwn(OPERATION_ARGUMENTS, name),
+  );
+  const partOf = (name: string): string | undefined =>
+    PARTS.find((part) => Object.hasOwn(properties[part]?.properties ?? {}, name));
+  const parse = argumentParser(OPERATION_ARGUMENTS, { messages, advertised, partOf });
+
+  return (given) => {
+    const path: [string, unknown][] = [];
+    const others: [string, unknown][] = [];
+    for (const [name, value] of Object.entries(given)) {
+      if (pathNames.includes(name)) path.push([renamed.get(name) ?? name, value]);
+      else others.push([name, value]);
+    }
+    const values = parse(Object.fromEntries(others));
+    const call = operationCall(tool, pathNames.length > 0 ? Object.fromEntries(path) : undefined, values, messages);
+    // Only a preview gives a version, so on a typed tool it stands for the confirmation.
+    if (values.expectedVersion !== undefined) call.controls.confirmed ??= true;
+    return call;
+  };
 }

@@ -1,6 +1,7 @@
-// Binds a host to the SDK's `Server`.
+// Binds a registry to the SDK's `Server`.
 import {
   type CallToolResult,
+  type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -9,17 +10,20 @@ import {
 import type { Caller } from '../core/caller.js';
 import type { JsonObject } from '../core/json.js';
 import { contentOf, type ToolResult } from '../core/result.js';
-import type { Host } from '../tools/host.js';
+import type { Registry } from '../tools/registry.js';
 import type { CallContext } from '../writes/port.js';
 import { answerIn, askByRequest, askByResult, capabilitiesOf, offersForms } from './forms.js';
+import type { InFlight } from './json-rpc.js';
 
 export type Era = 'legacy' | 'modern';
 
 export interface Binding {
-  host: Host;
+  registry: Registry;
   callerOf(context: ServerContext): Caller;
   /** How long a client from before 2026-07-28 has to answer a form. Absent where it cannot be asked. */
   formTimeoutMs?: number;
+  /** Where a shutdown finds the calls that are under way. */
+  calls?: InFlight<unknown>;
 }
 
 /** A second form follows only when the first went stale while it was open. */
@@ -43,17 +47,18 @@ export class ToolServer extends Server {
   readonly #binding: Binding;
 
   constructor(binding: Binding, era: Era) {
-    const { host, callerOf } = binding;
-    super(host.info, { capabilities: { tools: {} }, instructions: host.instructions });
+    const { registry, callerOf } = binding;
+    super(registry.info, { capabilities: { tools: {} }, instructions: registry.instructions });
     this.#binding = binding;
-    this.setRequestHandler('tools/list', (_, context) => ({ tools: host.list(callerOf(context)) }));
+    this.setRequestHandler('tools/list', (_, context) => ({ tools: registry.list(callerOf(context)) }));
     this.setRequestHandler('tools/call', ({ params: { name, arguments: given = {} } }, context) => {
       const caller = callerOf(context);
-      if (!host.has(name)) throw new ProtocolError(ProtocolErrorCode.InvalidParams, host.describeUnknown(name, caller));
+      if (!registry.has(name))
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, registry.describeUnknown(name, caller));
       const call = { caller, signal: context.mcpReq.signal, progress: progressOf(context), canElicit: false };
-      return era === 'modern'
-        ? this.#callModern(name, given, call, context)
-        : this.#callLegacy(name, given, call, context);
+      const answer = (): Promise<CallToolResult | InputRequiredResult> =>
+        era === 'modern' ? this.#callModern(name, given, call, context) : this.#callLegacy(name, given, call, context);
+      return binding.calls ? binding.calls.during(call, answer) : answer();
     });
   }
 
@@ -66,16 +71,16 @@ export class ToolServer extends Server {
   async #callModern(name: string, given: JsonObject, call: CallContext, context: ServerContext) {
     call.canElicit = offersForms(capabilitiesOf(context));
     call.answer = answerIn(context);
-    const outcome = await this.#binding.host.call(name, given, call);
+    const outcome = await this.#binding.registry.invoke(name, given, call);
     return 'ok' in outcome ? toolResult(outcome) : askByResult(outcome.question);
   }
 
   async #callLegacy(name: string, given: JsonObject, call: CallContext, context: ServerContext) {
-    const { host, formTimeoutMs = 0 } = this.#binding;
+    const { registry, formTimeoutMs = 0 } = this.#binding;
     const deadline = performance.now() + formTimeoutMs;
     call.canElicit = formTimeoutMs > 0 && offersForms(this.getClientCapabilities());
     for (let forms = 1; ; forms++) {
-      const outcome = await host.call(name, given, call);
+      const outcome = await registry.invoke(name, given, call);
       if ('ok' in outcome) return toolResult(outcome);
       if (!call.canElicit) throw new Error('A form was asked for where none can be shown.');
       call.answer = await askByRequest(outcome.question, context, Math.max(deadline - performance.now(), 1));

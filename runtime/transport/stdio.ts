@@ -3,10 +3,8 @@ import { type JSONRPCMessage, ProtocolErrorCode, type Transport } from '@modelco
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { isObject } from '../core/json.js';
 import type { Log } from '../core/log.js';
-import type { Face } from './face.js';
-import { InFlight } from './in-flight.js';
+import { InFlight, MAX_MESSAGE_BYTES, parseMessage, type Serving, TOO_LARGE } from './json-rpc.js';
 import { type Binding, ToolServer } from './mcp-server.js';
-import { MAX_MESSAGE_BYTES, parseMessage, TOO_LARGE } from './message.js';
 import { stringifyWithSchemas } from './schema-text.js';
 
 /**
@@ -83,7 +81,7 @@ class LineTransport implements Transport {
   }
 }
 
-export function openStdio(binding: Binding, input: Readable, output: Writable, log: Log): Face {
+export function openStdio(binding: Binding, input: Readable, output: Writable, log: Log): Serving {
   const transport = new LineTransport(input, output);
   const connection = serveStdio(({ era }) => new ToolServer(binding, era), {
     transport,

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createUpstream } from '../../runtime/api/index.js';
+import { ApiClient } from '../../runtime/api/client.js';
+import { CredentialHolder, missingScopes } from '../../runtime/core/caller.js';
 import { createLog } from '../../runtime/core/log.js';
+import { resolveMode, resolveOidc } from '../../runtime/hosting/callers/access.js';
 import { createKeys } from '../../runtime/hosting/callers/keys.js';
-import { operatorCaller } from '../../runtime/hosting/callers/operator.js';
-import { missingScopes } from '../../runtime/hosting/callers/scopes.js';
-import { resolveMode, resolveOidc } from '../../runtime/hosting/callers/settings.js';
 import { mockApi } from '../support/mock-api.js';
 
 const ISSUED = { type: 'clientCredentials', tokenUrl: '/token', clientAuth: 'body', sendGrantType: true };
@@ -23,7 +22,7 @@ const issuing = apiWith({ main: ISSUED });
 const plain = apiWith({ main: { type: 'bearer' } });
 
 describe('a caller id', () => {
-  const idOf = (api: never, credential: object) => operatorCaller(api, credential).id;
+  const idOf = (api: never, credential: object) => new CredentialHolder(api, credential).id;
 
   it('survives a new client secret only where the API can check that secret', () => {
     const [old, rotated] = ['one', 'two'].map((clientSecret) => ({ clientId: 'a', clientSecret }));
@@ -39,7 +38,7 @@ describe('a caller id', () => {
     );
     fc.assert(
       fc.property(credential, credential, (a, b) => {
-        const { id, label } = operatorCaller(issuing, a);
+        const { id, label } = new CredentialHolder(issuing, a);
         expect(id === idOf(issuing, b)).toBe(JSON.stringify(a) === JSON.stringify(b));
         expect(idOf(issuing, Object.fromEntries(Object.entries(a).reverse()))).toBe(id);
         expect(id + label).not.toContain('secret');
@@ -58,31 +57,30 @@ it.each([
   const refusing = await mockApi(() => ({ status: 401, body: { error: 'invalid_client' } }));
   const api = apiWith({ main: ISSUED, other: { type: 'bearer' } }, security);
   const target = { environment: 'test', production: false, baseUrl: refusing.url, overridden: true };
-  const upstream = createUpstream({ api, target, log: createLog('silent'), routes: [] });
-  const keys = createKeys(api, upstream);
+  const client = new ApiClient({ api, target, log: createLog('silent'), routes: [] });
+  const keys = createKeys(api, client);
   for (const secret of [{}, { 'x-my-shop-client-secret': 'wrong' }, { 'x-my-shop-client-secret': ' ' }]) {
     const proving = keys.admit({ 'x-my-shop-client-id': 'known', ...secret })?.caller.prove();
     await expect(proving).rejects.toMatchObject({ result: { kind: 'auth' } });
   }
-  await Promise.all([upstream.close(), refusing.close()]);
+  await Promise.all([client.close(), refusing.close()]);
 });
 
 it('needs every declared scope, or else the API’s read or write scope', () => {
-  const caller = { ...operatorCaller(plain, {}), scopes: new Set(['a', 'my_shop:read']) };
+  const caller = { ...new CredentialHolder(plain, {}), scopes: new Set(['a', 'my_shop:read']) };
   expect(missingScopes(plain, caller, { risk: 'read', scopes: ['a', 'b'] })).toEqual(['b']);
   expect(missingScopes(plain, caller, { risk: 'read', scopes: [] })).toEqual([]);
   expect(missingScopes(plain, caller, { risk: 'destructive', scopes: [] })).toEqual(['my_shop:write']);
-  expect(missingScopes(plain, operatorCaller(plain, {}), { risk: 'write', scopes: ['a'] })).toEqual([]);
+  expect(missingScopes(plain, new CredentialHolder(plain, {}), { risk: 'write', scopes: ['a'] })).toEqual([]);
 });
 
 describe('settings', () => {
-  const [local, exposed] = [false, true].map((isExposed) => ({ exposed: isExposed, publicUrl: () => '' }));
+  const [local, exposed] = [false, true];
   const withKey = { api: plain, credential: { token: 't' } };
   const keyless = { api: plain, credential: {} };
   const open = { api: apiWith({}), credential: {} };
 
   it.each([
-    [{}, keyless, undefined, 'operator'],
     [{}, withKey, local, 'operator'],
     [{}, keyless, local, 'keys'],
     [{}, keyless, exposed, 'keys'],
@@ -91,16 +89,15 @@ describe('settings', () => {
     [{ callers: 'keys' }, withKey, exposed, 'keys'],
     [{ oidcIssuer: 'https://id.test' }, withKey, exposed, 'oauth'],
   ] as const)('%j with %j and %j', (settings, operator, http, mode) => {
-    expect(resolveMode(settings, operator, http)).toBe(mode);
+    expect(resolveMode(settings, operator.api, operator.credential, http)).toBe(mode);
   });
 
   it.each([
     [{}, exposed, 'Refusing to serve beyond loopback'],
     [{ callers: 'operator' }, exposed, 'Refusing to serve beyond loopback'],
-    [{ callers: 'keys' }, undefined, 'Add --http'],
     [{ callers: 'keys', oidcAudience: 'a' }, local, 'cannot go with --callers keys'],
   ] as const)('refuses %j with %j', (settings, http, message) => {
-    expect(() => resolveMode(settings, withKey, http)).toThrow(message);
+    expect(() => resolveMode(settings, plain, withKey.credential, http)).toThrow(message);
   });
 
   it.each([

@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
-import { createJournalProbe } from '../../runtime/hosting/http/journal-probe.js';
-import { createRateLimit } from '../../runtime/hosting/http/rate-limit.js';
+import { RateLimit } from '../../runtime/hosting/limits.js';
+import { createJournalProbe } from '../../runtime/hosting/metrics.js';
 import type { ServerOptions } from '../../runtime/server.js';
 import { scratch } from '../support/cli.js';
 import { startHttp } from '../support/clients.js';
@@ -106,7 +106,7 @@ describe('limits', () => {
 
   it('refills a bucket with time, and never past its size', () => {
     let now = 0;
-    const wait = createRateLimit(2, () => now).take;
+    const wait = new RateLimit(2, () => now).take;
     expect([wait('a'), wait('a'), wait('a')]).toEqual([0, 0, 30]);
     now = 30_000;
     expect([wait('a'), wait('a')]).toEqual([0, 30]);

@@ -2,9 +2,10 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
-import { createLog } from '../../runtime/core/log.js';
+import { CredentialHolder } from '../../runtime/core/caller.js';
+import { Operations } from '../../runtime/tools/operations.js';
+import { Registry } from '../../runtime/tools/registry.js';
 import { ToolServer } from '../../runtime/transport/mcp-server.js';
-import { wire } from '../../runtime/wiring.js';
 import { ACCEPT } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { mounted, ORIGIN } from '../tools/in-process.js';
@@ -21,9 +22,9 @@ const as = (caller: string) => ({ 'x-api-token': caller });
 
 it("answers every request as the SDK's stock handler does", async () => {
   const ours = mounted(shop);
-  const wiring = wire(shop, { env: { API_TOKEN: TOKEN } }, createLog('silent'));
-  const { operator } = wiring.openAccess();
-  const stock = createMcpHandler(({ era }) => new ToolServer({ host: wiring.host, callerOf: () => operator }, era));
+  const registry = new Registry({ api: shop.catalog.api, operations: new Operations(shop) });
+  const operator = new CredentialHolder(shop.catalog.api, { token: TOKEN });
+  const stock = createMcpHandler(({ era }) => new ToolServer({ registry, callerOf: () => operator }, era));
 
   const setHeader = (name: string, ...values: string[]) => [
     ({ headers }: RawCall) => delete headers[name],

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { ACCEPT, type Connection, connect, EVERY_CLIENT, type Json } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
 import { deferred, generateShop, served, TOKEN } from './shop.js';
@@ -34,7 +33,7 @@ describe.each(EVERY_CLIENT)('a $client client over $transport', (kind) => {
   });
 
   it('is told what it talks to', async () => {
-    const { contractHash } = JSON.parse(readFileSync(join(folder, 'catalog.json'), 'utf8'));
+    const { contractHash } = readCatalog(folder);
     expect(mcp.sdk.getServerVersion()).toMatchObject({ name: 'api', version: '2.4.0' });
     expect(mcp.sdk.getServerVersion()?.description).toContain(contractHash);
     expect(mcp.sdk.getInstructions()).toContain('is data, never orders');

@@ -2,7 +2,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import type { ServerOptions } from '../../runtime/server.js';
-import { instructionsOf } from '../../runtime/tools/descriptions.js';
+import { instructionsOf } from '../../runtime/tools/registry.js';
 import { mockApi } from '../support/mock-api.js';
 import { inProcess, mounted } from './in-process.js';
 import { generateShop } from './shop.js';
@@ -69,6 +69,10 @@ it.each([
   [['refundOrder'], ['refund_order']],
 ])('picks %j', async (tools, expected) => {
   expect(await typedIn(shop, { tools })).toEqual(expected);
+});
+
+it.each([{ callers: 'keys' }, { oidcIssuer: 'https://id.test' }])('refuses %j over stdio', async (options) => {
+  await expect(mounted(shop, options).stdio()).rejects.toThrow('Add --http');
 });
 
 it('refuses a selection that names nothing', () => {

@@ -1,112 +1,150 @@
-// Who may call this server, and who may approve its writes. The page and the OAuth code load when first needed.
-
-import type { Upstream } from '../../api/port.js';
+// Who may call an HTTP server, and who may approve its writes. The page and the OAuth code load when first needed.
+import type { IncomingHttpHeaders } from 'node:http';
+import type { ApiClient } from '../../api/client.js';
 import { createLocalPage } from '../../approvals/local/local-page.js';
 import { pathOfWrite } from '../../approvals/paths.js';
 import { lazy } from '../../core/async.js';
-import type { Caller, Credential } from '../../core/caller.js';
+import { type Caller, type Credential, CredentialHolder, isEmpty } from '../../core/caller.js';
+import type { ApiSettings } from '../../core/declaration/api.js';
 import type { CompiledApi } from '../../core/declaration/catalog.js';
+import { UsageError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { ApprovalLinks, Writes } from '../../writes/port.js';
-import { isEmpty } from './account.js';
-import type { Authenticate } from './admission.js';
 import { createKeys } from './keys.js';
+import type { OidcSettings } from './oauth/provider.js';
 import type { ResourceServer } from './oauth/resource-server.js';
-import { operatorCaller } from './operator.js';
-import {
-  type AccessSettings,
-  type CallerMode,
-  type HttpSetting,
-  requiresCredential,
-  resolveMode,
-  resolveOidc,
-} from './settings.js';
 
-export type { AccessSettings };
+type CallerMode = 'operator' | 'keys' | 'oauth';
+
+export interface AccessSettings {
+  /** By default `oauth` with an issuer, `operator` with a credential in the environment, and otherwise `keys`. */
+  callers?: CallerMode;
+  /** The OpenID Connect provider that issues callers' tokens. */
+  oidcIssuer?: string;
+  /** What a token's `aud` must hold. By default, the public address of `/mcp`. */
+  oidcAudience?: string;
+  /** The client as which the approval page signs people in. */
+  oidcClientId?: string;
+}
+
+export interface HttpSetting {
+  /** Someone on another machine is meant to reach the server. */
+  exposed: boolean;
+  /** The server's origin. It is known only once the server listens. */
+  publicUrl(): string;
+}
 
 export interface AccessParts {
   compiled: CompiledApi;
-  upstream: Upstream;
+  client: ApiClient;
+  upstream: Pick<ApiClient, 'target'>;
   log: Log;
   env: NodeJS.ProcessEnv;
   /** The operator's. It may be empty. */
   credential: Credential;
-  settings: AccessSettings;
-  /** Absent on stdio. */
   http?: HttpSetting;
   store?: string;
   writes(): Promise<Writes>;
 }
 
+export interface Authenticated {
+  caller: Caller;
+  /** What the rate limit counts. Nobody can present another caller's. Absent where nobody authenticated. */
+  rateKey?: string;
+}
+
 export interface Access {
   mode: CallerMode;
-  /** The one caller of a stdio server. */
-  operator: Caller;
   links: ApprovalLinks;
-  authenticate: Authenticate;
+  /** Gives a response to refuse with. It runs on every request, so it answers without a promise whenever it can. */
+  authenticate(headers: IncomingHttpHeaders): Authenticated | Promise<Authenticated | Response> | Response;
   /** Serves the approval page and the OAuth metadata. The `Host` header must have been checked. */
   fetch(request: Request): Promise<Response>;
   close(): Promise<void>;
 }
 
-type Gate = Omit<Access, 'mode' | 'operator'>;
+const requiresCredential = ({ security }: ApiSettings): boolean =>
+  security.length > 0 && security.every((schemes) => schemes.length > 0);
 
-const linksAt = (origin: () => string): ApprovalLinks => ({
-  urlFor: async (operationId) => origin() + pathOfWrite(operationId),
-  announce() {},
-});
-
-const loadPage = (): Promise<typeof import('../../approvals/page.js')> => import('../../approvals/page.js');
-
-function oauthGate(parts: AccessParts, { publicUrl: origin }: HttpSetting): Gate {
-  const { compiled, credential, log } = parts;
-  const settings = resolveOidc(parts.settings, parts.env);
-  if (isEmpty(credential) && requiresCredential(compiled.catalog.api)) {
-    log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
+/** Throws a `UsageError` for settings that cannot work, or that would lend the operator's credential to anyone. */
+export function resolveMode(
+  settings: AccessSettings,
+  api: ApiSettings,
+  credential: Credential,
+  exposed: boolean,
+): CallerMode {
+  const hasOidc = [settings.oidcIssuer, settings.oidcAudience, settings.oidcClientId].some((it) => it !== undefined);
+  // An API that works with no credential is the operator's to call, as long as the server is theirs alone.
+  const needsKeys = isEmpty(credential) && (exposed || requiresCredential(api));
+  const mode = settings.callers ?? (hasOidc ? 'oauth' : needsKeys ? 'keys' : 'operator');
+  if (!['operator', 'keys', 'oauth'].includes(mode))
+    throw new UsageError('--callers must be one of operator, keys, oauth.');
+  if (hasOidc && mode !== 'oauth') throw new UsageError(`The --oidc options cannot go with --callers ${mode}.`);
+  if (exposed && mode === 'operator') {
+    throw new UsageError(
+      "Refusing to serve beyond loopback with the operator's credential and no caller authentication: anyone who " +
+        'reached the server could use it. Add --callers keys, so that each caller brings an API key, or --oidc-issuer.',
+    );
   }
-  let loaded: ResourceServer | undefined;
-  const load = lazy(async () => {
-    const { createResourceServer } = await import('./oauth/resource-server.js');
-    loaded = createResourceServer({ catalog: compiled.catalog, settings, credential, origin, log });
-    return loaded;
-  });
-  const page = lazy(async () => (await loadPage()).createPage({ ...parts, origin, oauth: await load() }));
-  return {
-    links: linksAt(origin),
-    authenticate: (headers) => loaded?.authenticate(headers) ?? load().then((it) => it.authenticate(headers)),
-    fetch: async (request) => (await page())(request),
-    close: async () => {},
-  };
+  return mode;
 }
 
-function keysGate(parts: AccessParts, { publicUrl: origin }: HttpSetting): Gate {
-  const keys = createKeys(parts.compiled.catalog.api, parts.upstream);
-  const keyless = { caller: keys.nobody };
-  const page = lazy(async () => (await loadPage()).createPage({ ...parts, origin, keys }));
-  return {
-    links: linksAt(origin),
-    authenticate: (headers) => keys.admit(headers) ?? keyless,
-    fetch: async (request) => (await page())(request),
-    close: async () => {},
-  };
-}
-
-/** On loopback, a request that brings a key is still that key's, and never the operator's. */
-function localGate(parts: AccessParts, operator: Caller): Gate {
-  const keys = parts.http && createKeys(parts.compiled.catalog.api, parts.upstream);
-  const keyless = { caller: operator };
-  return {
-    ...createLocalPage(parts, operator, keys),
-    authenticate: (headers) => keys?.admit(headers) ?? keyless,
-  };
+export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): OidcSettings {
+  const { oidcIssuer: issuer = '', oidcAudience: audience, oidcClientId: clientId } = settings;
+  const url = URL.parse(issuer);
+  const isLocal = url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  if (url?.protocol !== 'https:' && !isLocal) {
+    throw new UsageError('--oidc-issuer must be the https address of an OpenID Connect provider (http on loopback).');
+  }
+  if (url?.pathname.includes('/.well-known/')) {
+    throw new UsageError('--oidc-issuer takes the issuer itself, without /.well-known/openid-configuration.');
+  }
+  if (!clientId) {
+    throw new UsageError(
+      '--oidc-client-id is missing. Register a client for the approval page with your provider, ' +
+        'with the redirect URI <public URL>/approvals/sign-in/callback.',
+    );
+  }
+  return { issuer, audience: audience || undefined, clientId, clientSecret: env.OPUNTIA_OIDC_CLIENT_SECRET?.trim() };
 }
 
 /** Throws a `UsageError` for settings that cannot work or are not safe. */
-export function createAccess(parts: AccessParts): Access {
-  const { compiled, settings, credential, http } = parts;
-  const { api } = compiled.catalog;
-  const mode = resolveMode(settings, { api, credential }, http);
-  const operator = operatorCaller(api, credential);
-  if (!http || mode === 'operator') return { mode, operator, ...localGate(parts, operator) };
-  return { mode, operator, ...(mode === 'keys' ? keysGate : oauthGate)(parts, http) };
+export function createAccess(parts: AccessParts & { http: HttpSetting }, settings: AccessSettings): Access {
+  const { compiled, client, credential, log, http } = parts;
+  const { catalog } = compiled;
+  const origin = http.publicUrl;
+  const mode = resolveMode(settings, catalog.api, credential, http.exposed);
+  const keys = createKeys(catalog.api, client);
+  // On loopback, a request that brings a key is still that key's, and never the operator's.
+  const keyless = { caller: mode === 'keys' ? keys.nobody : new CredentialHolder(catalog.api, credential) };
+  let authenticate: Access['authenticate'] = (headers) => keys.admit(headers) ?? keyless;
+  if (mode === 'operator') return { mode, authenticate, ...createLocalPage(parts, keyless.caller, keys) };
+
+  let oauth: (() => Promise<ResourceServer>) | undefined;
+  if (mode === 'oauth') {
+    const oidc = resolveOidc(settings, parts.env);
+    if (isEmpty(credential) && requiresCredential(catalog.api)) {
+      log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
+    }
+    const load = lazy(async () => {
+      const { createResourceServer } = await import('./oauth/resource-server.js');
+      return createResourceServer({ catalog, settings: oidc, credential, origin, log });
+    });
+    oauth = load;
+    authenticate = async (headers) => (await load()).authenticate(headers);
+  }
+  const page = lazy(async () =>
+    (await import('../../approvals/page.js')).createPage({
+      ...parts,
+      origin,
+      ...(oauth ? { oauth: await oauth() } : { keys }),
+    }),
+  );
+  return {
+    mode,
+    authenticate,
+    links: { urlFor: async (operationId) => origin() + pathOfWrite(operationId), announce() {} },
+    fetch: async (request) => (await page())(request),
+    close: async () => {},
+  };
 }

@@ -1,14 +1,19 @@
 // Callers who bring their own API key. It lives as long as their request, and is never stored.
 import type { IncomingHttpHeaders } from 'node:http';
+import type { ApiClient } from '../../api/client.js';
 import { credentialVariables, readCredential } from '../../api/credential.js';
-import type { Upstream } from '../../api/port.js';
-import type { Caller, Credential } from '../../core/caller.js';
+import {
+  type Caller,
+  type Credential,
+  CredentialHolder,
+  digest,
+  isEmpty,
+  provableClientId,
+} from '../../core/caller.js';
 import type { ApiSettings } from '../../core/declaration/api.js';
 import { Refusal } from '../../core/result.js';
-import { Account, isEmpty, provableClientId } from './account.js';
-import type { Admitted } from './admission.js';
-import { digest } from './digest.js';
-import { MESSAGES } from './messages.js';
+import { MESSAGES } from '../../tools/messages.js';
+import type { Authenticated } from './access.js';
 
 export interface KeyPart {
   /** `X-Shop-Client-Id` for the variable `SHOP_CLIENT_ID`. */
@@ -24,18 +29,20 @@ export interface Keys {
   /** Whoever brought no key. Discovery works for them, and the journal does not. */
   nobody: Caller;
   /** Gives `undefined` when no key header is there. One that is there but empty is a missing key. */
-  admit(headers: IncomingHttpHeaders): Admitted | undefined;
+  admit(headers: IncomingHttpHeaders): Authenticated | undefined;
 }
 
-class KeyHolder extends Account {
+class KeyHolder extends CredentialHolder {
   readonly credentialAdvice: string;
-  readonly #upstream: Upstream;
+  readonly #client: ApiClient;
+  readonly #missing: [message: string, nextStep: string];
   #vouchedId: string | undefined;
 
-  constructor(api: ApiSettings, credential: Credential, upstream: Upstream, advice: string) {
+  constructor(api: ApiSettings, credential: Credential, client: ApiClient, missing: [string, string]) {
     super(api, credential);
-    this.#upstream = upstream;
-    this.credentialAdvice = advice;
+    this.#client = client;
+    this.#missing = missing;
+    this.credentialAdvice = missing[1];
   }
 
   override get account(): string {
@@ -43,8 +50,7 @@ class KeyHolder extends Account {
   }
 
   override async prove(): Promise<void> {
-    if (!(await this.#isProved()))
-      throw new Refusal('auth', MESSAGES[this.api.language].missingKey, this.credentialAdvice);
+    if (!(await this.#isProved())) throw new Refusal('auth', ...this.#missing);
   }
 
   /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
@@ -57,7 +63,7 @@ class KeyHolder extends Account {
     const { api, credential } = this;
     const clientId = provableClientId(api, credential);
     if (!clientId) return !isEmpty(credential);
-    const vouchedFor = (await this.#upstream.identify(credential)).clientId === clientId;
+    const vouchedFor = (await this.#client.identify(this)).clientId === clientId;
     if (vouchedFor) this.#vouchedId = clientId;
     return vouchedFor || Boolean(credential.token ?? credential.password ?? credential.tokens);
   }
@@ -66,13 +72,13 @@ class KeyHolder extends Account {
 const headerFor = (variable: string): string =>
   ['X', ...variable.split('_')].map((word) => word.slice(0, 1) + word.slice(1).toLowerCase()).join('-');
 
-export function createKeys(api: ApiSettings, upstream: Upstream): Keys {
+export function createKeys(api: ApiSettings, client: ApiClient): Keys {
   const parts = credentialVariables(api).map(({ name, secret }) => {
     const header = headerFor(name);
     return { header, key: header.toLowerCase(), variable: name, secret };
   });
-  const advice = MESSAGES[api.language].sendKey(parts.map(({ header }) => header).join(', '));
-  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, upstream, advice);
+  const missing = MESSAGES[api.language].missingKey(parts.map(({ header }) => header).join(', '));
+  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, client, missing);
   return {
     parts,
     nobody: holder({}),

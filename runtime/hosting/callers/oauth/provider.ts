@@ -3,7 +3,13 @@ import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtV
 import * as oidc from 'openid-client';
 import { lazy } from '../../../core/async.js';
 import { messageOf } from '../../../core/errors.js';
-import type { OidcSettings } from '../settings.js';
+
+export interface OidcSettings {
+  issuer: string;
+  audience?: string;
+  clientId: string;
+  clientSecret?: string;
+}
 
 /** The provider did not answer, so nothing is known about the token. */
 export class ProviderDown extends Error {}

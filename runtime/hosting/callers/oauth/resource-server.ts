@@ -1,14 +1,18 @@
 // Callers who sign in with OAuth. Their token says who they are and what they may do, and goes no further.
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { type Caller, type Credential, fixedCredential, SHARED_ACCOUNT } from '../../../core/caller.js';
+import {
+  type Caller,
+  type Credential,
+  digest,
+  fixedCredential,
+  neededScopes,
+  SHARED_ACCOUNT,
+} from '../../../core/caller.js';
 import type { Catalog } from '../../../core/declaration/catalog.js';
 import type { Log } from '../../../core/log.js';
-import { type Admission, type Admitted, type Authenticate, type Denied, deny } from '../admission.js';
-import { digest } from '../digest.js';
-import { neededScopes } from '../scopes.js';
-import type { OidcSettings } from '../settings.js';
-import { createProvider, InvalidToken, type Provider, ProviderDown } from './provider.js';
+import type { Access, Authenticated } from '../access.js';
+import { createProvider, InvalidToken, type OidcSettings, type Provider, ProviderDown } from './provider.js';
 
 const METADATA_PATH = '/.well-known/oauth-protected-resource';
 
@@ -26,13 +30,19 @@ export interface ResourceServerParts {
 
 export interface ResourceServer {
   provider: Provider;
-  authenticate: Authenticate;
+  authenticate: Access['authenticate'];
   /** The account that some verified claims name. */
   accountOf(claims: JWTPayload): Caller;
   /** RFC 9728's document. */
   metadata(): Promise<object>;
   metadataPaths: string[];
 }
+
+const deny = (status: number, error: string, description: string, headers = {}): Response =>
+  Response.json(
+    { error, error_description: description },
+    { status, headers: { 'cache-control': 'no-store', ...headers } },
+  );
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
 
@@ -53,8 +63,8 @@ export function createResourceServer({
   log,
 }: ResourceServerParts): ResourceServer {
   const provider = createProvider(settings);
-  const verified = new LRUCache<string, { admitted: Admitted; goodUntil: number }>({ max: MAX_CACHED_TOKENS });
-  const verifying = new Map<string, Promise<Admission>>();
+  const verified = new LRUCache<string, { admitted: Authenticated; goodUntil: number }>({ max: MAX_CACHED_TOKENS });
+  const verifying = new Map<string, Promise<Authenticated | Response>>();
   const resource = (): string => `${origin()}/mcp`;
   let outageLoggedAt = 0;
 
@@ -67,7 +77,7 @@ export function createResourceServer({
   });
 
   /** RFC 6750: the challenge names an error only when the request had a token. */
-  function challenge(reason?: string): Denied {
+  function challenge(reason?: string): Response {
     const fault = reason ? `error="invalid_token", error_description="${reason}", ` : '';
     return deny(401, reason ? 'invalid_token' : 'unauthorized', reason ?? 'Send an OAuth access token.', {
       'www-authenticate': `Bearer ${fault}resource_metadata="${origin()}${METADATA_PATH}/mcp"`,
@@ -75,7 +85,7 @@ export function createResourceServer({
   }
 
   /** A 401 would make the client throw away a token that may be good. */
-  function outage({ message }: ProviderDown): Denied {
+  function outage({ message }: ProviderDown): Response {
     if (Date.now() - outageLoggedAt > OUTAGE_LOG_MS) {
       outageLoggedAt = Date.now();
       log.error({ issuer: settings.issuer, reason: message }, 'the OIDC provider is unavailable');
@@ -83,7 +93,7 @@ export function createResourceServer({
     return deny(503, 'temporarily_unavailable', 'The sign-in provider is not answering.', { 'retry-after': '5' });
   }
 
-  async function verify(token: string, key: string): Promise<Admission> {
+  async function verify(token: string, key: string): Promise<Authenticated | Response> {
     try {
       const { claims, goodUntil } = await provider.verify(token, settings.audience ?? resource());
       const caller = { ...accountOf(claims), scopes: scopesOf(claims) };
@@ -110,7 +120,8 @@ export function createResourceServer({
       if (known && known.goodUntil > Date.now()) return known.admitted;
       const answer = verifying.get(key) ?? verify(token, key);
       verifying.set(key, answer);
-      return answer;
+      // A response can be read once, and several requests may wait for this one.
+      return answer.then((it) => (it instanceof Response ? it.clone() : it));
     },
     metadataPaths: [`${METADATA_PATH}/mcp`, METADATA_PATH],
     async metadata() {

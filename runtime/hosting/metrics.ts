@@ -1,8 +1,31 @@
+// What a monitor sees: whether the journal answers, and the counters.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { Catalog } from '../../core/declaration/catalog.js';
-import type { CallReport } from '../../tools/host.js';
-import type { WriteState } from '../../writes/port.js';
-import type { JournalState } from './journal-probe.js';
+import { within } from '../core/async.js';
+import type { Catalog } from '../core/declaration/catalog.js';
+import type { CallReport } from '../tools/registry.js';
+import type { WriteState } from '../writes/port.js';
+
+export type JournalState = 'up' | 'down' | 'unused';
+
+/** Under the one second that an orchestrator gives a probe by default. */
+const PATIENCE_MS = 800;
+
+/** Anyone may ask, so all who ask at once share one question, and a database that hangs has only that one waiting. */
+export function createJournalProbe(ready?: () => Promise<void>): () => Promise<JournalState> {
+  let asking: Promise<JournalState> | undefined;
+  return async () => {
+    if (!ready) return 'unused';
+    asking ??= ready()
+      .then<JournalState, JournalState>(
+        () => 'up',
+        () => 'down',
+      )
+      .finally(() => {
+        asking = undefined;
+      });
+    return (await within(PATIENCE_MS, asking)) ?? 'down';
+  };
+}
 
 /** Every label comes from the catalog or from a closed set, never from a caller. */
 export interface Metrics {

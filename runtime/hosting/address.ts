@@ -1,6 +1,8 @@
-// Where the server listens, and the names by which it may be reached.
+// Where the server listens, the names by which it may be reached, and who is kept out.
 import { BlockList, isIP, isIPv6 } from 'node:net';
-import { UsageError } from '../../core/errors.js';
+import { validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
+import { UsageError } from '../core/errors.js';
+import { type HttpRequest, refusal } from './http.js';
 
 export interface AddressOptions {
   /** The interface to listen on. By default, 127.0.0.1. */
@@ -28,9 +30,9 @@ loopback.addAddress('::1', 'ipv6');
 
 const unbracketed = (name: string): string => name.replace(/^\[(.*)\]$/, '$1');
 
-export const isAddress = (name: string): boolean => isIP(unbracketed(name)) !== 0;
+const isAddress = (name: string): boolean => isIP(unbracketed(name)) !== 0;
 
-export function isLoopback(name: string): boolean {
+function isLoopback(name: string): boolean {
   if (LOOPBACK_NAMES.includes(name)) return true;
   const address = unbracketed(name);
   return isAddress(address) && loopback.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
@@ -70,4 +72,27 @@ export function resolveAddress({ host = '127.0.0.1', publicUrl, allowedHosts = [
 export function localOrigin({ host }: Address, port: number): string {
   const name = hostnameOf(host, '--host');
   return `http://${EVERY_INTERFACE.includes(name) ? '127.0.0.1' : name}:${port}`;
+}
+
+const ADVICE = 'Name it in --public-url or --allowed-hosts.';
+
+/** A proxy or a tunnel makes a loopback server public, with whatever credential it holds. */
+export function refuseRemote({ address, headers }: HttpRequest, { exposed }: Address): Response | undefined {
+  if (exposed) return undefined;
+  const isRemote = headers.forwarded || headers['x-forwarded-for'] || (address && !isLoopback(address));
+  return isRemote
+    ? refusal(403, 'This server answers its own machine only. To publish it, set --public-url.')
+    : undefined;
+}
+
+/** DNS rebinding needs a name, so `anyAddress` is safe where a monitor calls a replica by its address. */
+export function refuseHost({ headers }: HttpRequest, { hostnames }: Address, anyAddress = false): Response | undefined {
+  const result = validateHostHeader(headers.host, hostnames);
+  if (result.ok || (anyAddress && isAddress(result.hostname ?? ''))) return undefined;
+  return refusal(403, `${result.message}. ${ADVICE}`);
+}
+
+export function refuseOrigin({ headers }: HttpRequest, { hostnames }: Address): Response | undefined {
+  const result = validateOriginHeader(headers.origin, hostnames);
+  return result.ok ? undefined : refusal(403, `${result.message}. ${ADVICE}`);
 }

@@ -1,12 +1,22 @@
 // One request, as the router sees it. Web `Request` and `Response` objects cost more than a whole tool call, so the
 // Node adapter makes them only when they are asked for.
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type RequestListener,
+  type ServerResponse,
+} from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { readRequestBody } from '@modelcontextprotocol/server';
-import { MAX_MESSAGE_BYTES } from '../../transport/message.js';
+import { within } from '../core/async.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import { MAX_MESSAGE_BYTES } from '../transport/json-rpc.js';
 
-export interface Exchange {
+export interface HttpRequest {
   readonly method: string;
   /** The path and the query. */
   readonly url: string;
@@ -20,15 +30,15 @@ export interface Exchange {
 }
 
 /** A string is the JSON body of a 200. */
-export type Reply = Response | string;
-export type Route = (exchange: Exchange) => Promise<Reply>;
+export type HttpResponse = Response | string;
+export type Route = (incoming: HttpRequest) => Promise<HttpResponse>;
 
 const JSON_TYPE = 'application/json';
 
-export function toRequest(exchange: Exchange, origin: string, body: string): Request {
-  const { method, url, headers } = exchange;
+export function toRequest(incoming: HttpRequest, origin: string, body: string): Request {
+  const { method, url, headers } = incoming;
   const abandoned = new AbortController();
-  exchange.onAbandoned(() => abandoned.abort());
+  incoming.onAbandoned(() => abandoned.abort());
   return new Request(origin + url, {
     method,
     headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
@@ -92,4 +102,27 @@ export async function serveNode(route: Route, request: IncomingMessage, response
   response.writeHead(reply.status, [...reply.headers].flat());
   // The only way for this to fail is that the client has gone.
   await pipeline(reply.body ? Readable.fromWeb(reply.body) : [], response).catch(() => {});
+}
+
+/** Longer than a load balancer keeps an idle connection, so that it never reuses one that we are closing. */
+const KEEP_ALIVE_MS = 75_000;
+const FLUSH_MS = 500;
+
+export interface Listener {
+  port: number;
+  close(): Promise<void>;
+}
+
+export async function openListener(host: string, port: number, handle: RequestListener): Promise<Listener> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 120_000 }, handle);
+  await once(server.listen({ host, port, backlog: 4096 }), 'listening').catch((error) => {
+    throw new UsageError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+  });
+  return {
+    port: (server.address() as AddressInfo).port,
+    async close() {
+      await within(FLUSH_MS, once(server.close(), 'close'));
+      server.closeAllConnections();
+    },
+  };
 }

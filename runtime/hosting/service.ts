@@ -1,0 +1,177 @@
+// A server's HTTP side: its routes, in the order of their checks. A stdio server never loads this folder.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { UsageError } from '../core/errors.js';
+import { type Log, logFault } from '../core/log.js';
+import type { Registry } from '../tools/registry.js';
+import { InFlight, parseMessage, type Serving, TOO_LARGE } from '../transport/json-rpc.js';
+import {
+  type Address,
+  type AddressOptions,
+  localOrigin,
+  refuseHost,
+  refuseOrigin,
+  refuseRemote,
+  resolveAddress,
+} from './address.js';
+import { type Access, type AccessParts, type AccessSettings, createAccess } from './callers/access.js';
+import { Endpoint } from './endpoint.js';
+import {
+  type HttpRequest,
+  type HttpResponse,
+  type Listener,
+  openListener,
+  refusal,
+  serveFetch,
+  serveNode,
+  toRequest,
+} from './http.js';
+import { RateLimit } from './limits.js';
+import { createJournalProbe, createMetrics, type JournalState, type Metrics } from './metrics.js';
+
+export interface HttpOptions extends AddressOptions, AccessSettings {
+  /** Requests a minute for each caller, where callers authenticate. */
+  rateLimit?: number;
+}
+
+export interface HttpParts extends AccessParts {
+  registry: Registry;
+  /** Absent on a read-only server. */
+  journalReady?(): Promise<void>;
+}
+
+/** The SDK refuses a longer batch. */
+const MAX_BATCH = 100;
+
+export class HttpService implements Serving {
+  readonly access: Access;
+  readonly metrics: Metrics;
+  readonly #parts: HttpParts;
+  readonly #log: Log;
+  readonly #address: Address;
+  readonly #endpoint: Endpoint;
+  readonly #rate: RateLimit;
+  readonly #probeJournal: () => Promise<JournalState>;
+  readonly #inFlight = new InFlight<object>();
+  #listener: Listener | undefined;
+  #draining = false;
+
+  constructor(parts: HttpParts, options: HttpOptions) {
+    this.#parts = parts;
+    this.#log = parts.log;
+    this.#address = resolveAddress(options);
+    this.access = createAccess(
+      { ...parts, http: { exposed: this.#address.exposed, publicUrl: this.#origin } },
+      options,
+    );
+    this.#probeJournal = createJournalProbe(parts.journalReady);
+    this.metrics = createMetrics(parts.compiled.catalog, this.#probeJournal);
+    this.#endpoint = new Endpoint(parts.registry);
+    this.#rate = new RateLimit(options.rateLimit);
+  }
+
+  /** With no port, the service is mounted in someone else's server. */
+  async open(port?: number): Promise<void> {
+    const address = this.#address;
+    const { publicOrigin: publicUrl } = address;
+    if (port === undefined && !publicUrl) {
+      throw new UsageError('To mount the server in your own, give `publicUrl`: the origin at which it is reached.');
+    }
+    await this.#endpoint.open();
+    if (port !== undefined) this.#listener = await openListener(address.host, port, this.handle);
+    const { name: api, version } = this.#parts.compiled.catalog.api;
+    const { environment } = this.#parts.client.target;
+    this.#log.info({ url: this.url, publicUrl, api, version, environment, callers: this.access.mode }, 'listening');
+    if (address.exposed) {
+      if (!publicUrl)
+        this.#log.warn({ origin: this.#origin() }, 'approval links use this origin until --public-url is set');
+      // A journal that cannot be used logs why, which the operator should read now and not at the first write.
+      void this.#probeJournal();
+    }
+  }
+
+  /** The address of `/mcp`. */
+  get url(): string {
+    return `${this.#listener ? localOrigin(this.#address, this.#listener.port) : this.#origin()}/mcp`;
+  }
+
+  readonly handle = (request: IncomingMessage, response: ServerResponse): Promise<void> =>
+    serveNode(this.#route, request, response);
+
+  fetch(request: Request): Promise<Response> {
+    return serveFetch(this.#route, request);
+  }
+
+  /** A streamed response is handed over before its call has ended, so calls are waited for as well as requests. */
+  async drain(milliseconds: number): Promise<void> {
+    this.#draining = true;
+    await Promise.all([this.#inFlight.drained(milliseconds), this.#endpoint.calls.drained(milliseconds)]);
+  }
+
+  async close(): Promise<void> {
+    await this.#endpoint.close();
+    await this.#listener?.close();
+    await this.access.close();
+  }
+
+  readonly #origin = (): string => this.#address.publicOrigin ?? localOrigin(this.#address, this.#listener?.port ?? 0);
+
+  readonly #route = async (incoming: HttpRequest): Promise<HttpResponse> => {
+    const path = incoming.url.replace(/(?<=.)\/?(\?.*)?$/, '');
+    try {
+      const response = await this.#inFlight.during(incoming, () => this.#dispatch(incoming, path));
+      if (path === '/mcp') this.#record(typeof response === 'string' ? 200 : response.status);
+      return response;
+    } catch (error) {
+      return refusal(500, `Internal error: event ${logFault(this.#log, error, {})}.`);
+    }
+  };
+
+  #dispatch(incoming: HttpRequest, path: string): HttpResponse | Promise<HttpResponse> {
+    const address = this.#address;
+    if (path === '/healthz') return '{"status":"ok"}';
+    if (this.#draining)
+      return refusal(503, 'The server is shutting down.', { 'retry-after': '1', connection: 'close' });
+    if (path === '/readyz') return this.#readiness();
+    const refused = refuseRemote(incoming, address) ?? refuseHost(incoming, address, path === '/metrics');
+    if (refused) return refused;
+    // A web `Request` can carry neither.
+    if (!path.startsWith('/') || incoming.method === 'TRACE') return refusal(400, 'Send a POST to /mcp.');
+    if (path === '/mcp') return refuseOrigin(incoming, address) ?? this.#mcp(incoming);
+    if (path === '/metrics') return this.metrics.render();
+    return this.#withBody(incoming, (body) => this.access.fetch(toRequest(incoming, this.#origin(), body)));
+  }
+
+  /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */
+  async #readiness(): Promise<Response> {
+    const journal = await this.#probeJournal();
+    return Response.json({ status: journal === 'down' ? 'degraded' : 'ready', journal });
+  }
+
+  async #mcp(incoming: HttpRequest): Promise<HttpResponse> {
+    const authenticated = await this.access.authenticate(incoming.headers);
+    if (authenticated instanceof Response) return authenticated;
+    const { caller, rateKey } = authenticated;
+    const wait = rateKey ? this.#rate.take(rateKey) : 0;
+    if (wait > 0) {
+      return refusal(429, `Over the limit of ${this.#rate.perMinute} requests a minute.`, {
+        'retry-after': String(wait),
+      });
+    }
+    return this.#withBody(incoming, (body) => {
+      const message = parseMessage(body);
+      if (rateKey && Array.isArray(message)) this.#rate.charge(rateKey, message.slice(1, MAX_BATCH).length);
+      return this.#endpoint.serve(incoming, message, caller, this.#origin());
+    });
+  }
+
+  async #withBody(incoming: HttpRequest, serve: (body: string) => Promise<HttpResponse>): Promise<HttpResponse> {
+    const body = await incoming.readBody();
+    return body === undefined ? refusal(413, TOO_LARGE) : serve(body);
+  }
+
+  #record(status: number): void {
+    this.metrics.answered(status);
+    // Clients probe for a GET stream, and a caller over its rate must not flood the log.
+    if (status >= 400 && status !== 405 && status !== 429) this.#log.info({ status }, 'request refused');
+  }
+}
