@@ -44,7 +44,7 @@ export interface ServerOptions extends HttpOptions {
   log?: Log;
 }
 
-/** Each server serves in one way: `stdio`, `listen`, or mounted through `fetch` and `handle`. */
+/** Each server serves in one way: `stdio`, `listen`, `approvalPage`, or mounted through `fetch` and `handle`. */
 export interface OpuntiaServer {
   /** Serves one client. Resolves when its input has ended and the server has closed. */
   stdio(input?: Readable, output?: Writable): Promise<void>;
@@ -54,6 +54,8 @@ export interface OpuntiaServer {
   fetch(request: Request): Promise<Response>;
   /** A handler for `node:http`, to be mounted before any body parser. It needs `publicUrl`. */
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  /** Serves the approval page alone, on loopback, and gives its address. */
+  approvalPage(): Promise<{ url: string }>;
   /** Takes no new work, waits for the writes in flight, and frees everything. */
   close(): Promise<void>;
 }
@@ -87,6 +89,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }
     : resolveTarget(api, { baseUrl: options.baseUrl }, env);
   const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
+  const operator = new CredentialHolder(api, credential);
   const routes = [...catalog.tools, ...catalog.disabled];
   const client = new ApiClient({ api, target, log, timeoutMs, routes, whoami: `${api.name}_whoami` });
   const upstream = createUpstream({ api, target, log, timeoutMs, routes });
@@ -146,14 +149,18 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     return service;
   }
 
+  function openLocalPage(): ReturnType<typeof createLocalPage> {
+    const page = createLocalPage(parts, operator);
+    links = page.links;
+    return page;
+  }
+
   async function serveStdio(input: Readable, output: Writable): Promise<Serving> {
     const { callers = 'operator', oidcIssuer, oidcAudience, oidcClientId } = options;
     if (callers !== 'operator' || (oidcIssuer ?? oidcAudience ?? oidcClientId) !== undefined) {
       throw new UsageError('Callers can authenticate only over HTTP. Add --http <port>.');
     }
-    const operator = new CredentialHolder(api, credential);
-    const page = createLocalPage(parts, operator);
-    links = page.links;
+    const page = openLocalPage();
     const { drain, close } = openStdio({ registry, callerOf: () => operator, formTimeoutMs }, input, output, log);
     return { drain, close: () => close().then(page.close) };
   }
@@ -182,6 +189,10 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
         closed.signal.addEventListener('abort', over);
       });
       await close();
+    },
+    async approvalPage() {
+      const page = await serveBy(async () => ({ ...openLocalPage(), drain: async () => {} }));
+      return { url: await page.links.urlFor('') };
     },
     listen: async (port) => ({ url: (await serveBy(() => openHttp(port))).url }),
     fetch: async (request) => (await mounted()).fetch(request),
