@@ -5,7 +5,7 @@ import { ApiClient } from './api/client.js';
 import { readCredential } from './api/credential.js';
 import { createUpstream } from './api/index.js';
 import { resolveTarget } from './api/target.js';
-import { createLocalPage } from './approvals/local/local-page.js';
+import { Approvals } from './approvals/index.js';
 import { lazy } from './core/async.js';
 import { type Credential, CredentialHolder } from './core/caller.js';
 import type { CompiledApi } from './core/declaration/catalog.js';
@@ -18,7 +18,7 @@ import { Operations } from './tools/operations.js';
 import { Registry } from './tools/registry.js';
 import type { Serving } from './transport/json-rpc.js';
 import { openStdio } from './transport/stdio.js';
-import type { ApprovalLinks, WriteState, Writes } from './writes/port.js';
+import type { WriteState, Writes } from './writes/port.js';
 
 export interface ServerOptions extends HttpOptions {
   /** `all`, `none`, or names of groups and tools: the typed tools to list. */
@@ -97,7 +97,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   const registry = new Registry({ api, compiled, operations, client, log, env, writes }, options.tools);
 
   let serving: Promise<Serving> | undefined;
-  let links: ApprovalLinks | undefined;
+  let links: Approvals | undefined;
   let onSettled: ((state: WriteState) => void) | undefined;
   let opened: Writes | undefined;
   let closing = false;
@@ -126,7 +126,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     return writes();
   }
 
-  const parts = { compiled, client, upstream, log, env, credential, store, writes: writesForApprovers };
+  const parts = { api, catalog, target, client, log, env, credential, store, writes: writesForApprovers };
 
   function serveBy<S extends Serving>(open: () => Promise<S>): Promise<S> {
     if (serving) throw new UsageError('This server is already serving. Create another for a second transport.');
@@ -142,17 +142,11 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     const { HttpService } = await import('./hosting/service.js');
     const journalReady = readOnly ? undefined : async (): Promise<void> => (await writes()).ready();
     const service = new HttpService({ ...parts, registry, journalReady }, options);
-    links = service.access.links;
+    links = service.access.approvals;
     registry.onCall = service.metrics.called;
     onSettled = service.metrics.settled;
     await service.open(port);
     return service;
-  }
-
-  function openLocalPage(): ReturnType<typeof createLocalPage> {
-    const page = createLocalPage(parts, operator);
-    links = page.links;
-    return page;
   }
 
   async function serveStdio(input: Readable, output: Writable): Promise<Serving> {
@@ -160,9 +154,8 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     if (callers !== 'operator' || (oidcIssuer ?? oidcAudience ?? oidcClientId) !== undefined) {
       throw new UsageError('Callers can authenticate only over HTTP. Add --http <port>.');
     }
-    const page = openLocalPage();
-    const { drain, close } = openStdio({ registry, callerOf: () => operator, formTimeoutMs }, input, output, log);
-    return { drain, close: () => close().then(page.close) };
+    links = new Approvals({ ...parts, operator });
+    return openStdio({ registry, callerOf: () => operator, formTimeoutMs }, input, output, log);
   }
 
   const mounted = lazy(async () => serveBy(openHttp));
@@ -175,6 +168,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     // The answers of those writes are still on their way out.
     await transport?.drain(GRACE_MS / 8);
     await transport?.close();
+    links?.close();
     await Promise.all([client.close(), upstream.close()]);
     closed.abort();
   });
@@ -191,8 +185,9 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
       await close();
     },
     async approvalPage() {
-      const page = await serveBy(async () => ({ ...openLocalPage(), drain: async () => {} }));
-      return { url: await page.links.urlFor('') };
+      await serveBy(async () => ({ drain: async () => {}, close: async () => {} }));
+      links = new Approvals({ ...parts, operator });
+      return { url: await links.urlFor('') };
     },
     listen: async (port) => ({ url: (await serveBy(() => openHttp(port))).url }),
     fetch: async (request) => (await mounted()).fetch(request),

@@ -33,6 +33,9 @@ export interface HttpRequest {
 export type HttpResponse = Response | string;
 export type Route = (incoming: HttpRequest) => Promise<HttpResponse>;
 
+/** Where RFC 9728 puts the document that names the authorization server. */
+export const METADATA_PATH = '/.well-known/oauth-protected-resource';
+
 const JSON_TYPE = 'application/json';
 
 export function toRequest(incoming: HttpRequest, origin: string, body: string): Request {

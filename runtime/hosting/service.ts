@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import { type Log, logFault } from '../core/log.js';
 import type { Registry } from '../tools/registry.js';
 import { InFlight, parseMessage, type Serving, TOO_LARGE } from '../transport/json-rpc.js';
+import { type Access, type AccessParts, type AccessSettings, createAccess } from './access.js';
 import {
   type Address,
   type AddressOptions,
@@ -13,12 +14,12 @@ import {
   refuseRemote,
   resolveAddress,
 } from './address.js';
-import { type Access, type AccessParts, type AccessSettings, createAccess } from './callers/access.js';
 import { Endpoint } from './endpoint.js';
 import {
   type HttpRequest,
   type HttpResponse,
   type Listener,
+  METADATA_PATH,
   openListener,
   refusal,
   serveFetch,
@@ -59,12 +60,9 @@ export class HttpService implements Serving {
     this.#parts = parts;
     this.#log = parts.log;
     this.#address = resolveAddress(options);
-    this.access = createAccess(
-      { ...parts, http: { exposed: this.#address.exposed, publicUrl: this.#origin } },
-      options,
-    );
+    this.access = createAccess({ ...parts, origin: this.#origin }, options, this.#address.exposed);
     this.#probeJournal = createJournalProbe(parts.journalReady);
-    this.metrics = createMetrics(parts.compiled.catalog, this.#probeJournal);
+    this.metrics = createMetrics(parts.catalog, this.#probeJournal);
     this.#endpoint = new Endpoint(parts.registry);
     this.#rate = new RateLimit(options.rateLimit);
   }
@@ -78,7 +76,7 @@ export class HttpService implements Serving {
     }
     await this.#endpoint.open();
     if (port !== undefined) this.#listener = await openListener(address.host, port, this.handle);
-    const { name: api, version } = this.#parts.compiled.catalog.api;
+    const { name: api, version } = this.#parts.catalog.api;
     const { environment } = this.#parts.client.target;
     this.#log.info({ url: this.url, publicUrl, api, version, environment, callers: this.access.mode }, 'listening');
     if (address.exposed) {
@@ -110,7 +108,6 @@ export class HttpService implements Serving {
   async close(): Promise<void> {
     await this.#endpoint.close();
     await this.#listener?.close();
-    await this.access.close();
   }
 
   readonly #origin = (): string => this.#address.publicOrigin ?? localOrigin(this.#address, this.#listener?.port ?? 0);
@@ -138,7 +135,12 @@ export class HttpService implements Serving {
     if (!path.startsWith('/') || incoming.method === 'TRACE') return refusal(400, 'Send a POST to /mcp.');
     if (path === '/mcp') return refuseOrigin(incoming, address) ?? this.#mcp(incoming);
     if (path === '/metrics') return this.metrics.render();
-    return this.#withBody(incoming, (body) => this.access.fetch(toRequest(incoming, this.#origin(), body)));
+    if (this.access.oauth && path.replace(/\/mcp$/, '') === METADATA_PATH) {
+      // Clients that run in a browser read it too.
+      const headers = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
+      return this.access.oauth().then(async ({ metadata }) => Response.json(await metadata(), { headers }));
+    }
+    return this.#withBody(incoming, (body) => this.access.approvals.fetch(toRequest(incoming, this.#origin(), body)));
   }
 
   /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */

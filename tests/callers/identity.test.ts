@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { ApiClient } from '../../runtime/api/client.js';
 import { CredentialHolder, missingScopes } from '../../runtime/core/caller.js';
 import { createLog } from '../../runtime/core/log.js';
-import { resolveMode, resolveOidc } from '../../runtime/hosting/callers/access.js';
-import { createKeys } from '../../runtime/hosting/callers/keys.js';
+import { resolveMode, resolveOidc } from '../../runtime/hosting/access.js';
+import { createKeys } from '../../runtime/hosting/keys.js';
 import { mockApi } from '../support/mock-api.js';
 
 const ISSUED = { type: 'clientCredentials', tokenUrl: '/token', clientAuth: 'body', sendGrantType: true };

@@ -1,20 +1,12 @@
 // Callers who sign in with OAuth. Their token says who they are and what they may do, and goes no further.
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import {
-  type Caller,
-  type Credential,
-  digest,
-  fixedCredential,
-  neededScopes,
-  SHARED_ACCOUNT,
-} from '../../../core/caller.js';
-import type { Catalog } from '../../../core/declaration/catalog.js';
-import type { Log } from '../../../core/log.js';
-import type { Access, Authenticated } from '../access.js';
-import { createProvider, InvalidToken, type OidcSettings, type Provider, ProviderDown } from './provider.js';
-
-const METADATA_PATH = '/.well-known/oauth-protected-resource';
+import { type Caller, type Credential, digest, fixedCredential, neededScopes, SHARED_ACCOUNT } from '../core/caller.js';
+import type { Catalog } from '../core/declaration/catalog.js';
+import type { Log } from '../core/log.js';
+import type { Access, Authenticated } from './access.js';
+import { METADATA_PATH } from './http.js';
+import { createProvider, InvalidToken, type OidcSettings, type Provider, ProviderDown } from './oidc-provider.js';
 
 const MAX_CACHED_TOKENS = 10_000;
 const OUTAGE_LOG_MS = 10_000;
@@ -35,7 +27,6 @@ export interface ResourceServer {
   accountOf(claims: JWTPayload): Caller;
   /** RFC 9728's document. */
   metadata(): Promise<object>;
-  metadataPaths: string[];
 }
 
 const deny = (status: number, error: string, description: string, headers = {}): Response =>
@@ -123,7 +114,6 @@ export function createResourceServer({
       // A response can be read once, and several requests may wait for this one.
       return answer.then((it) => (it instanceof Response ? it.clone() : it));
     },
-    metadataPaths: [`${METADATA_PATH}/mcp`, METADATA_PATH],
     async metadata() {
       // Clients compare the issuer letter for letter, so the provider's own spelling wins over the option's.
       const known = await provider.configuration().catch(() => undefined);

@@ -1,18 +1,11 @@
 // Callers who bring their own API key. It lives as long as their request, and is never stored.
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ApiClient } from '../../api/client.js';
-import { credentialVariables, readCredential } from '../../api/credential.js';
-import {
-  type Caller,
-  type Credential,
-  CredentialHolder,
-  digest,
-  isEmpty,
-  provableClientId,
-} from '../../core/caller.js';
-import type { ApiSettings } from '../../core/declaration/api.js';
-import { Refusal } from '../../core/result.js';
-import { MESSAGES } from '../../tools/messages.js';
+import type { ApiClient } from '../api/client.js';
+import { credentialVariables, readCredential } from '../api/credential.js';
+import { type Caller, type Credential, CredentialHolder, digest, isEmpty, provableClientId } from '../core/caller.js';
+import type { ApiSettings } from '../core/declaration/api.js';
+import { Refusal } from '../core/result.js';
+import { MESSAGES } from '../tools/messages.js';
 import type { Authenticated } from './access.js';
 
 export interface KeyPart {

@@ -1,18 +1,15 @@
-// Who may call an HTTP server, and who may approve its writes. The page and the OAuth code load when first needed.
+// Who may call an HTTP server, and who may approve its writes.
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ApiClient } from '../../api/client.js';
-import { createLocalPage } from '../../approvals/local/local-page.js';
-import { pathOfWrite } from '../../approvals/paths.js';
-import { lazy } from '../../core/async.js';
-import { type Caller, type Credential, CredentialHolder, isEmpty } from '../../core/caller.js';
-import type { ApiSettings } from '../../core/declaration/api.js';
-import type { CompiledApi } from '../../core/declaration/catalog.js';
-import { UsageError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import type { ApprovalLinks, Writes } from '../../writes/port.js';
+import type { ApiClient } from '../api/client.js';
+import { Approvals, type ApprovalsOptions } from '../approvals/index.js';
+import { lazy } from '../core/async.js';
+import { type Caller, type Credential, CredentialHolder, isEmpty } from '../core/caller.js';
+import type { ApiSettings } from '../core/declaration/api.js';
+import type { Catalog } from '../core/declaration/catalog.js';
+import { UsageError } from '../core/errors.js';
 import { createKeys } from './keys.js';
-import type { OidcSettings } from './oauth/provider.js';
-import type { ResourceServer } from './oauth/resource-server.js';
+import type { ResourceServer } from './oauth.js';
+import type { OidcSettings } from './oidc-provider.js';
 
 type CallerMode = 'operator' | 'keys' | 'oauth';
 
@@ -27,24 +24,11 @@ export interface AccessSettings {
   oidcClientId?: string;
 }
 
-export interface HttpSetting {
-  /** Someone on another machine is meant to reach the server. */
-  exposed: boolean;
-  /** The server's origin. It is known only once the server listens. */
-  publicUrl(): string;
-}
-
-export interface AccessParts {
-  compiled: CompiledApi;
+export interface AccessParts extends ApprovalsOptions {
+  catalog: Catalog;
   client: ApiClient;
-  upstream: Pick<ApiClient, 'target'>;
-  log: Log;
-  env: NodeJS.ProcessEnv;
   /** The operator's. It may be empty. */
   credential: Credential;
-  http?: HttpSetting;
-  store?: string;
-  writes(): Promise<Writes>;
 }
 
 export interface Authenticated {
@@ -55,12 +39,10 @@ export interface Authenticated {
 
 export interface Access {
   mode: CallerMode;
-  links: ApprovalLinks;
+  approvals: Approvals;
   /** Gives a response to refuse with. It runs on every request, so it answers without a promise whenever it can. */
   authenticate(headers: IncomingHttpHeaders): Authenticated | Promise<Authenticated | Response> | Response;
-  /** Serves the approval page and the OAuth metadata. The `Host` header must have been checked. */
-  fetch(request: Request): Promise<Response>;
-  close(): Promise<void>;
+  oauth?(): Promise<ResourceServer>;
 }
 
 const requiresCredential = ({ security }: ApiSettings): boolean =>
@@ -109,42 +91,26 @@ export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): O
 }
 
 /** Throws a `UsageError` for settings that cannot work or are not safe. */
-export function createAccess(parts: AccessParts & { http: HttpSetting }, settings: AccessSettings): Access {
-  const { compiled, client, credential, log, http } = parts;
-  const { catalog } = compiled;
-  const origin = http.publicUrl;
-  const mode = resolveMode(settings, catalog.api, credential, http.exposed);
-  const keys = createKeys(catalog.api, client);
-  // On loopback, a request that brings a key is still that key's, and never the operator's.
-  const keyless = { caller: mode === 'keys' ? keys.nobody : new CredentialHolder(catalog.api, credential) };
-  let authenticate: Access['authenticate'] = (headers) => keys.admit(headers) ?? keyless;
-  if (mode === 'operator') return { mode, authenticate, ...createLocalPage(parts, keyless.caller, keys) };
-
-  let oauth: (() => Promise<ResourceServer>) | undefined;
-  if (mode === 'oauth') {
-    const oidc = resolveOidc(settings, parts.env);
-    if (isEmpty(credential) && requiresCredential(catalog.api)) {
-      log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
-    }
-    const load = lazy(async () => {
-      const { createResourceServer } = await import('./oauth/resource-server.js');
-      return createResourceServer({ catalog, settings: oidc, credential, origin, log });
-    });
-    oauth = load;
-    authenticate = async (headers) => (await load()).authenticate(headers);
+export function createAccess(
+  parts: AccessParts & { origin(): string },
+  settings: AccessSettings,
+  exposed: boolean,
+): Access {
+  const { api, client, credential, log } = parts;
+  const mode = resolveMode(settings, api, credential, exposed);
+  if (mode !== 'oauth') {
+    const keys = createKeys(api, client);
+    const operator = mode === 'operator' ? new CredentialHolder(api, credential) : undefined;
+    const keyless = { caller: operator ?? keys.nobody };
+    // On loopback, a request that brings a key is still that key's, and never the operator's.
+    const authenticate = (headers: IncomingHttpHeaders): Authenticated => keys.admit(headers) ?? keyless;
+    return { mode, authenticate, approvals: new Approvals({ ...parts, operator, keys }) };
   }
-  const page = lazy(async () =>
-    (await import('../../approvals/page.js')).createPage({
-      ...parts,
-      origin,
-      ...(oauth ? { oauth: await oauth() } : { keys }),
-    }),
-  );
-  return {
-    mode,
-    authenticate,
-    links: { urlFor: async (operationId) => origin() + pathOfWrite(operationId), announce() {} },
-    fetch: async (request) => (await page())(request),
-    close: async () => {},
-  };
+  const provider = resolveOidc(settings, parts.env);
+  if (isEmpty(credential) && requiresCredential(api)) {
+    log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
+  }
+  const oauth = lazy(async () => (await import('./oauth.js')).createResourceServer({ ...parts, settings: provider }));
+  const authenticate: Access['authenticate'] = async (headers) => (await oauth()).authenticate(headers);
+  return { mode, authenticate, oauth, approvals: new Approvals({ ...parts, oidc: oauth }) };
 }

@@ -1,8 +1,8 @@
 // The OpenID Connect provider, as this server talks to it.
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import * as oidc from 'openid-client';
-import { lazy } from '../../../core/async.js';
-import { messageOf } from '../../../core/errors.js';
+import { lazy } from '../core/async.js';
+import { messageOf } from '../core/errors.js';
 
 export interface OidcSettings {
   issuer: string;
