@@ -3,7 +3,6 @@ import { recordedPages } from '../../runtime/approvals/address.js';
 import { canOpenBrowser, openBrowser } from '../../runtime/approvals/index.js';
 import { Sealer, sayHello, signInLink, TICKET_SECONDS } from '../../runtime/approvals/seal.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
-import { createLog } from '../../runtime/core/log.js';
 import type { JournalAdmin } from '../../runtime/writes/port.js';
 
 const countOf = (count: number): string => (count === 1 ? '1 write' : `${count} writes`);
@@ -55,10 +54,10 @@ function untilInterrupted(): Promise<void> {
 }
 
 async function serveOwn(journal: Opened, operationIds: string[], { compiled, baseUrl }: OwnPage): Promise<void> {
-  const { wire } = await import('../../runtime/wiring.js');
-  const wiring = wire(compiled, { store: journal.store, baseUrl, tools: ['none'] }, createLog('warn'));
+  const { createServer } = await import('../../runtime/server.js');
+  const server = createServer(compiled, { store: journal.store, baseUrl, tools: ['none'] });
   try {
-    await wiring.openAccess().links.urlFor('');
+    await server.approvalPage();
     const left = await openRunning(journal, operationIds);
     if (left.length > 0) {
       console.log(`No page shows ${countOf(left.length)}: the credential or base URL here is not the one that asked.`);
@@ -68,8 +67,7 @@ async function serveOwn(journal: Opened, operationIds: string[], { compiled, bas
     console.log('Serving the page. Press Ctrl-C when you are done.');
     await interrupted;
   } finally {
-    await wiring.closeWrites();
-    await wiring.close();
+    await server.close();
   }
 }
 
