@@ -1,4 +1,5 @@
 // From a contract to a generated folder: the model, its files, and the folder that gets them.
+
 import { basename, dirname, join, resolve } from 'node:path';
 import { isGenerated, loadFiles } from '../runtime/compiled/load-folder.js';
 import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
@@ -9,6 +10,7 @@ import { emit } from './emit/emit.js';
 import { findApiFiles } from './load/api-folder.js';
 import type { ApiModel } from './model.js';
 import { type GeneratedPlan, planGenerated, readLock } from './output/generated.js';
+import { refuseFile } from './output/plan.js';
 import { updateFolder } from './output/write.js';
 import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from './sources.js';
 
@@ -46,6 +48,7 @@ export async function readModel({
   ...options
 }: CompileOptions & { lock?: Lock }): Promise<Omit<Compilation, 'files'>> {
   const source = resolveSource(contract);
+  if (out !== undefined) refuseFile(out);
   const lockWarnings: Diagnostic[] = [];
   const { model, warnings, files } = await compileModel({
     ...source,

@@ -23,6 +23,7 @@ export function catalogTool(tool: ToolModel, { api, schemas }: ApiModel): Catalo
     risk: safety.risk,
     gate: safety.gate,
     scopes: safety.scopes,
+    amount: safety.amount,
     annotations: annotationsOf(safety),
     description: describeTool(tool, api.language),
     ...typedInput(tool, schemas),

@@ -61,7 +61,6 @@ const BY_MANIFEST: Ownership = { isInManifest: () => true, ours: [], isOurs: () 
 
 /** Compares, and touches nothing. */
 export function planOutput(folder: string, wanted: Files, ownership = BY_MANIFEST): Plan {
-  refuseFile(folder);
   const manifest = `${[MANIFEST_HEADER, ...[...wanted.keys()].filter(ownership.isInManifest).sort()].join('\n')}\n`;
   const files = new Map(wanted).set(MANIFEST_FILE, manifest);
   const entryAt = (path: string): Stats | undefined => lstatSync(join(folder, path), { throwIfNoEntry: false });

@@ -1,5 +1,5 @@
 import type { ApiSettings } from './api.js';
-import type { Gate, Risk } from './safety.js';
+import type { Amount, Gate, Risk } from './safety.js';
 import type { ToolDeclaration } from './tool.js';
 
 export const API_FILE = 'api.ts';
@@ -32,6 +32,7 @@ export interface CatalogTool extends ListedTool {
   risk: Risk;
   gate: Gate;
   scopes: string[];
+  amount?: Amount;
   /** Path parameters that the typed tool had to rename: argument name to wire name. */
   renamed?: Record<string, string>;
   takesCookies?: true;
