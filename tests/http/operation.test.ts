@@ -106,7 +106,8 @@ describe('limits', () => {
 
   it('refills a bucket with time, and never past its size', () => {
     let now = 0;
-    const wait = new RateLimit(2, () => now).take;
+    const rate = new RateLimit(2, () => now);
+    const wait = (key) => rate.take(key);
     expect([wait('a'), wait('a'), wait('a')]).toEqual([0, 0, 30]);
     now = 30_000;
     expect([wait('a'), wait('a')]).toEqual([0, 30]);

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { CredentialHolder } from '../../runtime/core/caller.js';
+import { createLog } from '../../runtime/core/log.js';
 import { Operations } from '../../runtime/tools/operations.js';
 import { Registry } from '../../runtime/tools/registry.js';
 import { ToolServer } from '../../runtime/transport/mcp-server.js';
@@ -22,7 +23,7 @@ const as = (caller: string) => ({ 'x-api-token': caller });
 
 it("answers every request as the SDK's stock handler does", async () => {
   const ours = mounted(shop);
-  const registry = new Registry({ api: shop.catalog.api, operations: new Operations(shop) });
+  const registry = new Registry({ api: shop.catalog.api, operations: new Operations(shop), log: createLog('silent') });
   const operator = new CredentialHolder(shop.catalog.api, { token: TOKEN });
   const stock = createMcpHandler(({ era }) => new ToolServer({ registry, callerOf: () => operator }, era));
 

@@ -26,7 +26,7 @@ describe('a bad argument sends nothing, and is named', () => {
     ['api_call', { ...create, params: {} }, /Did you mean `path_params`/],
     ['api_call', { body }, /`operation_id` is required/],
     ['api_call', { ...create, confirm: 'true' }, /`confirm` must be true or false/],
-    ['api_call', { ...create, confirm: 1, fields: 'id' }, /`confirm` must be.*`fields` must be a list/],
+    ['api_call', { ...create, confirm: 1, fields: 'id' }, /`fields` must be a list.*`confirm` must be/],
     ['api_call', { ...create, query: [] }, /`query` must be an object/],
     ['api_call', { ...create, confirm: true, idempotency_key: '' }, /`idempotency_key` must be/],
     ['api_call', { ...create, confirm: true, idempotency_key: 'a\r\nb' }, /`idempotency_key` must be/],
