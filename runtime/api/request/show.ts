@@ -17,7 +17,7 @@ function summariseFile(file: unknown): unknown {
   return { ...described, bytes: bytes.length, sha256: createHash('sha256').update(bytes).digest('hex') };
 }
 
-function shownBody(body: unknown, mapping: BodyMapping | undefined): unknown {
+export function shownBody(body: unknown, mapping: BodyMapping | undefined): unknown {
   if (mapping && formatFor(body, mapping) === 'binary') return summariseFile(body);
   if (mapping?.format !== 'multipart' || !isObject(body)) return body;
   return Object.fromEntries(
