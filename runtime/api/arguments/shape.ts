@@ -1,1 +1,0 @@
-export { declaredKeys } from './problems.js';

@@ -1,1 +1,0 @@
-export { type History, isSuccess, retryAfterSeconds } from '../retry.js';

@@ -1,1 +1,0 @@
-export { TokenFailure } from '../tokens.js';

@@ -1,1 +1,0 @@
-export { type Exchange, type HttpResponse as Reply, headerOf } from '../http.js';
