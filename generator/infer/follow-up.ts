@@ -19,6 +19,13 @@ export interface Read {
   isList: boolean;
 }
 
+/** The read that gives the record which a write acts on. */
+export interface ReadBack {
+  read: Endpoint;
+  /** It reads the write's own path, and not that of a parent or of another record. */
+  isOwn: boolean;
+}
+
 const usesReply = ({ path = [], query = {} }: Address): boolean =>
   [...path, ...Object.values(query)].some((ref) => ref.startsWith('reply.'));
 
@@ -35,6 +42,17 @@ export class FollowUps {
   of(write: Endpoint): FollowUp | undefined {
     const readBack = this.readBack(write);
     return unlessEmpty(defined({ readBack, outcome: this.outcome(write, readBack), reconcile: this.reconcile(write) }));
+  }
+
+  readBackOf(write: Endpoint): ReadBack | undefined {
+    const declared = write.extension.readBack;
+    if (declared === false || !(declared || this.defaultReadBack(write))) return undefined;
+    const read = this.readAt(declared ?? {}, write);
+    return read && { read, isOwn: pathShape(read.path) === pathShape(write.path) };
+  }
+
+  private readAt({ operation }: Address, write: Endpoint): Endpoint | undefined {
+    return operation ? this.reads.get(pathShape(operation.slice('GET '.length)))?.endpoint : this.recordOf(write);
   }
 
   /** The GET on the write's own path or, for an action such as `/orders/{id}/refund`, on the record before it. */
@@ -101,7 +119,7 @@ export class FollowUps {
 
   private lookup(address: Address, write: Endpoint, pointer: string): Lookup | undefined {
     const { operation } = address;
-    const read = operation ? this.reads.get(pathShape(operation.slice('GET '.length)))?.endpoint : this.recordOf(write);
+    const read = this.readAt(address, write);
     if (read) return this.call(read, address, write, pointer);
     if (!operation)
       return this.fail(pointer, `No GET reads the record of ${routeOf(write)}.`, 'Name one in "operation".');

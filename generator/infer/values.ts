@@ -66,6 +66,30 @@ export function resolveValue(ref: ValueRef, endpoint: Endpoint, pointer: string,
   return ref;
 }
 
+/** As `resolveValue`, for alternatives joined by `|`, which may also name a field of what `read` gives. */
+export function resolveWithRecord(
+  refs: string,
+  endpoint: Endpoint,
+  read: Endpoint | undefined,
+  pointer: string,
+  context: Context,
+): string {
+  const resolve = (ref: ValueRef): ValueRef => {
+    if (!/^record\b/.test(ref)) return resolveValue(ref, endpoint, pointer, context);
+    const advice = 'Name the GET that gives the record in x-mcp.readBack.';
+    if (!read)
+      context.reader.error(
+        'unknown-value',
+        pointer,
+        `${routeOf(endpoint)} reads no record, so it has no ${ref}.`,
+        advice,
+      );
+    else if (ref !== 'record') checkField(read.reply.schemas, ref.slice('record.'.length), pointer, context);
+    return ref;
+  };
+  return refs.split('|').map(resolve).join('|');
+}
+
 export function resolveEffect(effect: string, endpoint: Endpoint, context: Context): string {
   const pointer = extensionPointer(endpoint, 'effect');
   return effect.replace(/\{([^{}\s]+)\}/g, (whole, ref: string) => {

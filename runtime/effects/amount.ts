@@ -11,6 +11,10 @@ const CURRENCY = /^[A-Z][A-Z\d]{2,9}$/;
 /** What a placeholder or an amount may name: the parts of the call, and `record`. */
 export type Values = Record<string, unknown>;
 
+/** Of alternatives joined by `|`, the first that the call or the record has. Where there is none, the last. */
+export const chosen = (values: Values, refs: string): string =>
+  refs.split('|').reduceRight((later, ref) => (givenAt(values, ref).length > 0 ? ref : later));
+
 export const givenAt = (values: Values, ref: string): unknown[] =>
   valuesAt(values, ref).filter((value) => value !== null && value !== undefined);
 
@@ -20,7 +24,9 @@ const decimalOf = (value: unknown): Big | undefined =>
 /** Gives `null` where the call should name one currency, and does not. */
 function currencyOf({ safety: { amount } }: ToolDeclaration, values: Values): string | undefined | null {
   if (!amount?.currency || CURRENCY.test(amount.currency)) return amount?.currency;
-  const [code, ...others] = new Set(givenAt(values, amount.currency).map((each) => String(each).toUpperCase()));
+  const [code, ...others] = new Set(
+    givenAt(values, chosen(values, amount.currency)).map((each) => String(each).toUpperCase()),
+  );
   if (code === undefined) return amount.minorUnits ? null : undefined;
   return others.length === 0 && CURRENCY.test(code) ? code : null;
 }
@@ -45,7 +51,8 @@ function namesSeveralRecords({ followUp }: ToolDeclaration, values: Values): boo
 
 /** The sum, where the value is in each item of a list. A negative item cannot hide another. */
 export function amountOf(tool: ToolDeclaration, values: Values): Money | undefined {
-  const { value, times }: { value?: string; times?: string } = tool.safety.amount ?? {};
+  const { value: refs = '', times }: { value?: string; times?: string } = tool.safety.amount ?? {};
+  const value = chosen(values, refs);
   if (!value || (value.startsWith('record.') && namesSeveralRecords(tool, values))) return undefined;
   const prices = givenAt(values, value).map(decimalOf);
   const quantities = times ? givenAt(values, times).map(decimalOf) : [];

@@ -1,8 +1,8 @@
 // One write in words: its sentence, its amount and what it changes. The preview, the form and the page all show this.
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { changeAt } from '../core/field-path.js';
-import { isContainer, type JsonObject, stringifyJson } from '../core/json.js';
-import { amountOf, asMoney, givenAt, type Values } from './amount.js';
+import { isContainer, isObject, type JsonObject, stringifyJson } from '../core/json.js';
+import { amountOf, asMoney, chosen, givenAt, type Values } from './amount.js';
 import { formatIfTime, formatMoney, type Locale, type Money } from './format.js';
 import { MESSAGES } from './messages.js';
 import { type Change, changesOf, factsOf, nameField, unwrapped } from './record.js';
@@ -18,7 +18,7 @@ export interface Effect {
 }
 
 /** `{body.name}`, or `{record.name|path.id}` for the first that has a value. */
-const PLACEHOLDER = /\{((?:amount|changes|record|(?:path|query|headers|cookies|body)\.)[^{}]*)\}/g;
+const PLACEHOLDER = /\{((?:amount|changes|values|record|(?:path|query|headers|cookies|body)\.)[^{}]*)\}/g;
 
 /** A placeholder, or a part in square brackets, which is left out when a placeholder in it has no value. */
 const PART = /\[((?:[^[\]{}]*\{[^{}]+\})+[^[\]{}]*)\]|\{[^{}]+\}/g;
@@ -42,6 +42,8 @@ class Description {
   readonly #tool: ToolDeclaration;
   readonly #values: Values;
   readonly #record: JsonObject;
+  /** The references that give this call's amount and its currency. */
+  readonly #moneyRefs: string[];
   readonly #locale: Locale;
 
   constructor(tool: ToolDeclaration, args: CallArguments, record: unknown, locale: Locale) {
@@ -49,6 +51,8 @@ class Description {
     this.#values = { ...args, record };
     this.#record = unwrapped(record);
     this.#locale = locale;
+    const { value = '', currency = '' } = tool.safety.amount ?? {};
+    this.#moneyRefs = [value, currency].map((refs) => chosen(this.#values, refs));
     this.amount = amountOf(tool, this.#values);
     const isUpdate = /^(PUT|PATCH)$/.test(tool.request.method) || tool.safety.effect?.includes('{changes}');
     this.changes = isUpdate ? changesOf(args.body, this.#record) : [];
@@ -57,8 +61,7 @@ class Description {
     const steady = volatile.reduce((value, path) => changeAt(value, path, () => undefined), record);
     for (const [field, value] of factsOf(unwrapped(steady))) this.#show(field, value);
     for (const { field, from } of this.changes) if (from !== undefined) this.#show(field, from);
-    const { value, currency } = tool.safety.amount ?? {};
-    for (const ref of [value, currency]) if (ref?.startsWith('record.')) this.#valuesOf(ref);
+    for (const ref of this.#moneyRefs) this.#valuesOf(ref);
   }
 
   fill(template: string): string {
@@ -83,7 +86,7 @@ class Description {
   }
 
   #isAmount(field: string): boolean {
-    return this.#tool.safety.amount?.value.replace(/^\w+\.(data\.)?/, '') === field;
+    return this.#moneyRefs[0]?.replace(/^\w+\.(data\.)?/, '') === field;
   }
 
   #show(field: string, value: unknown): void {
@@ -101,6 +104,7 @@ class Description {
   #textFor(ref: string): string | undefined {
     if (ref === 'amount') return this.#amountText();
     if (ref === 'changes') return this.#changesText();
+    if (ref === 'values') return this.#valuesText();
     if (ref === 'record') {
       const field = nameField(this.#record);
       if (field) this.#show(field, this.#record[field]);
@@ -112,12 +116,14 @@ class Description {
 
   /** What cannot be read as money is quoted as it will be sent. */
   #amountText(): string | undefined {
-    const { value = '', minorUnits } = this.#tool.safety.amount ?? {};
+    const [value = ''] = this.#moneyRefs;
     const given = givenAt(this.#values, value).map(textOf);
     const sign = given.length === 1 && given[0]?.startsWith('-') ? '-' : '';
     if (this.amount) return formatMoney({ ...this.amount, value: sign + this.amount.value }, this.#locale);
     const quoted = value.startsWith('record.') ? undefined : this.#list(given.map((text) => `"${inline(text)}"`));
-    return quoted && minorUnits ? MESSAGES[this.#locale.language].inMinorUnits(quoted) : quoted;
+    return quoted && this.#tool.safety.amount?.minorUnits
+      ? MESSAGES[this.#locale.language].inMinorUnits(quoted)
+      : quoted;
   }
 
   #changesText(): string | undefined {
@@ -132,6 +138,16 @@ class Description {
     return this.#list(texts, '; ');
   }
 
+  /** What the call sends beside its amount: first what says how much and to whom. */
+  #valuesText(): string | undefined {
+    const { query, body } = this.#values;
+    const sent = { ...(isObject(query) && query), ...(isObject(body) && body) };
+    const plain = Object.entries(sent).filter(([, value]) => !isContainer(value) && value !== null);
+    const said = this.#amountText() ? this.#moneyRefs.map((ref) => ref.replace(/^\w+\./, '')) : [];
+    const fields = [...new Map([...factsOf(sent), ...plain])].filter(([field]) => !said.includes(field));
+    return this.#list(fields.map(([field, value]) => `${inline(field)}: ${inline(this.format(field, value))}`));
+  }
+
   #list(texts: string[], separator = ', '): string | undefined {
     const more = texts.length > MAX_LISTED ? MESSAGES[this.#locale.language].andMore(texts.length - MAX_LISTED) : '';
     return texts.slice(0, MAX_LISTED).join(separator) + more || undefined;
@@ -140,7 +156,7 @@ class Description {
 
 /** The sentence or the amount cannot be whole without the read-back. */
 export const needsRecord = ({ safety: { effect = '', amount } }: ToolDeclaration): boolean =>
-  /[{|](record|changes)/.test(effect) || [amount?.value, amount?.currency].some((ref) => ref?.startsWith('record.'));
+  /[{|](record|changes)/.test(effect) || /\brecord\./.test(`${amount?.value} ${amount?.currency}`);
 
 /** The arguments and the record must have been masked. */
 export function describeEffect(tool: ToolDeclaration, args: CallArguments, record: unknown, locale: Locale): Effect {
