@@ -1,4 +1,5 @@
 import { UsageError } from '../runtime/core/errors.js';
+import { nearest } from '../runtime/core/nearest.js';
 
 export interface Place {
   file: string;
@@ -63,3 +64,8 @@ export class CompileError extends UsageError {
 /** A problem after which a file cannot be read any further. */
 export const fatal = (code: string, place: Place, message: string, advice: string): CompileError =>
   new CompileError([{ severity: 'error', code, place, message, advice }]);
+
+export function didYouMean(word: string, known: Iterable<string>, otherwise: string): string {
+  const [near] = nearest(word, known, 1);
+  return near === undefined ? otherwise : `Did you mean "${near}"?`;
+}

@@ -14,7 +14,7 @@ export interface Operation {
   /** The variables that the template lets take several segments. */
   spanning: string[];
   /** Another operation has this method and this path, but for the names of its variables. */
-  hasTwin: boolean;
+  sharesRoute: boolean;
   node: Node;
   item: Node;
 }
@@ -90,5 +90,5 @@ export function listOperations(reader: Reader): Operation[] {
   }
   const counts = new Map<string, number>();
   for (const route of operations.map(routeShape)) counts.set(route, (counts.get(route) ?? 0) + 1);
-  return operations.map((operation) => ({ ...operation, hasTwin: counts.get(routeShape(operation)) !== 1 }));
+  return operations.map((operation) => ({ ...operation, sharesRoute: counts.get(routeShape(operation)) !== 1 }));
 }

@@ -1,11 +1,10 @@
 import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import type { ToolModel } from '../model.js';
-import { NOTICE } from '../output/notice.js';
 import type { Emitted, ZodEmitter } from '../zod/emitter.js';
 import { docComment, stringLiteral } from '../zod/text.js';
 import { leadOf } from './describe.js';
 import { printLiteral } from './print.js';
-import { render } from './template.js';
+import { NOTICE, render } from './template.js';
 
 const MARGIN = '  ';
 

@@ -1,10 +1,9 @@
 import { toolFile } from '../../runtime/core/declaration/catalog.js';
 import type { Safety } from '../../runtime/core/declaration/safety.js';
 import type { ApiModel, ToolModel } from '../model.js';
-import { NOTICE } from '../output/notice.js';
 import { settingsTable } from '../settings.js';
 import { markdownCode, markdownText } from './markdown.js';
-import { render } from './template.js';
+import { NOTICE, render } from './template.js';
 
 function retryRule({ risk, idempotency }: Safety): string {
   if (risk === 'read') return 'yes';

@@ -1,8 +1,8 @@
 // Turns "GET /orders/{id}" into a call to a read tool, and finds the default read-back.
 import type { FollowUp, Lookup, Outcome, ValueRef } from '../../runtime/core/declaration/safety.js';
-import { didYouMean } from '../contract/did-you-mean.js';
 import { isVariable, pathShape, segmentsOf } from '../contract/path-template.js';
 import { defined, unlessEmpty } from '../contract/reader.js';
+import { didYouMean } from '../diagnostics.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
 import { routeOf } from '../normalise/tool-names.js';

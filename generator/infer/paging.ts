@@ -1,8 +1,8 @@
 // Infers how a listing is paged, from the names that APIs commonly use. Where they are not plain, it infers nothing.
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { Paging } from '../../runtime/core/declaration/tool.js';
-import { didYouMean } from '../contract/did-you-mean.js';
 import { defined } from '../contract/reader.js';
+import { didYouMean } from '../diagnostics.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
 import type { Parameter } from '../normalise/parameters.js';

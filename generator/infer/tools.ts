@@ -1,8 +1,8 @@
 // Judges each endpoint in the light of the others, and writes it down as a tool.
 import type { Paging } from '../../runtime/core/declaration/tool.js';
-import { didYouMean } from '../contract/did-you-mean.js';
 import { isVariable, pathShape, segmentsOf } from '../contract/path-template.js';
 import { defined, isTrue, unlessEmpty } from '../contract/reader.js';
+import { didYouMean } from '../diagnostics.js';
 import type { ToolModel } from '../model.js';
 import { snakeCase } from '../names.js';
 import type { Context } from '../normalise/context.js';

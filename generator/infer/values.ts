@@ -1,8 +1,8 @@
 // References to a call's values, such as `body.amount` and `path.0`, checked against the operation.
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { ValueRef } from '../../runtime/core/declaration/safety.js';
-import { didYouMean } from '../contract/did-you-mean.js';
 import { type Key, pointerTo } from '../contract/pointer.js';
+import { didYouMean } from '../diagnostics.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
 import { parameterKey } from '../normalise/parameters.js';

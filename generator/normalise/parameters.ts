@@ -137,11 +137,11 @@ function fitToPath(declared: Parameter[], { path, node }: Operation, { reader }:
 }
 
 /** Between twin operations only a pattern says which one a value addresses, so without one it stays a single segment. */
-function keepSlashes(parameters: Parameter[], { spanning, hasTwin }: Operation, { table }: Context): Parameter[] {
+function keepSlashes(parameters: Parameter[], { spanning, sharesRoute }: Operation, { table }: Context): Parameter[] {
   const last = parameters.findLast(
     ({ location, name, spans }) => location === 'path' && (spans || spanning.includes(name)),
   );
-  if (!last || (hasTwin && !flatten(last.schema, table.schemas).pattern)) return parameters;
+  if (!last || (sharesRoute && !flatten(last.schema, table.schemas).pattern)) return parameters;
   return parameters.with(parameters.indexOf(last), { ...last, encoding: { ...last.encoding, multiSegment: true } });
 }
 

@@ -7,9 +7,9 @@ import { UsageError } from '../../runtime/core/errors.js';
 import { tryParseJson } from '../../runtime/core/json.js';
 import type { Diagnostic } from '../diagnostics.js';
 import { README_FILE, withChecksum } from '../emit/emit.js';
+import { NOTICE } from '../emit/template.js';
 import type { Lock } from '../normalise/tool-names.js';
 import { isFolder } from '../sources.js';
-import { NOTICE } from './notice.js';
 import { asWritten, type Plan, planOutput } from './plan.js';
 
 const isData = (path: string): boolean => /^data\/.*\.json$/.test(path);

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { didYouMean } from '../contract/did-you-mean.js';
 import { type Key, pointerTo, valueAtPointer } from '../contract/pointer.js';
+import { didYouMean } from '../diagnostics.js';
 
 export interface Fault {
   pointer: string;
