@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isGenerated } from '../runtime/compiled/load-folder.js';
 import { UsageError } from '../runtime/core/errors.js';
-import { findApiFiles } from './load/api-folder.js';
+import { findApiFiles, isContractName } from './load/api-folder.js';
 
 export const SOURCES_ROOT = 'openapi';
 export const GENERATED_ROOT = 'generated';
@@ -56,6 +56,7 @@ export function resolveSource(given: string): Source {
   }
   // The overlay holds safety rules, so naming the contract of an API folder must not leave it behind.
   const folder = dirname(given);
-  const source = basename(resolve(folder, '..')) === SOURCES_ROOT && isFolder(folder) && folderSource(folder);
+  const isInApiFolder = isContractName(basename(given)) && basename(resolve(folder, '..')) === SOURCES_ROOT;
+  const source = isInApiFolder && isFolder(folder) && folderSource(folder);
   return source && resolve(source.contract) === resolve(given) ? source : { contract: given };
 }

@@ -6,7 +6,7 @@ import { asList, asText, type Node, type Reader } from './reader.js';
 export const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 
 export interface Operation {
-  /** In capitals. */
+  /** In capitals, unless it is one of 3.2's additional operations, whose case counts. */
   method: string;
   path: string;
   /** The contract's `operationId`, which may be missing or shared. */
@@ -76,7 +76,7 @@ export function listOperations(reader: Reader): Operation[] {
     const item = origin ? { ...written, value: { ...written.value, servers: [{ url: origin }] } } : written;
     const path = readPath(rest, item, reader);
     return methodsOf(item, reader).map(([method, node]) => ({
-      method: method.toUpperCase(),
+      method: METHODS.has(method.toLowerCase()) ? method.toUpperCase() : method,
       path,
       givenId: asText(node.value.operationId),
       spanning: Array.from(rest.matchAll(SPANNING), ([, ...names]) => names.join('')),

@@ -1,12 +1,13 @@
 import type { ApiSettings } from '../../runtime/core/declaration/api.js';
 import type { ToolModel } from '../model.js';
 import type { Emitted, ZodEmitter } from '../zod/emitter.js';
+import { literal, print } from '../zod/print.js';
 import { docComment, stringLiteral } from '../zod/text.js';
 import { leadOf } from './describe.js';
-import { printLiteral } from './print.js';
 import { NOTICE, render } from './template.js';
 
-const MARGIN = '  ';
+/** The value of a member of a tool's declaration. */
+const member = (value: object): string => print(literal(value), 1);
 
 export const schemaFile = (name: string): string => `schemas/${name}.ts`;
 
@@ -26,7 +27,7 @@ function toolComment({ request, description, deprecated }: ToolModel): string {
 }
 
 export function emitTool(tool: ToolModel, reply: string | undefined, zod: ZodEmitter): string {
-  const input = zod.expression(tool.input);
+  const input = zod.expression(tool.input, 1);
   const typeRefs = reply ? [...input.typeRefs, reply] : input.typeRefs;
   const { risk, reason, gate, ...rest } = tool.safety;
   return render('generated/tool.ts', {
@@ -36,11 +37,11 @@ export function emitTool(tool: ToolModel, reply: string | undefined, zod: ZodEmi
     name: stringLiteral(tool.name),
     operationId: stringLiteral(tool.operationId),
     summary: stringLiteral(tool.summary),
-    safety: printLiteral({ risk, reason, gate, ...rest }, MARGIN),
-    followUp: tool.followUp && printLiteral(tool.followUp, MARGIN),
-    input: input.code.replace(/\n(?=.)/g, `\n${MARGIN}`),
-    request: printLiteral(tool.request, MARGIN),
-    reply: tool.reply && printLiteral(tool.reply, MARGIN),
+    safety: member({ risk, reason, gate, ...rest }),
+    followUp: tool.followUp && member(tool.followUp),
+    input: input.code,
+    request: member(tool.request),
+    reply: tool.reply && member(tool.reply),
     output: reply ?? 'unknown',
   });
 }
@@ -56,4 +57,4 @@ export function emitSchema(name: string, zod: ZodEmitter): string {
 }
 
 export const emitApi = (api: ApiSettings): string =>
-  render('generated/api.ts', { header: `// ${NOTICE}`, settings: printLiteral(api) });
+  render('generated/api.ts', { header: `// ${NOTICE}`, settings: print(literal(api)) });

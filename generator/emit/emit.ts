@@ -6,10 +6,10 @@ import { constraintsOf, refName } from '../../runtime/schema/keywords.js';
 import type { ApiModel } from '../model.js';
 import { identifier, shortHash } from '../names.js';
 import { buildSearchData } from '../search/search-data.js';
-import { createZodEmitter } from '../zod/emitter.js';
+import { ZodEmitter } from '../zod/emitter.js';
 import { catalogTool, referenceOf } from './catalog.js';
 import { emitApi, emitSchema, emitTool, schemaFile } from './code.js';
-import { printMembers } from './print.js';
+import { printMembers } from './json.js';
 import { emitReadme } from './readme.js';
 
 export const README_FILE = 'README.md';
@@ -50,7 +50,7 @@ function nameReplies(model: ApiModel): { schemas: ApiModel['schemas']; replies: 
 /** The text of each file of a generated folder, by its path. The same model gives the same bytes. */
 export function emit(model: ApiModel): Map<string, string> {
   const { schemas, replies } = nameReplies(model);
-  const zod = createZodEmitter(schemas);
+  const zod = new ZodEmitter(schemas);
   const { tools: terms, ...search } = buildSearchData(model);
   const files = new Map([
     [README_FILE, emitReadme(model)],

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { fatal } from '../diagnostics.js';
 import type { Guide } from '../model.js';
@@ -13,10 +13,20 @@ export interface ApiFiles {
 const CONTRACT = /^contract\.(json|ya?ml)$/i;
 const OVERLAY = /^overlay\.(json|ya?ml)$/i;
 const DOCUMENT = /^[^.].*\.(json|ya?ml)(\.txt)?$/i;
-const OVERLAY_VERSION = /(^\ufeff?|[{,]\s*)["']?overlay["']?\s*:\s*["']?1\.\d/m;
+/** An overlay has few keys, so it opens with its version or with an action. */
+const OVERLAY_SIGN =
+  /(^\ufeff?|[{,]\s*)["']?overlay["']?\s*:\s*["']?1\.\d|^\s*-\s+target:\s*["']?\$|"target"\s*:\s*"\$[.["]/m;
+const HEAD_BYTES = 16 * 1024;
 
-const holdsOverlay = (path: string): boolean =>
-  statSync(path, { throwIfNoEntry: false })?.isFile() === true && OVERLAY_VERSION.test(readFileSync(path, 'utf8'));
+export const isContractName = (name: string): boolean => CONTRACT.test(name);
+
+function holdsOverlay(path: string): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const [file, head] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
+  const length = readSync(file, head);
+  closeSync(file);
+  return OVERLAY_SIGN.test(head.toString('utf8', 0, length));
+}
 
 /** An overlay holds safety rules, so one that would be passed over stops the run. */
 function refuseStrayOverlay(folder: string, names: string[]): void {

@@ -1,23 +1,39 @@
-import { parse } from 'lossless-json';
+import { printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf } from '../../runtime/core/errors.js';
 import { type CompileError, fatal } from '../diagnostics.js';
-import { type EntryVisitor, lineCounter } from './entries.js';
+import type { EntryVisitor } from './entries.js';
+import { LIMITS, tooDeep } from './limits.js';
 import type { Source } from './source.js';
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+/** Thrown to leave the library's walk early. */
+const STOP = Symbol('stop');
+
+function walkUntilStopped(text: string, visitor: Parameters<typeof visit>[1]): void {
+  try {
+    visit(text, visitor, { disallowComments: true });
+  } catch (error) {
+    if (error !== STOP) throw error;
+  }
+}
 
 /** `JSON.parse` often leaves out the position, so a slower parser reads the text again to find it. */
 function syntaxError({ file, text }: Source, cause: unknown): CompileError {
-  let reason = messageOf(cause);
-  try {
-    if (!/ at position \d/.test(reason)) parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) reason = error.message;
-  }
-  const [, problem = reason, position] = /^(.*?)(?: in JSON)? at position (\d+)/s.exec(reason) ?? [];
-  const line = position === undefined ? undefined : lineCounter(text)(Number(position));
+  let found: { problem: string; line?: number } = { problem: messageOf(cause) };
+  const open = (...[, , , , path]: [number, number, number, number, () => unknown[]]): void => {
+    if (path().length > LIMITS.depth) throw tooDeep(file);
+  };
+  walkUntilStopped(text, {
+    onObjectBegin: open,
+    onArrayBegin: open,
+    onError(code, offset, length, line) {
+      const problem = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+      const token = length > 0 ? text.slice(offset, offset + Math.min(length, 40)) : 'the end';
+      found = { problem: `${problem.toLowerCase()} at ${token}`, line: line + 1 };
+      throw STOP;
+    },
+  });
   const advice = 'Mend the syntax. JSON allows no comments, single quotes or trailing commas.';
-  return fatal('invalid-json', { file, line }, `The file is not valid JSON: ${problem}.`, advice);
+  return fatal('invalid-json', { file, line: found.line }, `The file is not valid JSON: ${found.problem}.`, advice);
 }
 
 export function parseJsonSource(source: Source): unknown {
@@ -28,42 +44,44 @@ export function parseJsonSource(source: Source): unknown {
   }
 }
 
-/** More keys in the text than in the parsed value means that one was repeated. */
+/** More keys in the text than in the parsed value means that one was repeated. Only then is the text walked for it. */
 export function countJsonKeys(text: string): number {
-  const stringOrKey = new RegExp(String.raw`${STRING}(?:\s*:)?`, 'g');
+  const stringOrKey = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?/g;
   let keys = 0;
   while (stringOrKey.test(text)) if (text[stringOrKey.lastIndex - 1] === ':') keys++;
   return keys;
 }
 
 /** The text must be valid JSON. */
-export function walkJson(text: string, visit: EntryVisitor, isDone?: () => boolean): void {
+export function walkJson(text: string, visitEntry: EntryVisitor, isDone?: () => boolean): void {
   const path: string[] = [];
-  /** For each open array, its next index; for each open object, -1. */
-  const open: number[] = [];
-  // Each match runs up to the next token, so that none needs an array of groups.
-  const tokens = new RegExp(String.raw`(?:${STRING}|[{}[\]]|[\w.+-]+)[\s,:]*`, 'y');
-  tokens.lastIndex = text.search(/\S/);
-  let isValue = false;
-  for (let offset = tokens.lastIndex; !isDone?.() && tokens.test(text); offset = tokens.lastIndex) {
-    const token = text[offset];
-    if (token === '}' || token === ']') {
-      open.pop();
-      path.length = open.length;
-      continue;
-    }
-    const top = open.length - 1;
-    const index = open[top] ?? -1;
-    const isKey: boolean = top >= 0 && index < 0 && !isValue;
-    isValue = isKey;
-    if (index >= 0) {
-      open[top] = index + 1;
-      path[top] = String(index);
-    } else if (isKey) {
-      const key = text.slice(offset + 1, text.lastIndexOf('"', tokens.lastIndex - 1));
-      path[top] = key.includes('\\') ? JSON.parse(`"${key}"`) : key;
-    }
-    if (index >= 0 || isKey) visit(path, offset);
-    if (token === '{' || token === '[') open.push(token === '[' ? 0 : -1);
-  }
+  /** For each open array, its next index; for each open object, nothing. */
+  const open: (number | undefined)[] = [];
+  const enter = (key: string, offset: number): void => {
+    path[open.length - 1] = key;
+    visitEntry(path, offset);
+    if (isDone?.()) throw STOP;
+  };
+  const value = (offset: number): void => {
+    const index = open.at(-1);
+    if (index === undefined) return;
+    open[open.length - 1] = index + 1;
+    enter(String(index), offset);
+  };
+  const begin = (first?: number) => (offset: number) => {
+    value(offset);
+    open.push(first);
+  };
+  const end = (): void => {
+    open.pop();
+    path.length = open.length;
+  };
+  walkUntilStopped(text, {
+    onObjectProperty: enter,
+    onLiteralValue: (_, offset) => value(offset),
+    onObjectBegin: begin(),
+    onArrayBegin: begin(0),
+    onObjectEnd: end,
+    onArrayEnd: end,
+  });
 }

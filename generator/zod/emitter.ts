@@ -1,10 +1,10 @@
-import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
+import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { Schemas } from '../../runtime/schema/keywords.js';
+import type * as helpers from '../../runtime/tool.js';
 import { writeSchema } from './expression.js';
-import { call, commentOn } from './layout.js';
-import { planForms } from './plan.js';
+import { type Form, planForms } from './forms.js';
+import { call, commentOn, print } from './print.js';
 import { typeOf } from './types.js';
-import type { Writer } from './writer.js';
 
 export interface Emitted {
   code: string;
@@ -18,61 +18,87 @@ export interface Emitted {
   callsZod: boolean;
 }
 
-export interface ZodEmitter {
-  expression(schema: JsonSchema): Emitted;
-  /** A shared schema's exported constant and type. */
-  declaration(name: string): Emitted;
-}
+/** Writes the code of one file, and notes what that file must import. */
+export class Writer {
+  readonly schemas: Schemas;
+  /** The schemas whose `unevaluated` keywords are being written. */
+  readonly planning = new Set<JsonSchemaObject>();
+  readonly #forms: Map<string, Form>;
+  readonly #refs = new Set<string>();
+  readonly #helpers = new Set<string>();
+  #callsZod = false;
 
-const COMMENT_OR_STRING = /\/\*\*[\s\S]*?\*\/|'(?:\\.|[^'\\])*'/g;
-
-/** Unlike the contract's text, which may say anything, what is left shows what the code uses. */
-const withoutText = (code: string): string => code.replace(COMMENT_OR_STRING, '');
-
-const callsZod = (code: string): boolean => /\bz\.\w+\(/.test(withoutText(code));
-
-export function createZodEmitter(schemas: Schemas): ZodEmitter {
-  const forms = planForms(schemas);
-
-  function emit(writeCode: (writer: Writer) => [code: string, type?: string]): Emitted {
-    const refs = new Set<string>();
-    const helpers = new Set<string>();
-    const noting = (names: Set<string>, name: string): string => {
-      names.add(name);
-      return name;
-    };
-    const writer: Writer = {
-      schemas,
-      planning: new Set(),
-      write: (schema, known) => writeSchema(schema, known, writer),
-      ref: (name) => noting(refs, name),
-      helper: (name, ...args) => call(noting(helpers, name), ...args),
-      shapeOf: (name) => forms.get(name)?.shape,
-    };
-    const [code, type = ''] = writeCode(writer);
-    const typeRefs = new Set(withoutText(type).match(/\b[A-Z]\w*\b(?!\??:)/g));
-    return {
-      code,
-      refs: [...refs].sort(),
-      typeRefs: [...typeRefs].filter((name) => !refs.has(name)).sort(),
-      helpers: [...helpers].sort(),
-      callsZod: callsZod(code),
-    };
+  constructor(schemas: Schemas, forms: Map<string, Form>) {
+    this.schemas = schemas;
+    this.#forms = forms;
   }
 
-  const declaration = (name: string): Emitted =>
-    emit((writer) => {
-      const schema = schemas[name] ?? true;
-      const { wrapper } = forms.get(name) ?? {};
-      const code = writer.write(schema);
-      if (wrapper === 'recursive') {
-        const constant = `export const ${name}: z.ZodType<${name}, ${name}> = ${writer.helper(wrapper, `() => ${code}`)};`;
-        const type = typeOf(schema);
-        return [`${commentOn(schema)}${constant}\n\nexport type ${name} = ${type};\n`, type];
-      }
-      const constant = `export const ${name} = ${wrapper ? writer.helper(wrapper, code) : code};`;
-      return [`${commentOn(schema)}${constant}\n\nexport type ${name} = z.infer<typeof ${name}>;\n`];
-    });
+  /** `known` has the types that a neighbouring schema already holds the value to. */
+  write(schema: JsonSchema, known?: string[]): string {
+    return writeSchema(schema, known, this);
+  }
 
-  return { expression: (schema) => emit((writer) => [writer.write(schema)]), declaration };
+  /** A shared schema's constant. */
+  ref(name: string): string {
+    this.#refs.add(name);
+    return name;
+  }
+
+  /** A call of one of zod's functions. */
+  zod(name: string, ...args: string[]): string {
+    this.#callsZod = true;
+    return call(`z.${name}`, ...args);
+  }
+
+  /** A call of one of the runtime's helpers. */
+  helper(name: keyof typeof helpers, ...args: string[]): string {
+    this.#helpers.add(name);
+    return call(name, ...args);
+  }
+
+  /** The merged keywords of a shared schema whose constant is a zod object, which can be extended. */
+  shapeOf(name: string): JsonSchemaObject | undefined {
+    return this.#forms.get(name)?.shape;
+  }
+
+  finish(code: string, typeRefs: string[] = []): Emitted {
+    return {
+      code,
+      refs: [...this.#refs].sort(),
+      typeRefs: [...new Set(typeRefs)].filter((name) => !this.#refs.has(name)).sort(),
+      helpers: [...this.#helpers].sort(),
+      callsZod: this.#callsZod,
+    };
+  }
+}
+
+export class ZodEmitter {
+  readonly #schemas: Schemas;
+  readonly #forms: Map<string, Form>;
+
+  constructor(schemas: Schemas) {
+    this.#schemas = schemas;
+    this.#forms = planForms(schemas);
+  }
+
+  /** `level` is the indent of the line that the expression starts on. */
+  expression(schema: JsonSchema, level = 0): Emitted {
+    const writer = new Writer(this.#schemas, this.#forms);
+    return writer.finish(print(writer.write(schema), level));
+  }
+
+  /** A shared schema's exported constant and type. */
+  declaration(name: string): Emitted {
+    const writer = new Writer(this.#schemas, this.#forms);
+    const schema = this.#schemas[name] ?? true;
+    const { wrapper } = this.#forms.get(name) ?? {};
+    const code = writer.write(schema);
+    const declare = (constant: string, type: string): string =>
+      print(`${commentOn(schema)}export const ${name}${constant};\n\nexport type ${name} = ${type};\n`);
+    if (wrapper !== 'recursive')
+      return writer.finish(declare(` = ${wrapper ? writer.helper(wrapper, code) : code}`, `z.infer<typeof ${name}>`));
+    const type = typeOf(schema);
+    const constant = `: z.ZodType<${name}, ${name}> = ${writer.helper(wrapper, `() => ${code}`)}`;
+    return writer.finish(declare(constant, type.code), type.refs);
+  }
 }

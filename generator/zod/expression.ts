@@ -14,14 +14,14 @@ import {
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
-import { list, record } from './layout.js';
+import type { Writer } from './emitter.js';
+import { partsOf } from './forms.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
-import { partsOf } from './parts.js';
+import { list, record } from './print.js';
 import { writeArray, writeNumber, writeString, writeValues } from './scalars.js';
 import { stringLiteral } from './text.js';
 import { hasUnevaluated, writeUnevaluated } from './unevaluated.js';
 import { writeAnyOf, writeOneOf, writeUnion } from './unions.js';
-import type { Writer } from './writer.js';
 
 const KEYWORDS_BY_TYPE = {
   object: /[pP]ropert|^required$|^dependent/,
@@ -31,13 +31,13 @@ const KEYWORDS_BY_TYPE = {
 };
 
 const join = (pieces: string[], writer: Writer): string =>
-  pieces.length > 1 ? writer.helper('allOf', ...pieces) : (pieces[0] ?? 'z.unknown()');
+  pieces.length > 1 ? writer.helper('allOf', ...pieces) : (pieces[0] ?? writer.zod('unknown'));
 
 function writeType(type: string, schema: JsonSchemaObject, writer: Writer): string {
   if (type === 'string') return writeString(schema, writer);
   if (type === 'object') return join(writeObject(schema, writer), writer);
   if (type === 'array') return join(writeArray(schema, writer), writer);
-  return type === 'boolean' ? 'z.boolean()' : writeNumber(schema, type === 'integer', writer);
+  return type === 'boolean' ? writer.zod('boolean') : writeNumber(schema, type === 'integer', writer);
 }
 
 function writeTypes(types: string[], schema: JsonSchemaObject, writer: Writer): string {
@@ -45,6 +45,7 @@ function writeTypes(types: string[], schema: JsonSchemaObject, writer: Writer): 
   return writeAnyOf(
     distinct.map((type) => writeType(type, schema, writer)),
     types.includes('null'),
+    writer,
   );
 }
 
@@ -98,7 +99,7 @@ function writeLogic(own: JsonSchemaObject, types: string[] | undefined, writer: 
 }
 
 export function writeSchema(schema: JsonSchema, known: string[] | undefined, writer: Writer): string {
-  if (typeof schema === 'boolean') return schema ? 'z.unknown()' : 'z.never()';
+  if (typeof schema === 'boolean') return schema ? writer.zod('unknown') : writer.zod('never');
   if (schema.$ref && constraintsOf(schema).length === 1) return writer.ref(refName(schema.$ref));
   const { own, bases } = partsOf(schema);
   const [base] = bases;
@@ -117,7 +118,7 @@ export function writeSchema(schema: JsonSchema, known: string[] | undefined, wri
 
   const types = typesOf(own) ?? typesOf(flat) ?? known;
   const pieces = [
-    ...bases.map(writer.ref),
+    ...bases.map((name) => writer.ref(name)),
     ...writeOwnTypes(own, bases, types, writer),
     ...writeLogic(own, types, writer),
   ];

@@ -1,11 +1,11 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { merge } from '../../runtime/schema/flatten.js';
 import { acceptsAnything, constraintsOf, propertyOf } from '../../runtime/schema/keywords.js';
-import { block, call, commentOn, field, list, record } from './layout.js';
+import type { Writer } from './emitter.js';
+import { block, call, commentOn, field, list, record } from './print.js';
 import { writeRange } from './scalars.js';
 import { stringLiteral } from './text.js';
 import { writeKeys } from './unevaluated.js';
-import type { Writer } from './writer.js';
 
 export const fieldNames = (schema: JsonSchemaObject): string[] => [
   ...new Set([...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])]),
@@ -29,11 +29,12 @@ function writeShape(schema: JsonSchemaObject, names: string[], writer: Writer): 
 function writeFields(schema: JsonSchemaObject, writer: Writer): string {
   const names = fieldNames(schema);
   const others = schema.patternProperties ? true : (schema.additionalProperties ?? true);
-  if (names.length === 0 && others !== false) return `z.record(z.string(), ${writer.write(others)})`;
+  if (names.length === 0 && others !== false)
+    return writer.zod('record', `${writer.zod('string')}, ${writer.write(others)}`);
   const shape = writeShape(schema, names, writer);
-  let code = `z.looseObject(${shape})`;
-  if (others === false) code = `z.strictObject(${shape})`;
-  else if (!acceptsAnything(others)) code = `z.object(${shape}).catchall(${writer.write(others)})`;
+  let code = writer.zod('looseObject', shape);
+  if (others === false) code = writer.zod('strictObject', shape);
+  else if (!acceptsAnything(others)) code = `${writer.zod('object', shape)}.catchall(${writer.write(others)})`;
   return names.some(isInherited) ? writer.helper('ownKeys', code) : code;
 }
 
@@ -45,7 +46,12 @@ export function writeObject(schema: JsonSchemaObject, writer: Writer): string[] 
   const { patternProperties, additionalProperties = true, minProperties, maxProperties } = schema;
   const pieces = [writeFields(schema, writer)];
   if (patternProperties) {
-    pieces.push(writer.helper('patternProperties', writeEach(patternProperties, writer.write)));
+    pieces.push(
+      writer.helper(
+        'patternProperties',
+        writeEach(patternProperties, (child) => writer.write(child)),
+      ),
+    );
     if (!acceptsAnything(additionalProperties))
       pieces.push(
         writer.helper('unevaluatedProperties', writer.write(additionalProperties), list([record(writeKeys(schema))])),
@@ -106,7 +112,7 @@ export function writeExtension(merged: JsonSchemaObject, bases: string[], writer
     const isRequired = (schema: JsonSchemaObject): boolean => schema.required?.includes(name) ?? false;
     return !base || propertyOf(base, name) !== propertyOf(merged, name) || isRequired(base) !== isRequired(merged);
   });
-  const [first, ...others] = bases.map(writer.ref);
+  const [first, ...others] = bases.map((name) => writer.ref(name));
   const additions = others.map((name) => `${name}.shape`);
   if (changed.length > 0) additions.push(writeShape(merged, changed, writer));
   return first + additions.map((addition) => call('.extend', addition)).join('');

@@ -1,9 +1,9 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { linearPattern } from '../schema/pattern/speed.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
-import { call, list, record } from './layout.js';
+import type { Writer } from './emitter.js';
+import { list, record } from './print.js';
 import { stringLiteral, valueLiteral } from './text.js';
-import type { Writer } from './writer.js';
 
 /** A method for each keyword that the schema has. */
 export function methods(schema: JsonSchemaObject, byKeyword: Record<string, string>): string {
@@ -18,7 +18,7 @@ const FIT_FOR_LITERAL = /^(?!.*(\\[xuc0]| {2}|\[\^?\]))[ -~\u00c0-\u024f]+$/;
 
 export function writeString(schema: JsonSchemaObject, writer: Writer): string {
   const format = checkedFormat(schema);
-  const base = format ? writer.helper('formatted', stringLiteral(format)) : 'z.string()';
+  const base = format ? writer.helper('formatted', stringLiteral(format)) : writer.zod('string');
   const code = base + methods(schema, { minLength: 'min', maxLength: 'max' });
   if (!schema.pattern) return code;
   const literal = FIT_FOR_LITERAL.test(schema.pattern) && linearPattern(schema.pattern);
@@ -35,21 +35,22 @@ const NUMBER_METHODS = {
 
 export function writeNumber(schema: JsonSchemaObject, isInteger: boolean, writer: Writer): string {
   const isSmall = Number.isSafeInteger(schema.minimum) && Number.isSafeInteger(schema.maximum);
-  const base = !isInteger ? 'z.number()' : isSmall ? 'z.int()' : writer.helper('integer');
+  const base = !isInteger ? writer.zod('number') : isSmall ? writer.zod('int') : writer.helper('integer');
   return base + methods(schema, NUMBER_METHODS);
 }
 
 export function writeValues(values: unknown[], writer: Writer): string {
   const literals = [...new Set(values.filter((value) => value !== null).map(valueLiteral))];
   const [only] = literals;
-  if (only === undefined) return values.length > 0 ? 'z.null()' : 'z.never()';
+  if (only === undefined) return values.length > 0 ? writer.zod('null') : writer.zod('never');
   if (values.some((value) => value && typeof value === 'object'))
     return writer.helper(
       'equalsOneOf',
       list(values.map((value) => `JSON.parse(${stringLiteral(JSON.stringify(value))})`)),
     );
   const isText = values.every((value) => value === null || typeof value === 'string');
-  const code = literals.length === 1 ? `z.literal(${only})` : call(isText ? 'z.enum' : 'z.literal', list(literals));
+  const code =
+    literals.length === 1 ? writer.zod('literal', only) : writer.zod(isText ? 'enum' : 'literal', list(literals));
   return values.includes(null) ? `${code}.nullable()` : code;
 }
 
@@ -63,7 +64,7 @@ export const writeRange = (min?: number, max?: number): string =>
 export function writeArray(schema: JsonSchemaObject, writer: Writer): string[] {
   const { items, prefixItems, minContains, maxContains } = schema;
   const element = writer.write(prefixItems ? true : (items ?? true));
-  const pieces = [call('z.array', element) + methods(schema, { minItems: 'min', maxItems: 'max' })];
+  const pieces = [writer.zod('array', element) + methods(schema, { minItems: 'min', maxItems: 'max' })];
   if (prefixItems) {
     const first = list(prefixItems.map((item: JsonSchema) => writer.write(item)));
     pieces.push(writer.helper('prefixItems', first, ...(items === undefined ? [] : [writer.write(items)])));

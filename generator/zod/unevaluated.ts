@@ -2,9 +2,9 @@ import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js
 import { acceptsAnything, omit } from '../../runtime/schema/keywords.js';
 import { contributions, evaluatesAllItems, evaluatesAllKeys } from '../schema/evaluated.js';
 import { IN_PLACE } from '../schema/walk.js';
-import { list, record } from './layout.js';
+import type { Writer } from './emitter.js';
+import { list, record } from './print.js';
 import { stringLiteral } from './text.js';
-import type { Writer } from './writer.js';
 
 type Entries = [key: string, code: string | undefined][];
 

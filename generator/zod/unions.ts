@@ -2,17 +2,17 @@ import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaratio
 import { flatten, isNullSchema } from '../../runtime/schema/flatten.js';
 import { asObject, constraintsOf, propertyOf, valuesOf } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
-import { call, list } from './layout.js';
+import type { Writer } from './emitter.js';
+import { partsOf } from './forms.js';
 import { objectShape } from './objects.js';
-import { partsOf } from './parts.js';
+import { list } from './print.js';
 import { stringLiteral } from './text.js';
-import type { Writer } from './writer.js';
 
-export function writeAnyOf(codes: string[], nullable: boolean): string {
+export function writeAnyOf(codes: string[], nullable: boolean, writer: Writer): string {
   const distinct = [...new Set(codes)];
   const [only] = distinct;
-  if (only === undefined) return nullable ? 'z.null()' : 'z.never()';
-  const code = distinct.length === 1 ? only : call('z.union', list(distinct));
+  if (only === undefined) return nullable ? writer.zod('null') : writer.zod('never');
+  const code = distinct.length === 1 ? only : writer.zod('union', list(distinct));
   return nullable && !code.endsWith('.nullable()') ? `${code}.nullable()` : code;
 }
 
@@ -51,8 +51,8 @@ export function writeUnion(branches: JsonSchema[], known: string[] | undefined, 
   const others = joinValues(branches.filter((branch) => !isJustNull(branch)));
   const codes = others.map((branch) => writer.write(branch, known));
   const tag = others.length > 1 ? findTag(others, writer) : undefined;
-  const options = tag === undefined ? codes : [call('z.discriminatedUnion', stringLiteral(tag), list(codes))];
-  return writeAnyOf(options, branches.some(isJustNull));
+  const options = tag === undefined ? codes : [writer.zod('discriminatedUnion', stringLiteral(tag), list(codes))];
+  return writeAnyOf(options, branches.some(isJustNull), writer);
 }
 
 export function writeOneOf(branches: JsonSchema[], known: string[] | undefined, writer: Writer): string {
@@ -61,6 +61,6 @@ export function writeOneOf(branches: JsonSchema[], known: string[] | undefined, 
   const telling = required.map((names) =>
     names.find((name) => required.filter((all) => all.includes(name)).length === 1),
   );
-  if (telling.includes(undefined)) return call('z.xor', codes);
+  if (telling.includes(undefined)) return writer.zod('xor', codes);
   return writer.helper('exactlyOne', stringLiteral(telling.join(', ')), codes);
 }

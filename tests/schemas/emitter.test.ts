@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createZodEmitter } from '../../generator/zod/emitter.js';
+import { ZodEmitter } from '../../generator/zod/emitter.js';
 import { compile, normalise, object, ref } from './support.js';
 
 const text = { type: 'string' };
@@ -36,7 +36,7 @@ describe('common shapes are plain zod', () => {
 });
 
 it('declares a recursive schema with its type written out', () => {
-  const emitter = createZodEmitter(normalise(ref('Tree'), schemas).schemas);
+  const emitter = new ZodEmitter(normalise(ref('Tree'), schemas).schemas);
   expect(emitter.declaration('Tree')).toMatchObject({ refs: ['Tree'], helpers: ['recursive'] });
   expect(emitter.declaration('Tree').code).toMatchInlineSnapshot(`
     "/** A node. */

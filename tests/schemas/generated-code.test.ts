@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { emitSchema } from '../../generator/emit/code.js';
-import { createZodEmitter } from '../../generator/zod/emitter.js';
+import { ZodEmitter } from '../../generator/zod/emitter.js';
 import { ROOT, run } from '../support/cli.js';
 import { contract, hostile } from './arbitraries.js';
 import { normalise, object, ref } from './support.js';
@@ -13,7 +13,7 @@ const text = { type: 'string' };
 
 function filesOf(components: object, folder = '.'): [string, string][] {
   const { schemas } = normalise({ anyOf: Object.keys(components).map(ref) }, components);
-  const emitter = createZodEmitter(schemas);
+  const emitter = new ZodEmitter(schemas);
   return Object.keys(schemas).map((name) => [`${folder}/${name}.ts`, emitSchema(name, emitter)]);
 }
 

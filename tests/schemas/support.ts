@@ -4,8 +4,8 @@ import type { Report } from '../../generator/diagnostics.js';
 import { components } from '../../generator/schema/graph.js';
 import { createSchemaTable } from '../../generator/schema/table.js';
 import { referencesOf } from '../../generator/schema/walk.js';
-import { createZodEmitter } from '../../generator/zod/emitter.js';
-import * as face from '../../runtime/tool.js';
+import { ZodEmitter } from '../../generator/zod/emitter.js';
+import * as helpers from '../../runtime/tool.js';
 
 export const SHARED = process.env.OPUNTIA_SHARED;
 
@@ -28,14 +28,14 @@ export function normalise(schema: unknown, schemas: object = {}, openapi = '3.1.
 
 /** Runs the emitted code of the roots and of every shared schema. */
 export function evaluate(roots: unknown[], schemas): z.ZodType[] {
-  const emitter = createZodEmitter(schemas);
+  const emitter = new ZodEmitter(schemas);
   const order = components(Object.keys(schemas), (name) => referencesOf(schemas[name]));
   const declarations = order.flatMap(({ members }) => members.map((name) => emitter.declaration(name).code));
   const expressions = roots.map((root) => emitter.expression(root).code);
   const source = `${declarations.join('').replace(/^export /gm, '')}\nresult.push(${expressions.join(',')});`;
   const { code } = declarations.length > 0 ? transformSync(source, { loader: 'ts' }) : { code: source };
   const result = [];
-  new Function('z', 'result', ...Object.keys(face), code)(z, result, ...Object.values(face));
+  new Function('z', 'result', ...Object.keys(helpers), code)(z, result, ...Object.values(helpers));
   return result;
 }
 
@@ -45,7 +45,7 @@ export function compile(...args: Parameters<typeof normalise>) {
   return {
     ...normalised,
     zod,
-    code: createZodEmitter(normalised.schemas).expression(normalised.root).code,
+    code: new ZodEmitter(normalised.schemas).expression(normalised.root).code,
     accepts: (value: unknown) => zod.safeParse(value).success,
   };
 }

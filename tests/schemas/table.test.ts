@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { exampleOf } from '../../generator/schema/example.js';
 import { createSchemaTable } from '../../generator/schema/table.js';
-import { createZodEmitter } from '../../generator/zod/emitter.js';
+import { ZodEmitter } from '../../generator/zod/emitter.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { outline } from '../../runtime/schema/outline.js';
 import { compile, normalise, object, ref } from './support.js';
@@ -121,7 +121,7 @@ describe('references', () => {
   ])('takes a chain of %i %s through every stage', (length, _kind, link) => {
     const chain = Array.from({ length }, (_, index) => [`S${index}`, link(ref(`S${index + 1}`))]);
     const { root, schemas, codes } = normalise(ref('S0'), { ...Object.fromEntries(chain), [`S${length}`]: text });
-    const emitter = createZodEmitter(schemas);
+    const emitter = new ZodEmitter(schemas);
     expect(Object.keys(schemas).map((name) => emitter.declaration(name))).toHaveLength(length + 1);
     expect(exampleOf(root, schemas)).toBeDefined();
     expect(JSON.stringify(outline(root, schemas, 2000)).length).toBeLessThan(2500);

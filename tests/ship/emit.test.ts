@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compile } from '../../generator/compile.js';
-import { printLiteral, printMembers } from '../../generator/emit/print.js';
+import { printMembers } from '../../generator/emit/json.js';
+import { literal, print } from '../../generator/zod/print.js';
 import { asFile, ROOT, run, scratch } from '../support/cli.js';
 import { put, shop } from './shop.js';
 
@@ -188,7 +189,7 @@ it('prints any value so that JSON and JavaScript read it back', () => {
   const property = fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
     const expected = JSON.stringify(value);
     expect(JSON.stringify(JSON.parse(`{${printMembers({ value })}`).value)).toBe(expected);
-    expect(JSON.stringify(new Function(`return ${printLiteral(value)}`)())).toBe(expected);
+    expect(JSON.stringify(new Function(`return ${print(literal(value))}`)())).toBe(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
