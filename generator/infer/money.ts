@@ -1,96 +1,49 @@
-// Does a write move money?
-import type { Evidence } from './evidence.js';
-import {
-  ACCEPTS,
-  ACTS,
-  AMOUNT_FIELD,
-  BATCH,
-  COMMERCE,
-  HARMLESS,
-  HOLDER,
-  MARKET,
-  MARKET_FIELD,
-  MARKET_ORDER,
-  MONEY,
-  ORDER,
-  PAYMENT_FIELD,
-  READS,
-  RECIPIENT_FIELD,
-  TERMS_FIELD,
-  UPDATES,
-  WITH_AMOUNT,
-} from './vocabulary.js';
+// Does a write move or commit money?
+import { type Evidence, hasField, objectIn } from './evidence.js';
+import { AMOUNT_FIELD } from './fields.js';
+import * as is from './vocabulary.js';
+
+const RECIPIENT_FIELD =
+  /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
+const PAYMENT_FIELD = /^(payment_(method|source|token)\w*|card_(number|token)|cvv|cvc|(forma|metodo)_(de_)?pagamento)$/;
+const PAYEE = /payee|beneficiar|(bank|external)_?account|payout_(method|account)/;
+const MARKET_FIELD = /^((limit|stop)_price|time_in_force|tif|leverage)$/;
+/** Changing one of these may change what is owed, or when. */
+const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;
 
 /** `payment methods`, `forma de pagamento` and `Apple Pay` are about money, and move none. */
-function isLabel(words: string[], index: number): boolean {
+function isLabel(words: readonly string[], index: number): boolean {
   const [twoBefore = '', before = '', after = ''] = [words[index - 2], words[index - 1], words[index + 1]];
-  return (
-    HOLDER.test(after) || (before === 'de' && HOLDER.test(twoBefore)) || (words[index] === 'pay' && HOLDER.test(before))
-  );
+  return is.HOLDER(after) || (before === 'de' && is.HOLDER(twoBefore)) || (words[index] === 'pay' && is.HOLDER(before));
 }
 
-/** The first phrase's word that fits. Two words may be one, as in `top-up`. */
-function findWord(pattern: RegExp, phrases: string[][]): string | undefined {
+/** The first phrase's word that fits. Two words may be one, as in `cash-out`. */
+function findWord(fits: is.Words, phrases: (readonly string[])[]): string | undefined {
   for (const words of phrases)
     for (const [index, word] of words.entries()) {
-      const found = [word, word + (words[index + 1] ?? '')].find((candidate) => pattern.test(candidate));
+      const found = fits(word) ? word : [word + (words[index + 1] ?? '')].find(fits);
       if (found && !isLabel(words, index)) return found;
     }
   return undefined;
 }
 
-export const namesMoney = ({ segments }: Evidence): boolean => findWord(MONEY, segments) !== undefined;
-
-export const namesMarket = ({ segments }: Evidence): boolean => findWord(MARKET, segments) !== undefined;
-
-export const hasField = ({ bodyFields, queryFields }: Evidence, pattern: RegExp): boolean =>
-  [...bodyFields, ...queryFields].some((field) => pattern.test(field));
-
-/** It changes a record that exists, and says so. */
-export function isUpdate({ method, verb, idWords, endsWithId, isReadAsRecord, segments }: Evidence): boolean {
-  if (ACTS.test(verb) || MONEY.test(verb)) return false;
-  const saysSo = UPDATES.test(verb) || idWords.some((word) => UPDATES.test(word) && word !== 'put');
-  const addressesRecord = endsWithId || isReadAsRecord || UPDATES.test(segments.at(-1)?.at(-1) ?? '');
-  return addressesRecord && (saysSo || method === 'PATCH');
-}
-
-/** Whatever its path is about, it only looks something up, annotates it, or changes fields that are not its terms. */
-function leavesMoneyAlone(evidence: Evidence): boolean {
-  const { segments, verb, bodyFields } = evidence;
-  const last = segments.at(-1) ?? [];
-  if (READS.test(verb) && !/^(return|check)/.test(verb) && !findWord(MONEY, [last])) return true;
-  if (MONEY.test(verb) || hasField(evidence, AMOUNT_FIELD)) return false;
-  if (HARMLESS.test(last.at(-1) ?? '') && !findWord(MONEY, [last.slice(0, -1)])) return true;
-
-  const keepsTerms = bodyFields.length > 0 && !hasField(evidence, TERMS_FIELD);
-  return keepsTerms && (isUpdate(evidence) || /^(accounts?|contas?|settings|domains?)$/.test(last.at(-1) ?? ''));
-}
-
-/** It places or changes an order on a market, as told by its fields or by the rest of the API. */
-function isMarketOrder(evidence: Evidence): boolean {
-  const { segments, hasMarket, verb } = evidence;
-  const last = segments.at(-1) ?? [];
-  if (READS.test(verb) || HARMLESS.test(last.at(-1) ?? '')) return false;
-  return (hasMarket || hasField(evidence, MARKET_FIELD)) && findWord(MARKET_ORDER, segments) !== undefined;
-}
-
 /** Why it may move money, or `undefined` where nothing says so. */
-export function moneyReason(evidence: Evidence): string | undefined {
-  const { segments, idWords, headlineWords, dealsInMoney, method, verb } = evidence;
+export function moneyReason(evidence: Evidence, isUpdate: boolean): string | undefined {
+  const { steps, last, id, headline, fields, hasOpenBody } = evidence;
   const hasAmount = hasField(evidence, AMOUNT_FIELD);
   if (hasAmount && hasField(evidence, RECIPIENT_FIELD)) return 'It takes an amount and a recipient.';
-  if (isMarketOrder(evidence)) return 'An order on a market may be filled at once.';
-  if (leavesMoneyAlone(evidence)) return undefined;
+  if (hasField(evidence, MARKET_FIELD)) return 'An order on a market may be filled at once.';
 
-  const steps = segments.toReversed();
-  const isAccepted = dealsInMoney && ACCEPTS.test(steps[0]?.[0] ?? '');
-  const isPaid = method === 'POST' && !isUpdate(evidence) && hasField(evidence, PAYMENT_FIELD);
-  const opening = headlineWords.slice(0, HOLDER.test(headlineWords[6] ?? '') ? 7 : 6);
+  if (PAYEE.test(last.join('_'))) return 'It says where money is paid to.';
+
+  const isDescribed = !hasOpenBody && fields.some(({ ref }) => !ref.startsWith('path.'));
+  const keepsTerms = isDescribed && !hasAmount && !hasField(evidence, TERMS_FIELD);
+  if (isUpdate && keepsTerms && !is.MONEY(headline[0] ?? '')) return undefined;
   const word =
-    findWord(MONEY, [...steps, idWords, opening, evidence.actions]) ??
-    (hasAmount ? findWord(WITH_AMOUNT, steps) : undefined) ??
-    (dealsInMoney || hasAmount ? findWord(COMMERCE, steps) : undefined) ??
-    (isAccepted || isPaid ? findWord(ORDER, steps) : undefined) ??
-    (isAccepted || (dealsInMoney && ACCEPTS.test(verb)) ? findWord(BATCH, steps) : undefined);
-  return word && `"${word}" says that it may move money.`;
+    findWord(is.MONEY, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
+    (hasAmount ? findWord(is.WITH_AMOUNT, steps) : undefined) ??
+    findWord(is.COMMITMENTS, hasAmount ? steps : [last.slice(-1), objectIn(headline).slice(-1)]);
+  if (word) return `"${word}" says that it may move or commit money.`;
+  const isPaid = !isUpdate && fields.some(({ name, required }) => required && PAYMENT_FIELD.test(name));
+  return isPaid ? 'It takes a means of payment.' : undefined;
 }

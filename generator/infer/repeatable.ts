@@ -1,25 +1,28 @@
 import type { Evidence } from './evidence.js';
-import { hasField, isUpdate, moneyReason } from './money.js';
-import { ACTS, AMOUNT_FIELD, IRREVERSIBLE, MONEY, PLAIN_ACTS, UPDATES } from './vocabulary.js';
+import { moneyReason } from './money.js';
+import { actionOf } from './risk.js';
+import * as is from './vocabulary.js';
+
+/** A change that counts from what is there. `op` is JSON Patch's, which may append. */
+const RELATIVE = /(^|_)(increment|decrement|inc|delta|append|prepend|adjust(ment)?|increase|decrease)s?(_|$)|^op$/;
 
 /** In `/pay/{invoice}` the id belongs to a verb, and not to a collection. */
-function isAction({ segments, method, verb }: Evidence): boolean {
-  const last = segments.at(-1) ?? [];
-  const isVerb = (word: string): boolean =>
-    (PLAIN_ACTS.test(word) && !UPDATES.test(word)) ||
-    IRREVERSIBLE.test(word) ||
-    (MONEY.test(word) && !/ment|pix|ted/.test(word));
-  const acts = (word: string): boolean => isVerb(word) && !word.endsWith('s');
-  return method !== 'DELETE' && (MONEY.test(verb) || acts(last[0] ?? ''));
+function isAction({ last: [word = ''], headline: [verb = ''] }: Evidence): boolean {
+  const acts =
+    (is.PLAIN_ACTS(word) && !is.UPDATES(word)) || is.LOSES(word) || (is.MONEY(word) && !/ment|pix|ted/.test(word));
+  return is.MONEY(verb) || (acts && !word.endsWith('s'));
 }
 
 /** Whether it sets or removes the record at its own path. In doubt it does not: the cost is a held repeat. */
 export function inferRepeatable(evidence: Evidence): boolean {
-  const { method, endsWithId, isReadAsRecord, segments, verb, idWords } = evidence;
-  if (isAction(evidence)) return false;
-  if (method === 'PUT' || method === 'PATCH' || method === 'DELETE') return endsWithId || isReadAsRecord;
-  if (method !== 'POST' || !endsWithId || moneyReason(evidence)) return false;
-  if (isUpdate(evidence)) return true;
-  const words = [verb, ...(segments.at(-1) ?? []), ...idWords];
-  return !hasField(evidence, AMOUNT_FIELD) && !words.some((word) => ACTS.test(word));
+  const { method, endsWithId, sibling, fields } = evidence;
+  const addressesRecord = endsWithId || sibling === 'record';
+  if (method === 'DELETE') return addressesRecord;
+  const [verb = ''] = actionOf(evidence).verbs;
+  const accumulates = [verb, evidence.headline[0] ?? '', ...fields.map(({ name }) => name)].some((name) =>
+    RELATIVE.test(name),
+  );
+  if (isAction(evidence) || accumulates) return false;
+  if (method === 'PUT' || method === 'PATCH') return addressesRecord;
+  return method === 'POST' && endsWithId && is.UPDATES(verb) && !moneyReason(evidence, true);
 }

@@ -1,19 +1,23 @@
-import type { Gate, Risk, Safety, ValueRef } from '../../runtime/core/declaration/safety.js';
-import { topicSegments } from '../contract/path-template.js';
+import type { Language } from '../../runtime/core/declaration/api.js';
+import {
+  type ApproveWhen,
+  DEFAULT_GATES,
+  type Risk,
+  type Safety,
+  type ValueRef,
+} from '../../runtime/core/declaration/safety.js';
 import type { Key } from '../contract/pointer.js';
 import { defined, unlessEmpty } from '../contract/reader.js';
-import { snakeCase } from '../names.js';
+import type { ToolModel } from '../model.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
-import { defaultEffect } from './effect.js';
+import { makeSummary } from '../normalise/summary.js';
+import { effectOf } from './effect.js';
 import type { Evidence } from './evidence.js';
+import type { ReadBack } from './follow-up.js';
 import { inferRepeatable } from './repeatable.js';
 import { inferRisk, type Verdict } from './risk.js';
-import { isSecretField } from './secret-names.js';
-import type { SecretFinder } from './secrets.js';
-import { checkField, extensionPointer, resolveEffect, resolveValue } from './values.js';
-
-const DEFAULT_GATES: Record<Risk, Gate> = { read: 'none', write: 'confirm', destructive: 'approval' };
+import { extensionPointer, resolveValue } from './values.js';
 
 /** On a read these would be ignored, and their author would believe in a protection that is not there. */
 const FOR_WRITES = [
@@ -27,44 +31,30 @@ const FOR_WRITES = [
   'amount',
 ] as const;
 
-export function verdictOf({ extension }: Endpoint, evidence: Evidence): Verdict {
-  const inferred = inferRisk(evidence);
-  const { risk = inferred.risk } = extension;
-  const reason =
-    risk === inferred.risk ? inferred.reason : `Declared in x-mcp. It would be inferred as ${inferred.risk}.`;
-  return { risk, reason: extension.reason ?? reason };
+/** An overlay that says how a write is handled has said that it is one. */
+const isTreatedAsWrite = ({ extension }: Endpoint): boolean =>
+  (extension.gate ?? 'none') !== 'none' || FOR_WRITES.some((key) => extension[key]);
+
+export function judge(endpoint: Endpoint, evidence: Evidence, language: Language): Judged {
+  const inferred = inferRisk(evidence, isTreatedAsWrite(endpoint));
+  const summary = evidence.summary ?? makeSummary(endpoint, language);
+  return { endpoint, evidence, inferred, risk: endpoint.extension.risk ?? inferred.risk, summary };
 }
 
-/** On `/access_tokens` or `/api_keys`, a plain `token` or `key` in the reply is the credential itself. */
-function issuedSecrets({ path, reply }: Endpoint, { shapes }: Context): ValueRef[] {
-  if (!/(^|_)(tokens?|api_?keys?)$/.test(snakeCase(topicSegments(path).at(-1) ?? ''))) return [];
-  return ['token', 'key', 'data.token', 'data.key']
-    .filter((field) => reply.schemas.some((schema) => shapes.at(schema, field)[0]?.types.has('string')))
-    .map((field) => `reply.${field}`);
+export function reviewOf({ endpoint: { extension }, inferred }: Judged): ToolModel['review'] {
+  const declared = extension.risk !== undefined || extension.gate !== undefined;
+  return { inferred: inferred.risk, declared, doubt: !declared && inferred.doubt === true };
 }
 
-function secretsOf(endpoint: Endpoint, finder: SecretFinder, context: Context): Safety['secrets'] {
-  const { parameters, body, reply, extension } = endpoint;
-  const { request: inRequest = [], reply: inReply = [], reveal = [] } = extension.secrets ?? {};
-  const at = (key: string, index: number): string => extensionPointer(endpoint, 'secrets', key, index);
-  const inferred = [
-    ...parameters.flatMap(({ location, name, schema }) => {
-      const isSecret = location !== 'path' && isSecretField(name, context.shapes.of(schema));
-      return isSecret ? [`${location}.${name}`] : finder.pathsIn(schema).map((path) => `${location}.${name}.${path}`);
-    }),
-    ...(body ? finder.pathsIn(body.schema) : []).map((path) => `body.${path}`),
-    ...reply.schemas.flatMap((schema) => finder.pathsIn(schema)).map((path) => `reply.${path}`),
-    ...issuedSecrets(endpoint, context),
-  ].filter((ref) => !reveal.includes(ref));
-  for (const [index, path] of inReply.entries()) checkField(reply.schemas, path, at('reply', index), context);
-  const declared = inRequest.map((ref, index) => resolveValue(ref, endpoint, at('request', index), context));
-  const all = [...new Set([...inferred, ...declared, ...inReply.map((path) => `reply.${path}`)])].sort();
-  return unlessEmpty(
-    defined({
-      request: unlessEmpty(all.filter((ref) => !ref.startsWith('reply.'))),
-      reply: unlessEmpty(all.filter((ref) => ref.startsWith('reply.')).map((ref) => ref.slice('reply.'.length))),
-    }),
-  );
+/** The declared rules replace the inferred ones for the same value. An empty list drops them all. */
+function approveWhenOf({ endpoint, inferred }: Judged, context: Context): ApproveWhen[] | undefined {
+  const declared = endpoint.extension.approveWhen?.map((rule, index) => {
+    const pointer = extensionPointer(endpoint, 'approveWhen', index, 'value');
+    return { ...rule, value: resolveValue(rule.value, endpoint, pointer, context) };
+  });
+  if (declared?.length === 0) return undefined;
+  const kept = inferred.approveWhen?.filter(({ value }) => !declared?.some((rule) => rule.value === value));
+  return unlessEmpty([...(declared ?? []), ...(kept ?? [])]);
 }
 
 function refuseWriteSettings(endpoint: Endpoint, { reader }: Context): void {
@@ -79,41 +69,41 @@ function refuseWriteSettings(endpoint: Endpoint, { reader }: Context): void {
 export interface Judged {
   endpoint: Endpoint;
   evidence: Evidence;
-  verdict: Verdict;
+  inferred: Verdict;
+  risk: Risk;
   summary: string;
 }
 
 export function safetyOf(
-  { endpoint, evidence, verdict, summary }: Judged,
-  finder: SecretFinder,
+  judged: Judged,
+  secrets: Safety['secrets'],
+  readBack: ReadBack | undefined,
   context: Context,
 ): Safety {
-  const { extension, method, path, scopes, idempotency } = endpoint;
-  const secrets = secretsOf(endpoint, finder, context);
-  if (verdict.risk === 'read') {
+  const { endpoint, evidence, inferred, risk } = judged;
+  const { extension, scopes, idempotency } = endpoint;
+  const reason =
+    extension.reason ??
+    (risk === inferred.risk ? inferred.reason : `Declared in x-mcp. It would be inferred as ${inferred.risk}.`);
+  if (risk === 'read') {
     refuseWriteSettings(endpoint, context);
-    return defined({ ...verdict, gate: 'none', repeatable: true, scopes, secrets });
+    return defined({ risk, reason, gate: 'none', repeatable: true, scopes, secrets });
   }
   const resolve = (ref: ValueRef, ...keys: Key[]): ValueRef =>
     resolveValue(ref, endpoint, extensionPointer(endpoint, ...keys), context);
+  const gate = extension.gate ?? DEFAULT_GATES[risk];
   return defined({
-    ...verdict,
-    gate: extension.gate ?? DEFAULT_GATES[verdict.risk],
-    approveWhen: unlessEmpty(
-      extension.approveWhen?.map((rule, index) => ({
-        ...rule,
-        value: resolve(rule.value, 'approveWhen', index, 'value'),
-      })) ?? [],
-    ),
+    risk,
+    reason,
+    gate,
+    approveWhen: gate === 'approval' && !extension.approveWhen ? undefined : approveWhenOf(judged, context),
+    carries: extension.gate || extension.risk === 'destructive' ? undefined : inferred.carries,
     repeatable: extension.repeatable ?? inferRepeatable(evidence),
     repeatableDeclared: extension.repeatable || undefined,
     effectKey: extension.effectKey?.map((ref, index) => resolve(ref, 'effectKey', index)),
     repeatWindowSeconds: extension.repeatWindowSeconds ?? context.root.repeatWindowSeconds,
-    amount: extension.amount,
     scopes,
-    effect: extension.effect
-      ? resolveEffect(extension.effect, endpoint, context)
-      : defaultEffect(summary, method, path, verdict.risk, context.api.language),
+    ...effectOf(endpoint, risk, readBack, context),
     idempotency,
     requireVersion: extension.requireVersion || undefined,
     secrets,

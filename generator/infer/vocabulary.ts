@@ -1,131 +1,225 @@
-// The words that risk is inferred from, in English and Portuguese. Each pattern matches one unaccented word.
-const words = (...lists: string[]): RegExp => new RegExp(`^(?:${lists.join(' ').split(' ').join('|')})$`);
+// The words that risk is inferred from, in English and Portuguese. Each list matches one unaccented word.
+import { memoise } from '../memoise.js';
+
+export type Words = (word: string) => boolean;
+
+function words(...lists: string[]): Words {
+  const pattern = new RegExp(`^(?:${lists.join(' ').replaceAll(' ', '|')})$`);
+  return memoise((word) => pattern.test(word));
+}
 
 const inflect = (stems: string, endings: string): string => `(?:${stems.replaceAll(' ', '|')})(?:${endings})`;
 
-/** As in "delete" and "deletes". */
-const english = (verbs: string): string => inflect(verbs, '|s|es');
+/** As in "delete" and "deletes", or "key" and "keys". */
+const en = (stems: string): string => inflect(stems, '|s|es');
 
-/** By stem, as in "cancelar" and "cancela", less the English words that this would spell. */
-const portuguese = (stems: string): string => `(?!pager?$|quite$|cobra$)${inflect(stems, 'ar|er|ir|a|e|i')}`;
+/** Verbs by stem, as in "cancelar" and "cancela", less the English words that this would spell. */
+const pt = (stems: string): string =>
+  `(?!(?:pager?|quite|cobra|liste|libera|envie|edite|ative|executer|importer)$)${inflect(stems, 'ar|er|ir|a|e|i')}`;
 
-/** Two words that name a harmless thing, though one of them alone would alarm. */
-export const HARMLESS_PAIRS = words(
-  'merge_(requests?|fields?|tags?|queues?) reverse_(dns|proxy|geocod\\w+|lookups?) redeem_token drop_(down|off)s?',
-  '(events?|webhooks?|push|messages?|notifications?|threads?|topics?|newsletters?)_subscriptions? clear_text',
-  'authori[sz]ation_(codes?|servers?|urls?) (circuit|cable|l2vpn|tunnel|ssl|tls)_terminations? permission_overwrites?',
-  '(packet|screen|lead|image)_captures? sales_(tax|taxes|reps?|channels?)',
+/** Two words that are read as one: a phrasal verb, or a harmless thing of which one word alone would alarm. */
+export const PAIRS = words(
+  'merge_(requests?|fields?|tags?|queues?|patch) pull_requests? reverse_(dns|proxy|geocod\\w+|lookups?) drop_(down|off)s?',
+  '(events?|push|messages?|notifications?|threads?|topics?|newsletters?|issues?)_subscriptions? clear_text key_values?',
+  'authori[sz]ation_codes? (circuit|cable|l2vpn|tunnel|ssl|tls)_terminations? (packet|screen|lead|image)_captures?',
+  'sales_(tax|taxes|reps?|channels?) credit_cards? (sort|display)_orders? (qr|bar|postal|zip|post|country)_codes?',
+  '(power|turn|switch|shut)s?_(on|off|down|cycle) (log|sign|check)s?_(in|out|up|off) (set|clean|top|look|back)s?_up',
+  'tears?_down rolls?_(back|out) (allow|deny|block|white|black|safe)_lists? (service|sub)_(accounts?|users?) web_hooks?',
+  'feature_flags? (env|environment)_(vars?|variables?) scheduled_(tasks?|jobs?) user_groups? two_factor check_(runs?|suites?) text_to credit_notes? debit_notes?',
 );
 
-/** Acts that cannot be undone. */
-export const IRREVERSIBLE = words(
-  english('delete remove destroy purge erase wipe drop truncate prune discard clear flush shred trash forget redact'),
-  english('revoke cancel void terminate close expire kill abort reject decline protest finali[sz]e merge unmerge'),
-  english('reset rotate regen regenerate invalidate overwrite rollback revert anonymi[sz]e ban detach disconnect'),
-  english('uninstall deprovision deregister unregister deauthori[sz]e unsubscribe'),
-  english('obliterate expunge evict reimage reinstall decommission'),
-  'deletions? cancell?ations? revocations? terminations? erasures? uncollectible kick del rm',
-  portuguese('cancel exclu apag remov delet revog encerr anul rescind protest descart destru limp expir rejeit recus'),
-  'cancelamentos? exclus(ao|oes) remocao revogacao encerramento anulacao rescisao protestos? negativa(r|cao) baixas?',
-);
-
-export const FINAL_STATE = words(
-  'cancell?ed closed deleted expired revoked terminated void(ed)? refunded (cancelad|encerrad|excluid|estornad)[oa]',
-);
-
-/** Words that move money, as a verb or as the thing that is created. */
-export const MONEY = words(
-  'pays? (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraw(al)?s? topups?',
-  'cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)? repay',
-  'revers(e|als?) chargebacks? purchases? buy sell sales? trades? wires? reimburse(ments?)? redeem redemptions?',
-  'transactions? fund(s|ing)? payrolls? loans? money writeoffs? creditmemos? standingorders?',
-  portuguese('pag cobr estorn reembols transfer captur deposit debit liquid quit antecip resgat devolv repass compr'),
-  'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao',
-  'antecipac(ao|oes) resgates? devoluc(ao|oes) repasses? recargas? transac(ao|oes) compras vendas? quitacao pix ted',
-  'creditar vender',
-);
-
-/** These commit money only in an API that deals in it. */
-export const COMMERCE = words(
-  'subscriptions? subscribe checkouts? credits? balances? (re)?authori[sz]e authori[sz]ations? disputes? collect',
-  'present swipe mandates? assinaturas? assinar saldos? creditos?',
-);
-
-/** These move money when the request has an amount. */
-export const WITH_AMOUNT = words(
-  'send swaps? exchanges? convert conversions? (un)?stake mint burn bids? bets? tips? invest(ments?)? load reload',
-  'enviar apostas? investir investimentos? aplicar aplicac(ao|oes)',
-);
-
-/** Putting one of these back overwrites what came after it. */
-export const BACKUP = words('snapshots? backups? checkpoints?');
-
-/** A draft, until it is given a means of payment or is accepted. */
-export const ORDER = words('orders? invoices? quotes? bills? carts? pedidos? faturas?');
-/** On an exchange, an order binds as soon as it is placed or changed. */
-export const MARKET = words('trades trading tickers? marketdata orderbooks? securities brokerage candles klines');
-export const MARKET_ORDER = words('orders? ordens ordem');
-/** In an API that moves money, its items are payments, which leave when it is accepted. */
-export const BATCH = words('batch(es)? lotes?');
-export const ACCEPTS = words('accept confirm complete place execute submit publish', portuguese('aceit confirm fech'));
-
-/** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
-export const HOLDER = words(
-  'methods? links? settings? configs? configurations? preferences? polic(y|ies) cards? accounts? domains? types?',
-  'options? rules? templates? profiles? reports? categor(y|ies) reasons? terms? channels? providers? keys? recipients?',
-  'alerts? limits? instructions? pal apple google samsung metodos? formas? contas? carteiras? chaves? configurac(ao|oes)',
-);
-
-/** As the last step of a path, these leave money where it is. */
-export const HARMLESS = words(
-  'search list quer(y|ies) previews? calculate calculations? estimates? simulate simulations? validate lookup exports?',
-  'notes? comments? tags? labels? metadata attachments? webhooks? tracks? trackers? reports? pdfs? history',
-  'buscar? pesquisar? consultar? listar? simular simulacao validar? calcular exportar',
-);
+// What an operation does.
 
 export const READS = words(
-  english('get list read retrieve fetch show find search view return check describe lookup download count preview'),
-  portuguese('list consult busc visualiz exib mostr retorn pesquis recuper verific'),
-  'query obter obtem informacoes detalhes ver',
+  en(
+    'get list retrieve fetch show find search view return describe lookup look_up looks_up download count preview read',
+  ),
+  en('browse inspect suggest autocomplete filter explain'),
+  pt('list consult busc visualiz exib mostr retorn pesquis recuper'),
+  'quer(y|ies) obter obtem informacoes detalhes ver exists',
+);
+
+/** These give an answer from what they are sent, and keep nothing. */
+export const COMPUTES = words(
+  en('calculate compute estimate predict detect recogni[sz]e analy[sz]e categori[sz]ation infer geocode geolocate'),
+  en('compare parse validate lint summari[sz]e determine forecast'),
+  'classif(y|ies) calcular? simular simulacao validar?',
+);
+
+/** These do the same in an API that keeps no records. Elsewhere they may start a job or change a state. */
+export const MAY_COMPUTE = words(
+  en('convert extract translate transcribe render generate check test evaluate enrich categori[sz]e score rank match'),
+  en('transform format encode decode compress resize crop split combine compile scan rewrite optimi[sz]e map unpack'),
+  'mapping correction',
+  'identif(y|ies) verif(y|ies) analysis validation detection recognition conversion extraction prediction',
+  'classification calculation sentiment ocr text_to',
+);
+
+export const CREATES = words(
+  en('create add new append insert upload save store record register post write draft log track make generate'),
+  en('clone duplicate fork compose define init initiali[sz]e'),
+  pt('cri adicion inclu cadastr registr salv ger duplic'),
+  'cop(y|ies) nov[oa]',
 );
 
 export const UPDATES = words(
-  english('update edit set change rename replace patch put upsert'),
-  portuguese('atualiz edit alter renome defin'),
-  'modif(y|ies)',
+  en('update edit set change rename replace patch put upsert adjust customi[sz]e configure'),
+  pt('atualiz edit alter renome defin'),
+  'modif(y|ies) specif(y|ies)',
+);
+
+/** Acts that do little, whatever they are done to. */
+export const MILD_ACTS = words(
+  en('(un)?(star|like|follow|favou?rite|bookmark|pin|watch|tag|label|flag|mute|snooze|mark|vote) upvote downvote'),
+  en('(log|sign)_?out react comment rate annotate reorder sort ping acknowledge dismiss export refresh reopen report'),
+  'repl(y|ies) login (log|sign)s?_in signin authenticate comentar marcar exportar',
+);
+
+/** Acts that are mild when they are done to a light thing, such as an issue. */
+export const WORKFLOW_ACTS = words(
+  en('close complete resolve (un)?archive (un)?assign move submit start stop open attach link associate request'),
+  en('(un)?lock restore (un)?subscribe import sync schedule hide unhide join leave finish'),
+);
+
+/** Of those, the ones that only arrange things, unless the thing is a system, a person or a commitment. */
+export const ARRANGES = words(
+  en('resolve (un)?assign move open attach link associate schedule hide unhide submit complete finish sync'),
+);
+
+/** Acts that put a thing into force. What follows from that, the contract does not say. */
+export const COMMITS = words(
+  en('confirm accept activate enable apply release process renew sign commit book place fulfill? retry resume block'),
+  pt('confirm aceit ativ process renov assin emit'),
+);
+
+export const SENDS = words(en('send resend text email redeliver'), pt('envi reenvi'), 'notif(y|ies)');
+
+/** Acts that cannot be undone. */
+export const LOSES = words(
+  en('delete remove destroy purge erase wipe drop truncate prune discard clear flush shred trash forget redact'),
+  en('cancel void terminate close expire abort reject decline protest finali[sz]e merge unmerge empty unlink'),
+  en('reset invalidate overwrite rollback rolls?_back revert anonymi[sz]e detach cleanup cleans?_up restore undo'),
+  en('obliterate expunge evict reimage reinstall rebuild decommission migrate import abandon unset swap'),
+  'deletions? cancell?ations? terminations? erasures? removals? migrations? uncollectible del rm',
+  pt('cancel exclu apag remov delet encerr anul rescind protest descart destru limp expir rejeit recus'),
+  'cancelamentos? exclus(ao|oes) remocao encerramento anulacao rescisao protestos? negativa(r|cao) baixas?',
+);
+
+export const STOPS = words(
+  en('stop halt shutdown restart reboot kill pause suspend disable deactivate (un)?seal drain freeze disconnect'),
+  en('uninstall deprovision deregister unregister unpublish undeploy failover resize scale upgrade downgrade retire'),
+  '(power|turn|switch|shut)s?_(off|down|cycle) poweroff tears?_down teardown maintenance hibernate',
+  pt('paus suspend desativ deslig reinici inativ'),
+);
+
+export const GRANTS = words(
+  en('grant revoke (un)?ban (un)?share invite (de)?authori[sz]e impersonate promote demote elevate kick unblock'),
+  en('rotate regen regenerate rekey unsuspend unlock publish approve delegate'),
+  pt('revog conced convid compartilh bloque desbloque aprov autoriz'),
+  'revocations? revogacao',
+);
+
+export const RUNS = words(
+  en('run rerun exec execute invoke eval deploy redeploy install provision trigger dispatch launch'),
+  pt('execut'),
 );
 
 /** Verbs that are no noun in a path, so that even a GET that ends with one acts. */
 export const PLAIN_ACTS = words(
   'delete remove destroy purge erase wipe revoke cancel void terminate uninstall kill abort reset rotate regen regenerate',
-  'invalidate unsubscribe logout signout create add update edit send resend pay withdraw approve reject enable disable',
-  'activate deactivate restart reboot shutdown execute submit publish unpublish unlock excluir remover transferir',
+  'invalidate unsubscribe logout signout (log|sign)_(out|off) create add update edit send resend pay withdraw approve',
+  'reject enable disable activate deactivate restart reboot shutdown execute submit publish unpublish unlock suspend',
+  'append insert set rename deploy excluir remover transferir protestar cobrar',
   inflect('cancel apag delet revog encerr pag estorn reembols sac cri envi reenvi aprov atualiz ativ desativ', 'ar'),
-  'protestar cobrar append insert',
 );
 
-/** Verbs that act when a summary gives them an object: "Open a view", but not "Open issues". */
-export const TRANSITIVE_ACTS = words(
-  english('open push exchange start stop trigger set mark invite accept confirm share copy move restore save'),
+// What it does it to.
+
+/** Notes on a record and the like. Whatever the record is, writing one of these leaves it as it was. */
+export const ANNOTATIONS = words(
+  en('comment note tag label reaction like star favou?rite bookmark attachment avatar logo icon image photo picture'),
+  en('thumbnail description title annotation rating vote feedback topic tracker report export pdf draft preview'),
+  'categor(y|ies) repl(y|ies) metadata history comentarios? notas? etiquetas? anexos?',
 );
 
-/** Verbs that do something anew each time. */
-export const ACTS = words(
-  english('create add new append insert send resend submit run execute trigger invoke start issue generate increment'),
-  english('decrement upload import retry dispatch notify invite copy duplicate clone confirm approve process restart'),
-  portuguese('cri adicion inclu envi reenvi execut emit ger inici import duplic confirm aprov process'),
-  'toggle',
+/** Things of everyday work, which a mistake does not harm for long. */
+export const LIGHT = words(
+  en('issue task ticket todo review conversation thread notification milestone reminder message discussion'),
+  en('pull_request merge_request pull incident alert checklist lead stopwatch timer playlist upload chat'),
+  'tarefas? chamados? mensage(m|ns)',
 );
 
-// Fields of a body, in snake case.
-/** Its value chooses what the operation does. */
-export const ACTION_FIELD = /^(action|operation|command|acao|operacao)$/i;
-export const STATE_FIELD = /^(status|state|situacao)$/i;
-export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia|cents)(_\w+)?$/;
-export const RECIPIENT_FIELD =
-  /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
-export const PAYMENT_FIELD = /^((default_)?payment(_\w+)?|card(_\w+)?|cartao|(forma|metodo)_(de_)?pagamento|side)$/;
-export const MARKET_FIELD =
-  /^(symbol|ticker|isin|conid|instrument(_id)?|(limit|stop)_price|time_in_force|tif|leverage)$/;
-/** Changing one of these may change what is owed, or when. */
-export const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;
+/** To write one is to say who may do what. */
+export const ACCESS = words(
+  en('password passwd passphrase credential secret token key apikey keypair permission privilege role acl grant scope'),
+  en('certificate cert whitelist allowlist blacklist blocklist denylist (allow|deny|block|white|black|safe)_list'),
+  en('firewall collaborator admin administrator owner ownership invitation invite share entitlement protection'),
+  en('(service|sub)_(account|user) licensee restriction delegate consent ban authenticator feature_flag'),
+  'polic(y|ies) access security iam rbac sso saml ldap oidc oauth2? scim mfa 2fa totp two_factor sharing visibility',
+  'authentication dns nameservers? loginlinks? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
+  'senhas? chaves? permiss(ao|oes) credencia(l|is) acessos? convites? certificados?',
+);
+
+/** To add one lets someone in. A change to one is judged by its fields. */
+export const PRINCIPALS = words(
+  en('user member membership participant account client application app operator moderator teammate guest tenant'),
+  'user_?groups? staff usuarios? membros?',
+);
+
+/** To add one costs money or runs something, and an act on one may stop a service. */
+export const SYSTEMS = words(
+  en(
+    'server instance machine vm droplet cluster node pod container database volume disk network subnet vpc gateway listener',
+  ),
+  en(
+    'balancer nodebalancer domain zone host service site stack replica router route vpn tunnel daemon worker runner system',
+  ),
+  en('namespace engine backend mount license licence ip cdn transcoder integration'),
+  'prox(y|ies) servidor(es)? dominios?',
+);
+
+export const CODE = words(
+  en('script command function lambda deployment pipeline workflow execution run plugin extension addon bundle'),
+  en('firmware installation trigger automation cron cronjob rollout macro procedure statement shell rpc'),
+  '(env|environment)_(vars?|variables?) envvars? scheduled_?(tasks?|jobs?) graphql builds actions? comandos?',
+);
+
+/** To add one sends the API's data to an address. */
+export const HOOKS = words(en('webhook web_hook hook callback'));
+
+export const AUDIENCES = words(en('campaign broadcast newsletter blast announcement mailing'), 'campanhas? disparos?');
+export const MANY = words('bulk batch(es)? mass multi multiple all everyone lotes? massa tod[oa]s');
+
+// Money.
+
+/** Words that move money, as a verb or as the thing that is created. */
+export const MONEY = words(
+  'pays? (pre|re)?payments? pay(out|in)s? (re|sur)?charges? refunds? captures? transfers? withdraw(al)?s? top_?ups?',
+  'cash(out|in|back)s? deposits? debits? donat(e|ions?) disburse(ments?)? remit(tances?)? settle(ments?)? repay',
+  'revers(e|als?) chargebacks? purchases? buy sell sales? trades? wires? reimburse(ments?)? redeem redemptions?',
+  '(credit|debit)_notes? transactions? tx fund(s|ing)? payrolls? payruns? loans? money writeoffs? creditmemos? standingorders? licensing',
+  pt('pag cobr estorn reembols transfer captur deposit debit liquid quit antecip resgat devolv repass compr'),
+  'sacar saca saques? pagamentos? cobrancas? estornos? reembolsos? transferencias? depositos? debitos? liquidacao',
+  'antecipac(ao|oes) resgates? devoluc(ao|oes) repasses? recargas? transac(ao|oes) compras vendas? quitacao pix ted',
+  'creditar vender',
+);
+
+/** To make one of these, or to act on one, commits money. A change to one is judged by its fields. */
+export const COMMITMENTS = words(
+  en('order subscription checkout credit balance dispute mandate invoice bill booking reservation shipment bid bet'),
+  en('payee billing renewal contract voucher giftcard card claim filing'),
+  'beneficiar(y|ies) pedidos? ordem ordens faturas? assinaturas? saldos? creditos? reservas?',
+);
+
+/** These move money when the request has an amount. */
+export const WITH_AMOUNT = words(
+  'send swaps? exchanges? convert conversions? (un)?stake mint burn tips? invest(ments?)? load reload wallets?',
+  'enviar apostas? investir investimentos? aplicar aplicac(ao|oes)',
+);
+
+/** Beside a money word, these name something that only holds or describes money: `payment_methods`, `Apple Pay`. */
+export const HOLDER = words(
+  en('method link setting config configuration preference card account domain type option rule template profile'),
+  en('report reason term channel provider alert instruction calendar'),
+  'categor(y|ies) pal apple google samsung metodos? formas? contas? carteiras? configurac(ao|oes)',
+);

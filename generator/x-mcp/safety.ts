@@ -23,6 +23,7 @@ const amount = z.strictObject({
     .string()
     .regex(/^([A-Z][A-Z\d]{2,9}|(path|query|headers|body|record)\..+)$/, 'expected a code such as USD, or a value')
     .optional(),
+  times: callValue.optional(),
   minorUnits: z.boolean().optional(),
 });
 

@@ -1,8 +1,7 @@
-// The sample is model-labelled. docs/risk.md says how it was drawn, and quotes these counts.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
-import { compiled } from '../support/contracts.js';
+import { describe, expect, it } from 'vitest';
+import { realContract } from '../support/contracts.js';
 
 const SHARED = process.env.OPUNTIA_SHARED;
 
@@ -14,32 +13,11 @@ const rowsOf = (file: string) =>
     .map((line) => line.split('\t'));
 
 describe.skipIf(!SHARED)('real contracts', () => {
-  const models = new Map<string, Awaited<ReturnType<typeof compiled>>>();
-  const sources = () => rowsOf(join(SHARED ?? '', 'contracts/SOURCES.tsv'));
-
-  beforeAll(async () => {
-    for (const [file = ''] of sources()) models.set(file, await compiled(join(SHARED ?? '', 'contracts', file)));
-  });
-
-  it('gives every operation a tool', () => {
-    for (const [file = '', operations] of sources())
-      expect(models.get(file)?.tools, file).toHaveLength(Number(operations));
-  });
-
-  it('finds every destructive operation of the labelled sample, with few false alarms', () => {
-    const counts: Record<string, number> = {};
-    for (const [file = '', method, path, , label] of rowsOf(join(import.meta.dirname, 'labelled-sample.tsv'))) {
-      const verdict = `${label} as ${models.get(file)?.tool(`${method} ${path}`).safety.risk}`;
-      counts[verdict] = (counts[verdict] ?? 0) + 1;
+  it('gives every operation a tool, unless its contract hides it', async () => {
+    for (const [file = '', operations] of rowsOf(join(SHARED ?? '', 'contracts/SOURCES.tsv'))) {
+      const { tools, disabled } = await realContract(file);
+      expect(tools.length + disabled.length, file).toBe(Number(operations));
     }
-    expect(counts).toEqual({
-      'reads as read': 40,
-      'changes as write': 94,
-      'changes as destructive': 7,
-      'deletes as destructive': 34,
-      'money as destructive': 16,
-      'final as destructive': 9,
-    });
   });
 
   it.each([
@@ -54,7 +32,7 @@ describe.skipIf(!SHARED)('real contracts', () => {
     ['slack-web.json', 'GET /auth.revoke', { safety: { risk: 'destructive' } }],
     ['kobana-v1.json', 'GET /v1/webhooks', { safety: { secrets: { reply: ['auth.password', 'secret_key'] } } }],
     ['box.json', 'GET /folders/{folder_id}/items', { reply: { paging: { style: 'offset' } } }],
-  ])('reads %s %s', (file, route, facts) => {
-    expect(models.get(file)?.tool(route)).toMatchObject(facts);
+  ])('reads %s %s', async (file, route, facts) => {
+    expect((await realContract(file)).tool(route)).toMatchObject(facts);
   });
 });

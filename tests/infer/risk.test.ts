@@ -37,33 +37,92 @@ describe('inferred risk', () => {
   });
 
   it.each([
-    'POST /customers',
-    'POST /orders | createOrder | Create an order | item quantity',
-    'PATCH /orders/{id} | updateOrder | | status',
+    'POST /search | | Search things',
+    'POST /things/query',
+    'POST /things | getThingsInBatch | Batch fetch things',
+    'POST /things:batchGet',
     'POST /orders/preview | | | symbol quantity',
+    'POST /rates | | Calculate shipping rates | amount to',
+    'POST /x | | [beta] Things - This endpoint returns the details of a thing',
+    'POST /cobrancas/consultar',
+  ])('reads by POST: %s', async (line) => {
+    expect(await safetyOf(line)).toMatchObject({ risk: 'read', gate: 'none' });
+  });
+
+  it.each([
+    'POST /things/find | | Find or create a thing',
+    'POST /notifications/read',
+    'POST /token | | Get an access token',
+    'POST /query | | Query the database | sql',
+    'POST /payments/{id}/returns | | Return payment',
+    'POST /listings | | List a product',
+    'POST /domains/{id}/validate | | Validate a domain',
+    'POST /images/classify | | Classify an image and save the result',
+    'POST /leads/{id}/convert | | Convert a lead',
+    'POST /jobs/next | | Get the next job and lock it',
+  ])('is no read: %s', async (line) => {
+    expect((await safetyOf(line)).risk).not.toBe('read');
+  });
+
+  it.each([
+    'POST /customers',
+    'PATCH /orders/{id} | updateOrder | | note',
     'POST /watchlists | | | symbol',
     'POST /batches | | Create a batch',
-    'POST /search | | Search things',
     'POST /payment_methods',
-    'POST /formas-de-pagamento',
-    'POST /applePay/domains',
     'POST /payments/{id}/notes',
+    'POST /users/{id}/avatar',
+    'PUT /users/{id}/follow | | Follow a user',
+    'PATCH /users/{id} | | Update a user | name bio',
+    'PUT /servers/{id} | | Update a server | name labels',
     'POST /charges/{id} | | Update a charge | description metadata',
     'POST /prices | | | amount currency',
-    'PUT /threads/{id}/enclosure',
     'POST /landing-pages | | Add a landing page',
     'POST /projects/{id}/merge_requests | | Create a merge request',
-    'POST /ips/{id} | | Change reverse DNS',
+    'POST /issues/{id}/close | | Close an issue',
     'POST /event_subscriptions',
-    'PATCH /links/{id} | | Update the status of a payment link | status',
-    'POST /files/{id}/restore',
-    'POST /oauth/exchange | | | code',
+    'POST /messages | | Send a message | to text',
+    'POST /login | | Log in | username password',
     'GET /appendText',
-    'GET /files.share | | Share a file',
     'GET /messages/send',
+    'GET /sms | | Send SMS',
     'GET /views.open | views_open | Open a view',
   ])('writes: %s', async (line) => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'write', gate: 'confirm' });
+  });
+
+  it.each([
+    'POST /widgets/frobnicate',
+    'POST /widgets/{id}/frobnicate | widgets_frobnicate_create',
+    'POST /widgets | | Frobnicate the widgets',
+    'PATCH /widgets/{id}/activate',
+    'POST /machines/{id}/things/move',
+  ])('asks for what it does not know to be mild: %s', async (line) => {
+    expect(await safetyOf(line)).toMatchObject({ gate: 'approval', reason: 'The action is not known to be mild.' });
+  });
+
+  it.each([
+    ['POST /sys/seal | | Seal the store', 'stop a service'],
+    ['PUT /agents/{id}/power-off', 'stop a service'],
+    ['POST /servers | | Create a server', 'running service'],
+    ['POST /boxes | | Create a box | region plan', 'cost money'],
+    ['POST /tokens | | Create a token', 'access'],
+    ['POST /appkey', 'access'],
+    ['PUT /repos/{id}/collaborators/{user}', 'access'],
+    ['POST /users | | Create a user', 'access'],
+    ['PUT /groups/{id}/members | | Set the members | ids', 'access'],
+    ['PATCH /users/{id}/status | | Update the status | value', 'status'],
+    ['POST /dns/{domain}/records | | Create a record', 'access'],
+    ['POST /webhooks | | Create a webhook', 'another address'],
+    ['POST /tools/run', 'run code'],
+    ['POST /script_tags', 'run code'],
+    ['POST /campaigns | | Create a campaign', 'many people'],
+    ['POST /sms/sendbatch', 'many people'],
+    ['POST /orders | | Create an order', 'money'],
+    ['PUT /payees/{id} | | Update a payee | name', 'paid to'],
+    ['GET /payout | makePayout | Make a payout', 'GET'],
+  ])('asks for %s, and says why', async (line, why) => {
+    expect(await safetyOf(line)).toMatchObject({ gate: 'approval', reason: expect.stringContaining(why) });
   });
 
   it.each([
@@ -113,15 +172,6 @@ describe('inferred risk', () => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'destructive', gate: 'approval' });
   });
 
-  it.each([
-    ['/marketdata/{id}', 'destructive'],
-    ['/accounts/{id}/trades', 'destructive'],
-    ['/products', 'write'],
-  ])('judges a bare order beside %s', async (other, risk) => {
-    const { tool } = await compiled(contractOf({ [other]: { get: {} }, '/orders': { post: {} } }));
-    expect(tool('POST /orders').safety.risk).toBe(risk);
-  });
-
   const required = (name: string, schema?: object) => ({ ...inQuery(name, schema), required: true });
   const action = { enum: ['show', 'delete'] };
 
@@ -135,10 +185,68 @@ describe('inferred risk', () => {
     ['PATCH /links/{id}', { requestBody: json(record({ status: { enum: ['expired'] } })) }, 'destructive'],
     ['PATCH /issues/{id}', { requestBody: json(record({ state: { enum: ['open', 'closed'] } })) }, 'write'],
     ['GET /audit', { parameters: [inQuery('action', action)] }, 'read'],
-    ['POST /jobs', { requestBody: json(record({ action })) }, 'destructive'],
+    ['PUT /notes/{id}', { description: 'Saves it.' }, 'write'],
+    ['PUT /books/{id}', { description: 'Saves it. This cannot be undone.' }, 'destructive'],
+    ['POST /robots', replying(record({ client_secret: text })), 'destructive'],
     ['POST /jobs', { requestBody: json(record({ action: { const: 'refund' } })) }, 'destructive'],
   ])('judges %s by what it takes: %j', async (route, operation, risk) => {
     expect((await toolOf(route, operation)).safety.risk).toBe(risk);
+  });
+});
+
+describe('inferred grave values', () => {
+  const flag = { type: 'boolean' };
+  const rulesOf = async (route: string, fields: object, extension?: object) =>
+    (await toolOf(route, { requestBody: json(record({ title: text, ...fields })), 'x-mcp': extension })).safety
+      .approveWhen;
+
+  it.each([
+    ['PATCH /boards/{id}', { status: { enum: ['open', 'CANCELLED'] } }, { value: 'body.status', in: ['CANCELLED'] }],
+    ['PATCH /boards/{id}', { private: flag }, { value: 'body.private', in: [false] }],
+    [
+      'PATCH /boards/{id}',
+      { visibility: { enum: ['public', 'private'] } },
+      { value: 'body.visibility', in: ['public'] },
+    ],
+    ['POST /boards', { isAdmin: flag }, { value: 'body.isAdmin', in: [true] }],
+    [
+      'PATCH /users/{id}',
+      { data: record({ attributes: record({ roles: text }) }) },
+      { value: 'body.data.attributes.roles' },
+    ],
+    ['PATCH /users/{id}', { email: text }, { value: 'body.email' }],
+    ['PATCH /webhooks/{id}', { target_url: text }, { value: 'body.target_url' }],
+    ['PATCH /servers/{id}', { port: text }, { value: 'body.port' }],
+    [
+      'POST /files',
+      { changes: { type: 'array', items: record({ operation: { enum: ['create', 'delete'] } }) } },
+      { value: 'body.changes.operation', in: ['delete'] },
+    ],
+  ])('%s with %j', async (route, fields, rule) => {
+    expect(await rulesOf(route, fields)).toEqual([rule]);
+  });
+
+  it.each([
+    ['PATCH /issues/{id}', { state: { enum: ['open', 'closed'] } }],
+    ['PATCH /customers/{id}', { email: text, address: record({ state: text }) }],
+    ['POST /boards', { private: flag, active: flag }],
+    ['PATCH /boards/{id}', { admin: { ...flag, readOnly: true } }],
+  ])('finds none in %s with %j', async (route, fields) => {
+    expect(await rulesOf(route, fields)).toBeUndefined();
+  });
+
+  it('has the usual ones where the body is not described', async () => {
+    const { safety } = await toolOf('PATCH /boards/{id}', { requestBody: json({ type: 'object' }) });
+    expect(safety.approveWhen).toContainEqual({ value: 'body.admin', in: [true] });
+  });
+
+  it('keeps them beside declared ones and under a lowered risk, until an empty list drops them', async () => {
+    const fields = { admin: flag, private: flag };
+    const declared = { value: 'body.private', in: [true] };
+    const admin = { value: 'body.admin', in: [true] };
+    expect(await rulesOf('PATCH /boards/{id}', fields, { approveWhen: [declared] })).toEqual([declared, admin]);
+    expect(await rulesOf('POST /users', fields, { risk: 'write' })).toEqual([admin]);
+    expect(await rulesOf('PATCH /boards/{id}', fields, { approveWhen: [] })).toBeUndefined();
   });
 });
 
@@ -147,7 +255,7 @@ describe('repeatable', () => {
     'PUT /things/{id}',
     'PATCH /things/{id}/',
     'DELETE /things/{id}',
-    'POST /things/{id}',
+    'POST /things/{id} | updateThing',
     'PUT /settings',
     'PUT /payments/{id} | | | amount',
     'POST /charges/{id} | | Update a charge | description',
@@ -157,6 +265,9 @@ describe('repeatable', () => {
 
   it.each([
     'POST /things',
+    'POST /topics/{id}',
+    'PATCH /scores/{id} | | | increment',
+    'PATCH /blocks/{id} | | Append children',
     'PUT /things/{id}/pay',
     'PUT /things/{id}/{action}',
     'PUT /pay/{invoice}',

@@ -110,6 +110,6 @@ describe('declared facts', () => {
 
   it('writes the default effect in the language of the API', async () => {
     const { tool } = await compiled(shop({ root: { language: 'pt-BR' } }));
-    expect(tool('PATCH /orders/{pk}').safety.effect).toBe('Executa "Atualizar orders" (PATCH /orders/{path.pk}).');
+    expect(tool('PATCH /orders/{pk}').safety.effect).toContain('Pode não ser possível desfazer.');
   });
 });

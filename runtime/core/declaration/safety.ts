@@ -1,10 +1,14 @@
-import type { FieldPath } from './tool.js';
+import type { FieldPath, Secrets } from './tool.js';
 
 export const RISKS = ['read', 'write', 'destructive'] as const;
 export type Risk = (typeof RISKS)[number];
 
 export const GATES = ['none', 'confirm', 'approval'] as const;
 export type Gate = (typeof GATES)[number];
+
+export const isReadMethod = (method: string): boolean => /^(GET|HEAD|OPTIONS|QUERY)$/.test(method);
+
+export const DEFAULT_GATES: Record<Risk, Gate> = { read: 'none', write: 'confirm', destructive: 'approval' };
 
 /** A value of the call or of its reply: `path.id`, `query.ref`, `body.external_id`, `reply.id`. */
 export type ValueRef = string;
@@ -21,6 +25,8 @@ export interface Idempotency {
 export interface Amount {
   /** A value of the call, or one of the read-back, such as `record.amount`. */
   value: ValueRef;
+  /** A quantity, where `value` is the price of one. */
+  times?: ValueRef;
   /** A code such as `BRL`, or a value that holds one. */
   currency?: string;
   /** The value counts cents, or whatever the currency's smallest unit is. */
@@ -34,12 +40,17 @@ export interface ApproveWhen {
   notIn?: (string | number | boolean)[];
 }
 
+/** The kind of call that an operation carries inside its own. */
+export type Carrier = 'graphql' | 'json-rpc' | 'batch';
+
 export interface Safety {
   risk: Risk;
   /** Why the operation has this risk, for the reviewer. */
   reason: string;
   gate: Gate;
   approveWhen?: ApproveWhen[];
+  /** A call that is seen to carry only reads or mild writes gets their gate in place of this one. */
+  carries?: Carrier;
   /** Sending it twice leaves the same state as sending it once. */
   repeatable: boolean;
   /** `x-mcp` says that it is repeatable, so that this is no guess of the compiler's. */
@@ -51,13 +62,15 @@ export interface Safety {
   amount?: Amount;
   /** All of these are needed. */
   scopes: string[];
-  /** A sentence for the person who agrees, with `{path.id}` for a value of the call. Every write has one. */
+  /**
+   * A sentence for the person who agrees. Every write has one. It may hold `{path.id}` for a value of the call,
+   * `{amount}`, `{changes}`, `{record}`, `{record.name}`, alternatives as `{a|b}`, and `[optional parts]`.
+   */
   effect?: string;
   idempotency?: Idempotency;
   /** The write runs only with the `expectedVersion` of a preview. */
   requireVersion?: boolean;
-  /** Masked wherever shown. `request` holds value references; `reply` holds paths from the reply's root. */
-  secrets?: { request?: ValueRef[]; reply?: FieldPath[] };
+  secrets?: Secrets;
 }
 
 /** A call to a read tool, with each argument taken from the write or its reply. */

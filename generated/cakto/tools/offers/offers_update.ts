@@ -18,6 +18,7 @@ const tool = defineTool({
     risk: 'write',
     reason: 'It changes fields that can be changed back.',
     gate: 'confirm',
+    approveWhen: [{ value: 'body.status', in: ['disabled', 'deleted'] }],
     repeatable: true,
     scopes: ['write', 'offers'],
     effect: 'Altera a oferta {path.id}. Vale para as próximas compras.',

@@ -18,6 +18,7 @@ const tool = defineTool({
     risk: 'write',
     reason: 'It changes fields that can be changed back.',
     gate: 'confirm',
+    approveWhen: [{ value: 'body.status', in: ['blocked', 'deleted'] }],
     repeatable: true,
     scopes: ['write', 'products'],
     effect: 'Altera o produto {path.id}.',

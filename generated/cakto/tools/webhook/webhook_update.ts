@@ -14,6 +14,13 @@ const tool = defineTool({
     risk: 'write',
     reason: 'It changes fields that can be changed back.',
     gate: 'confirm',
+    approveWhen: [
+      { value: 'body.url' },
+      {
+        value: 'body.status',
+        in: ['deleted', 'cancelled', 'terminated', 'revoked', 'refunded', 'suspended', 'disabled'],
+      },
+    ],
     repeatable: true,
     scopes: ['write', 'webhooks'],
     effect: 'Altera o webhook {path.id}, que recebe dados pessoais dos compradores.',

@@ -20,6 +20,7 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: false,
     scopes: ['write', 'withdrawals_write'],
+    amount: { value: 'body.amount' },
     effect: 'Saca R$ {body.amount} do saldo para a chave Pix cadastrada no painel.',
     idempotency: { header: 'X-Idempotency-Key', honoured: true, retentionSeconds: 86400 },
   },
