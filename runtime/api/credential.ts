@@ -11,7 +11,7 @@ export interface CredentialVariable {
   secret: boolean;
 }
 
-type PlainField = Exclude<keyof Credential, 'tokens'>;
+type PlainField = Exclude<keyof Credential, 'tokens' | 'tokenFile'>;
 
 const SUFFIXES: Record<PlainField, string> = {
   clientId: 'CLIENT_ID',

@@ -8,6 +8,8 @@ export interface Credential {
   clientId?: string;
   clientSecret?: string;
   token?: string;
+  /** The path of a file that holds the token. */
+  tokenFile?: string;
   username?: string;
   password?: string;
   /** Keys for single schemes, by scheme name, where an operation needs several at once. */
@@ -54,10 +56,11 @@ export const provableClientId = (api: ApiSettings, { clientId }: Credential): st
 
 /** Every part goes into the id, so it cannot be claimed without them, but for a secret that the API will check. */
 function idOf(api: ApiSettings, credential: Credential): string {
-  const { clientId, clientSecret, token, username, password, tokens = {} } = credential;
+  const { clientId, clientSecret, token, tokenFile, username, password, tokens = {} } = credential;
   const unchecked = provableClientId(api, credential) ? undefined : clientSecret;
   const stretched = password && scryptSync(password, digest(api.name, username), 32, PASSWORD_COST).toString('hex');
-  return digest('credential', clientId, unchecked, token, username, stretched, Object.entries(tokens).sort());
+  const parts = [clientId, unchecked, token, username, stretched, Object.entries(tokens).sort()];
+  return digest('credential', ...parts, ...(tokenFile ? [tokenFile] : []));
 }
 
 /** A caller who is known by a credential, as the operator is. Its id is worked out only when something asks for it. */
