@@ -3,7 +3,6 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Writable } from 'node:stream';
 import { ApiClient } from './api/client.js';
 import { readCredential } from './api/credential.js';
-import { createUpstream } from './api/index.js';
 import { resolveTarget } from './api/target.js';
 import { Approvals } from './approvals/index.js';
 import { lazy } from './core/async.js';
@@ -14,11 +13,12 @@ import { createLog, type Log } from './core/log.js';
 import { Refusal } from './core/result.js';
 import type { HttpOptions, HttpService } from './hosting/service.js';
 import { isPostgres } from './journal/store.js';
+import type { WriteState } from './journal/tables.js';
 import { Operations } from './tools/operations.js';
 import { Registry } from './tools/registry.js';
 import type { Serving } from './transport/json-rpc.js';
 import { openStdio } from './transport/stdio.js';
-import type { WriteState, Writes } from './writes/port.js';
+import type { WriteService } from './writes/service.js';
 
 export interface ServerOptions extends HttpOptions {
   /** `all`, `none`, or names of groups and tools: the typed tools to list. */
@@ -58,6 +58,8 @@ export interface OpuntiaServer {
   approvalPage(): Promise<{ url: string }>;
   /** Takes no new work, waits for the writes in flight, and frees everything. */
   close(): Promise<void>;
+  /** @internal */
+  writes(): Promise<WriteService>;
 }
 
 /** Most clients give up on a call after 60 seconds, and the link must reach them before that. */
@@ -92,24 +94,28 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   const operator = new CredentialHolder(api, credential);
   const routes = [...catalog.tools, ...catalog.disabled];
   const client = new ApiClient({ api, target, log, timeoutMs, routes, whoami: `${api.name}_whoami` });
-  const upstream = createUpstream({ api, target, log, timeoutMs, routes });
   const operations = new Operations(compiled, client, readOnly);
   const registry = new Registry({ api, compiled, operations, client, log, env, writes }, options.tools);
 
   let serving: Promise<Serving> | undefined;
   let links: Approvals | undefined;
   let onSettled: ((state: WriteState) => void) | undefined;
-  let opened: Writes | undefined;
+  let opened: WriteService | undefined;
   let closing = false;
 
-  const loadWrites = lazy(() => import('./writes/index.js'));
+  const loadWrites = lazy(() => import('./writes/service.js'));
 
-  async function writes(): Promise<Writes> {
-    const { createWrites } = await loadWrites();
+  async function writes(): Promise<WriteService> {
+    const { WriteService } = await loadWrites();
     if (closing || !links) throw new Refusal('server', ...operations.messages.shuttingDown);
-    opened ??= createWrites({
-      compiled,
-      upstream,
+    const { prepare, read, declaration } = operations;
+    opened ??= new WriteService({
+      catalog,
+      client,
+      prepare,
+      read,
+      declaration,
+      env,
       store,
       approvals,
       log,
@@ -121,7 +127,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   }
 
   /** The approval page runs writes too, and a store may hold some that another server left waiting. */
-  async function writesForApprovers(): Promise<Writes> {
+  async function writesForApprovers(): Promise<WriteService> {
     operations.refuseWhenReadOnly('/approvals');
     return writes();
   }
@@ -169,7 +175,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     await transport?.drain(GRACE_MS / 8);
     await transport?.close();
     links?.close();
-    await Promise.all([client.close(), upstream.close()]);
+    await client.close();
     closed.abort();
   });
 
@@ -193,5 +199,6 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     fetch: async (request) => (await mounted()).fetch(request),
     handle: async (request, response) => (await mounted()).handle(request, response),
     close,
+    writes,
   };
 }

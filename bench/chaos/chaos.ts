@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { auditRecords } from '../../runtime/history/audit.js';
-import type { WriteState } from '../../runtime/writes/port.js';
+import type { WriteState } from '../../runtime/journal/tables.js';
 import { OPUNTIA } from '../harness/workspace.js';
 import { createAgent } from './agent.js';
 import { BANK_CONTRACT, startBank } from './bank.js';

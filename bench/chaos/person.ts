@@ -1,8 +1,8 @@
 // The one who is asked. They remember nothing, and so agree again unless the question warns them of a duplicate.
-import { signInLink } from '../../runtime/approvals/local/tickets.js';
+
+import { SIGN_IN } from '../../runtime/approvals/address.js';
 import { MESSAGES } from '../../runtime/approvals/messages.js';
-import { SIGN_IN } from '../../runtime/approvals/paths.js';
-import { createSealer } from '../../runtime/approvals/seal.js';
+import { Sealer, signInLink } from '../../runtime/approvals/seal.js';
 import { lazy } from '../../runtime/core/async.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
 import { KEY_HEADER } from './bank.js';
@@ -36,7 +36,7 @@ export function byTicket(store: string): SignIn {
     await admin.close();
     return admin;
   });
-  return async (origin) => fetch(await signInLink(createSealer(journal, origin)), { redirect: 'manual' });
+  return async (origin) => fetch(await signInLink(new Sealer(journal, origin)), { redirect: 'manual' });
 }
 
 /** Signs in, reads the page and presses a button. Rejects if the host dies meanwhile. */
@@ -50,6 +50,6 @@ export async function decideOnPage(story: Story, url: string, signIn: SignIn): P
     new RegExp(`"${name}" value="([^"]*)"`).exec(page)?.[1] ?? '',
   ];
   const button = agrees(story, page.includes(MESSAGES.en.duplicate.title)) ? 'approve' : 'reject';
-  const body = new URLSearchParams([field('csrf'), field('warnedOf')]);
+  const body = new URLSearchParams([field('csrf'), field('seen')]);
   await fetch(`${url}/${button}`, { method: 'POST', headers, body, redirect: 'manual' });
 }

@@ -1,15 +1,17 @@
-import { fileURLToPath } from 'node:url';
+import { readFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { freshPath, ROOT } from '../harness/workspace.js';
 
-const FORGETFUL = fileURLToPath(new URL('forgetful-ledger.ts', import.meta.url));
+/** The statements by which the guard finds an earlier write. Here each finds nothing. */
+const LOOK_UPS = /\b(idByRequestId|identicalWrites|similarWrites)\(tx,/g;
 
 const forget: Plugin = {
   name: 'forget',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/ledger\.js$/ }, ({ importer }) =>
-      /(admission|approval)\.ts$/.test(importer) ? { path: FORGETFUL } : undefined,
-    ),
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /writes[\\/]guard\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(LOOK_UPS, '(async () => [])(tx,'),
+      loader: 'ts',
+    })),
 };
 
 /** Builds the command line with its guard against repeats cut out, since the product has no switch for that. */

@@ -1,5 +1,5 @@
 // Sets what the API did against what the audit export says.
-import type { WriteState } from '../../runtime/writes/port.js';
+import type { WriteState } from '../../runtime/journal/tables.js';
 import type { Story } from './story.js';
 
 export interface Evidence extends Pick<Story, 'requests' | 'effects' | 'unapproved'> {

@@ -3,7 +3,7 @@ import { recordedPages } from '../../runtime/approvals/address.js';
 import { canOpenBrowser, openBrowser } from '../../runtime/approvals/index.js';
 import { Sealer, sayHello, signInLink, TICKET_SECONDS } from '../../runtime/approvals/seal.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
-import type { JournalAdmin } from '../../runtime/writes/port.js';
+import type { JournalAdmin } from '../../runtime/writes/admin.js';
 
 const countOf = (count: number): string => (count === 1 ? '1 write' : `${count} writes`);
 

@@ -5,7 +5,7 @@ import { UsageError } from '../../runtime/core/errors.js';
 import { visible } from '../../runtime/effects/text.js';
 import { defaultStore, defaultStores } from '../../runtime/journal/store.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
-import type { WriteView } from '../../runtime/writes/port.js';
+import type { WriteListing } from '../../runtime/writes/port.js';
 import { type Opened, openPages } from './pages.js';
 
 export interface ApprovalsFlags {
@@ -18,18 +18,17 @@ export interface ApprovalsFlags {
 }
 
 interface Listed extends Opened {
-  waiting: WriteView[];
+  waiting: WriteListing[];
 }
 
-function describeWrite(view: WriteView): string {
-  const { operationId, state, expiresAt, api, environment, callerLabel, tool, effect, request, duplicateOf } = view;
+function describeWrite(view: WriteListing): string {
+  const { operationId, state, expiresAt, api, environment, callerLabel, tool, effect, duplicate } = view;
   const left = expiresAt ? `, ${Math.ceil((expiresAt.getTime() - Date.now()) / 60_000)} min left` : '';
   const lines = [
     `${operationId}  ${state}${left}`,
     `  ${effect}`,
-    `  ${request.method} ${request.url}`,
     `  ${tool} on ${api} (${environment}), asked by ${callerLabel}`,
-    ...(duplicateOf ? [`  May be a duplicate of ${duplicateOf.operationId} (${duplicateOf.state}).`] : []),
+    ...(duplicate ? [`  May be a duplicate of ${duplicate.operationId} (${duplicate.state}).`] : []),
   ];
   return lines.map(visible).join('\n');
 }

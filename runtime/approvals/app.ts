@@ -2,11 +2,11 @@
 import { hash } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { within } from '../core/async.js';
 import type { Caller } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
-import { type ApprovalDesk, type Approver, RECORD_WAIT_MS, type Writes, type WriteView } from '../writes/port.js';
+import type { Approver, Decision } from '../writes/port.js';
+import type { WriteService } from '../writes/service.js';
 import { pathOf, ROOT } from './address.js';
 import { Frame } from './html.js';
 import type { ApprovalsOptions } from './index.js';
@@ -78,41 +78,32 @@ function mount(app: Hono, frame: Frame, sessions: Sessions, { path, answer }: Pa
   app.get(`${ROOT}/${path}`, handler);
 }
 
-type Decide = (desk: ApprovalDesk, id: string, approver: Approver, warnedOf?: string) => Promise<WriteView | undefined>;
-
-/** An approval counts only for a page that showed the duplicate warning as it now stands. */
-const approve: Decide = async (desk, id, approver, warnedOf) => {
-  const view = (await desk.list(approver)).find(({ operationId }) => operationId === id);
-  return view?.duplicateOf && view.duplicateOf.operationId !== warnedOf ? view : desk.approve(id, approver);
-};
+type Decide = (service: WriteService, id: string, approver: Approver, seen: string) => Promise<Decision | undefined>;
 
 const DECISIONS: Record<string, Decide> = {
-  approve,
-  reject: (desk, id, approver) => desk.reject(id, approver),
-  happened: (desk, id, approver) => desk.settle(id, 'succeeded', approver),
-  'did-not-happen': (desk, id, approver) => desk.settle(id, 'failed', approver),
+  approve: (service, id, approver, seen) => service.approve(id, approver, seen),
+  reject: (service, id, approver) => service.reject(id, approver),
+  happened: (service, id, approver) => service.settle(id, 'succeeded', approver),
+  'did-not-happen': (service, id, approver) => service.settle(id, 'failed', approver),
 };
 
 function routeWrites(
   app: Hono,
   frame: Frame,
   sessions: Sessions,
-  writes: () => Promise<Writes>,
+  writes: () => Promise<WriteService>,
   local?: LocalMachine,
 ): void {
   const list = sessions.signedIn(async (c, visitor) =>
-    frame.show(c, listScreen(frame, await (await writes()).desk.list(visitor)), 200, visitor),
+    frame.show(c, listScreen(frame, await (await writes()).list(visitor)), 200, visitor),
   );
   const show = sessions.signedIn(async (c, visitor) => {
     const { id = '' } = c.req.param();
-    const { desk } = await writes();
-    const waiting = await desk.list(visitor);
-    const listed = waiting.find(({ operationId }) => operationId === id);
-    const whole = await (listed ? within(RECORD_WAIT_MS, desk.view(id, visitor)) : desk.view(id, visitor));
-    const view = whole ?? listed;
+    const service = await writes();
+    const view = await service.view(id, visitor);
     if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
-    const others = waiting.length - (listed ? 1 : 0);
-    return frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others, recordIsLate: !whole }), 200, visitor);
+    const others = (await service.list(visitor)).filter(({ operationId }) => operationId !== id).length;
+    return frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others }), 200, visitor);
   });
   app.get(ROOT, list).get(`${ROOT}/:id`, show);
 
@@ -120,7 +111,7 @@ function routeWrites(
     const handler = sessions.signedIn(async (c, visitor) => {
       const { id = '' } = c.req.param();
       const service = await writes();
-      const view = await decide(service.desk, id, visitor, (await formOf(c)).warnedOf);
+      const view = (await decide(service, id, visitor, (await formOf(c)).seen ?? ''))?.view;
       if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
       local?.decided();
       // A write that was sent must be reported even if the journal has gone since, when the next page could not.

@@ -6,7 +6,7 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import { defaultStore } from '../journal/store.js';
-import type { Writes } from '../writes/port.js';
+import type { WriteService } from '../writes/service.js';
 import { type LoopbackServer, pathOf, recordedPages, recordPage, serveOnLoopback } from './address.js';
 import type { PageRoute } from './app.js';
 import type { OidcProvider } from './oidc.js';
@@ -21,7 +21,7 @@ export interface ApprovalsOptions {
   env: NodeJS.ProcessEnv;
   store?: string;
   /** Throws a `Refusal` in a server that cannot write. */
-  writes(): Promise<Writes>;
+  writes(): Promise<WriteService>;
   /** Absent on stdio, where the page takes a loopback port of its own. */
   origin?(): string;
   /** Each of these three is a way to sign in. With `operator`, the server is on the person's own machine. */
@@ -87,9 +87,9 @@ export class Approvals {
     const { operator, env, writes } = this.#options;
     if (!operator || !canOpenBrowser(env)) return;
     writes()
-      .then(async ({ desk }) => {
+      .then(async (service) => {
         // A write that was asked for with another key is not for the operator's window.
-        const waiting = await desk.list({ name: operator.label, caller: operator });
+        const waiting = await service.list({ name: operator.label, caller: operator });
         if (waiting.some((view) => view.operationId === operationId)) await this.#openWindow('announced', operationId);
       })
       // If the journal has just gone, the page could show nothing either.

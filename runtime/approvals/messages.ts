@@ -15,6 +15,8 @@ const notice = (title: string, text: string): Notice => ({ title, text });
 const en = {
   standing: {
     awaiting_approval: notice('Waiting for approval', 'Nothing has been sent. Approving sends this request, once.'),
+    queued: notice('In the queue', 'Approved, and not sent yet.'),
+    skipped: notice('Left out', 'Nothing was sent.'),
     running: notice('Sending', 'The request is on its way. This page will show the answer.'),
     pending: notice('Accepted', 'The API accepted the request and had not finished with it when last asked.'),
     succeeded: notice('Done', 'The write went through. You can go back to your assistant.'),
@@ -34,8 +36,6 @@ const en = {
   tool: 'Tool',
   request: 'The exact request',
   record: 'The record as it stands',
-  recordIsLate: 'The API is slow to answer, so the record is not shown. Reload to try again.',
-  approvalUsed: 'The same write was approved before, and that approval has been used.',
   reply: 'The API’s reply',
   duplicate: {
     title: 'This may be a duplicate',
@@ -92,6 +92,8 @@ const ptBR: Messages = {
       'Aguardando aprovação',
       'Nada foi enviado. Aprovar envia esta requisição, uma única vez.',
     ),
+    queued: notice('Na fila', 'Aprovada, e ainda não enviada.'),
+    skipped: notice('Não enviada', 'Nada foi enviado.'),
     running: notice('Enviando', 'A requisição está a caminho. Esta página vai mostrar a resposta.'),
     pending: notice('Aceita', 'A API aceitou a requisição e, na última consulta, ainda não a tinha concluído.'),
     succeeded: notice('Concluída', 'A operação foi realizada. Você já pode voltar ao seu assistente.'),
@@ -111,8 +113,6 @@ const ptBR: Messages = {
   tool: 'Ferramenta',
   request: 'A requisição exata',
   record: 'O registro como está agora',
-  recordIsLate: 'A API está demorando, por isso o registro não aparece. Recarregue para tentar de novo.',
-  approvalUsed: 'A mesma operação já foi aprovada antes, e aquela aprovação já foi usada.',
   reply: 'A resposta da API',
   duplicate: {
     title: 'Isto pode ser uma duplicata',

@@ -2,7 +2,8 @@
 import { html } from 'hono/html';
 import type { Caller } from '../core/caller.js';
 import { Refusal } from '../core/result.js';
-import type { Approver, Writes } from '../writes/port.js';
+import type { Approver } from '../writes/port.js';
+import type { WriteService } from '../writes/service.js';
 import { SIGN_IN } from './address.js';
 import { form, type Html } from './html.js';
 import type { Messages } from './messages.js';
@@ -25,7 +26,11 @@ export interface LocalMachine {
 }
 
 /** Only a process that holds the journal can make a ticket. */
-export function localSignIn(machine: LocalMachine, writes: () => Promise<Writes>, { signIn: words }: Messages): SignIn {
+export function localSignIn(
+  machine: LocalMachine,
+  writes: () => Promise<WriteService>,
+  { signIn: words }: Messages,
+): SignIn {
   const { operator, openWindow } = machine;
   const approver = { name: machine.user, caller: operator };
   const spent = new Set<string>();
@@ -53,7 +58,7 @@ export function localSignIn(machine: LocalMachine, writes: () => Promise<Writes>
       });
       app.get(HELLO, async (c) => {
         const waiting = async (): Promise<string[]> =>
-          (await (await writes()).desk.list(approver)).map((it) => it.operationId);
+          (await (await writes()).list(approver)).map((it) => it.operationId);
         const answer = await answerHello(sessions.sealer, c.req.query('question'), waiting);
         return answer ? c.text(answer) : c.notFound();
       });
@@ -72,7 +77,7 @@ const keyField = ({ header, key, secret }: Keys['parts'][number]): Html =>
     autocomplete="${secret ? 'current-password' : 'username'}" autocapitalize="none" spellcheck="false"></label>`;
 
 /** The key is kept, sealed, in the person's own cookie and nowhere else. */
-export function keySignIn(keys: Keys, writes: () => Promise<Writes>, { signIn: words }: Messages): SignIn {
+export function keySignIn(keys: Keys, writes: () => Promise<WriteService>, { signIn: words }: Messages): SignIn {
   async function approverOf(claims: Claims): Promise<Approver | undefined> {
     try {
       const caller = keys.admit(claims)?.caller;
@@ -99,7 +104,7 @@ export function keySignIn(keys: Keys, writes: () => Promise<Writes>, { signIn: w
         const claims = Object.fromEntries(keys.parts.map(({ key }) => [key, given[key] ?? '']));
         const approver = await approverOf(claims);
         // Nothing checks a mistyped token but the write that it is meant to find.
-        const isRight = approver && (!/^[\w-]+$/.test(next) || (await (await writes()).desk.view(next, approver)));
+        const isRight = approver && (!/^[\w-]+$/.test(next) || (await (await writes()).view(next, approver)));
         return isRight ? sessions.start(c, 'keys', claims, next) : sessions.askToSignIn(c, next, words.wrongKey);
       });
     },

@@ -2,13 +2,15 @@
 import { html } from 'hono/html';
 import type { ShownRequest } from '../api/client.js';
 import { formatTime } from '../effects/format.js';
-import type { WriteView } from '../writes/port.js';
+import type { WriteListing, WriteView } from '../writes/port.js';
 import { pathOf, ROOT } from './address.js';
 import { card, type Frame, form, type Html, type Icon, icon, jsonBlock, type Screen, visible } from './html.js';
 import type { Messages, Standing } from './messages.js';
 
 const LOOKS: Record<Standing, { tone: 'good' | 'bad' | 'caution' | 'quiet'; icon: Icon }> = {
   awaiting_approval: { tone: 'caution', icon: 'clock' },
+  queued: { tone: 'quiet', icon: 'clock' },
+  skipped: { tone: 'quiet', icon: 'cross' },
   running: { tone: 'caution', icon: 'clock' },
   pending: { tone: 'caution', icon: 'clock' },
   unknown: { tone: 'caution', icon: 'question' },
@@ -20,12 +22,12 @@ const LOOKS: Record<Standing, { tone: 'good' | 'bad' | 'caution' | 'quiet'; icon
 };
 
 /** A write that the API accepted is not done while its outcome is pending, or has failed. */
-function standingOf({ state, result }: WriteView): Standing {
+function standingOf({ state, outcome }: WriteListing): Standing {
   if (state !== 'succeeded') return state;
-  return result?.outcome === 'pending' ? 'pending' : result?.outcome === 'failed' ? 'declined' : state;
+  return outcome === 'pending' ? 'pending' : outcome === 'failed' ? 'declined' : state;
 }
 
-function badges(view: WriteView, words: Messages): Html {
+function badges(view: WriteListing, words: Messages): Html {
   const standing = standingOf(view);
   const { tone, icon: name } = LOOKS[standing];
   const isRenamed = view.production && view.environment !== 'production';
@@ -38,10 +40,10 @@ function badges(view: WriteView, words: Messages): Html {
 const timeOf = (date: Date, { locale }: Frame): Html =>
   html`<time datetime="${date.toISOString()}">${formatTime(date, locale)}</time>`;
 
-const secondsLeft = ({ expiresAt }: WriteView): number =>
+const secondsLeft = ({ expiresAt }: WriteListing): number =>
   Math.max(0, Math.ceil(((expiresAt?.getTime() ?? 0) - Date.now()) / 1000));
 
-const timeLeft = (view: WriteView, words: Messages): string => words.minutesLeft(Math.ceil(secondsLeft(view) / 60));
+const timeLeft = (view: WriteListing, words: Messages): string => words.minutesLeft(Math.ceil(secondsLeft(view) / 60));
 
 const LIST_REFRESH_SECONDS = 15;
 const UNDER_WAY_REFRESH_SECONDS = 5;
@@ -71,7 +73,7 @@ const dataSection = (title: string, value: unknown): Html | false =>
   value !== null &&
   html`<section><h2>${title}</h2><div class="code scroll" tabindex="0">${jsonBlock(value)}</div></section>`;
 
-function duplicateWarning({ duplicateOf: earlier }: WriteView, frame: Frame): Html | undefined {
+function duplicateWarning({ duplicate: earlier }: WriteView, frame: Frame): Html | undefined {
   const words = frame.words.duplicate;
   return (
     earlier &&
@@ -98,7 +100,7 @@ function decisions(view: WriteView, words: Messages, csrf: string): Html | false
   const choice = (action: string, label: string, className = ''): Html =>
     form(
       `${pathOf(view.operationId)}/${action}`,
-      { csrf, warnedOf: view.duplicateOf?.operationId },
+      { csrf, seen: view.seen },
       html`<button class="${className}">${label}</button>`,
     );
   if (view.state === 'unknown') {
@@ -110,7 +112,7 @@ function decisions(view: WriteView, words: Messages, csrf: string): Html | false
     view.state === 'awaiting_approval' &&
     html`<footer class="decide">
       <label class="aside">${timeLeft(view, words)}<progress max="${lifetime}" value="${secondsLeft(view)}"></progress></label>
-      ${choice('reject', words.reject)}${choice('approve', words.approve, view.duplicateOf ? 'primary risky' : 'primary')}
+      ${choice('reject', words.reject)}${choice('approve', words.approve, view.duplicate ? 'primary risky' : 'primary')}
     </footer>`
   );
 }
@@ -137,7 +139,6 @@ interface Surroundings {
   csrf: string;
   /** How many other writes wait for this person. */
   others: number;
-  recordIsLate?: boolean;
 }
 
 export function writeScreen(frame: Frame, view: WriteView, page: Surroundings): Screen {
@@ -152,14 +153,12 @@ export function writeScreen(frame: Frame, view: WriteView, page: Surroundings): 
         <h1>${visible(view.effect)}</h1>
         ${isWaiting ? html`<p class="lead">${words.standing.awaiting_approval.text}</p>` : outcome(view, words)}
         ${isWaiting && duplicateWarning(view, frame)}
-        ${isWaiting && view.approvalUsed && !view.duplicateOf && html`<p class="callout caution">${words.approvalUsed}</p>`}
         ${requestSection(view.request, words)}
       </div>
       <div>
         <div class="content rest">
           ${dataSection(words.reply, view.result?.data)}
           ${dataSection(words.record, view.record)}
-          ${page.recordIsLate && html`<p class="aside">${words.recordIsLate}</p>`}
           ${particulars(view, frame)}
         </div>
         ${decisions(view, words, page.csrf)}
@@ -168,9 +167,9 @@ export function writeScreen(frame: Frame, view: WriteView, page: Surroundings): 
     <p class="below"><code>${view.operationId}</code>${page.others > 0 && html`<a href="${ROOT}">${words.others(page.others)}${icon('arrow')}</a>`}</p>`,
   };
 }
-export function listScreen(frame: Frame, views: WriteView[]): Screen {
+export function listScreen(frame: Frame, views: WriteListing[]): Screen {
   const { words } = frame;
-  const item = (view: WriteView): Html => html`<li><a href="${pathOf(view.operationId)}">
+  const item = (view: WriteListing): Html => html`<li><a href="${pathOf(view.operationId)}">
     <div>
       ${badges(view, words)}
       <strong>${visible(view.effect)}</strong>

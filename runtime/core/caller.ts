@@ -16,11 +16,6 @@ export interface Credential {
   tokens?: Record<string, string>;
 }
 
-export type CredentialSource = (() => Promise<Credential>) & Credential;
-
-export const fixedCredential = (credential: Credential): CredentialSource =>
-  Object.assign(async () => credential, credential);
-
 /** The operator and all OAuth callers are one account, whatever their tokens. */
 export const SHARED_ACCOUNT = 'shared';
 
@@ -32,7 +27,7 @@ export interface Caller {
   label: string;
   /** Whose writes count as one another's repeats: `SHARED_ACCOUNT`, or the `id` of a caller who brings a key. */
   account: string;
-  credential: CredentialSource;
+  credential(): Promise<Credential>;
   /** The scopes of the caller's OAuth token. Absent where the API alone decides what is allowed. */
   scopes?: ReadonlySet<string>;
   /** How to mend a missing or refused credential, where it does not come from the environment. */
@@ -65,13 +60,14 @@ function idOf(api: ApiSettings, credential: Credential): string {
 
 /** A caller who is known by a credential, as the operator is. Its id is worked out only when something asks for it. */
 export class CredentialHolder implements Caller {
-  readonly credential: CredentialSource;
+  protected readonly held: Credential;
+  readonly credential = async (): Promise<Credential> => this.held;
   protected readonly api: ApiSettings;
   #id: string | undefined;
 
   constructor(api: ApiSettings, credential: Credential) {
     this.api = api;
-    this.credential = fixedCredential(credential);
+    this.held = credential;
   }
 
   get account(): string {
@@ -79,18 +75,18 @@ export class CredentialHolder implements Caller {
   }
 
   get id(): string {
-    this.#id ??= idOf(this.api, this.credential);
+    this.#id ??= idOf(this.api, this.held);
     return this.#id;
   }
 
   /** A user name is never shown, since many APIs put their secret key there. */
   get label(): string {
-    if (isEmpty(this.credential)) return 'anonymous';
+    if (isEmpty(this.held)) return 'anonymous';
     return this.shownId() ?? `key ${this.id.slice(0, 8)}`;
   }
 
   protected shownId(): string | undefined {
-    return provableClientId(this.api, this.credential);
+    return provableClientId(this.api, this.held);
   }
 
   /** Whoever sets the environment also holds the journal, so there is nothing to prove. */

@@ -53,7 +53,7 @@ class KeyHolder extends CredentialHolder {
 
   /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
   async #isProved(): Promise<boolean> {
-    const { api, credential } = this;
+    const { api, held: credential } = this;
     const clientId = provableClientId(api, credential);
     if (!clientId) return !isEmpty(credential);
     const vouchedFor = (await this.#client.identify(this)).clientId === clientId;

@@ -2,8 +2,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { within } from '../core/async.js';
 import type { Catalog } from '../core/declaration/catalog.js';
+import type { WriteState } from '../journal/tables.js';
 import type { CallReport } from '../tools/registry.js';
-import type { WriteState } from '../writes/port.js';
 
 export type JournalState = 'up' | 'down' | 'unused';
 

@@ -1,7 +1,7 @@
 // Callers who sign in with OAuth. Their token says who they are and what they may do, and goes no further.
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { type Caller, type Credential, digest, fixedCredential, neededScopes, SHARED_ACCOUNT } from '../core/caller.js';
+import { type Caller, type Credential, digest, neededScopes, SHARED_ACCOUNT } from '../core/caller.js';
 import type { Catalog } from '../core/declaration/catalog.js';
 import type { Log } from '../core/log.js';
 import type { Access, Authenticated } from './access.js';
@@ -63,7 +63,7 @@ export function createResourceServer({
     id: digest('account', claims.iss, claims.sub),
     label: [claims.email, claims.preferred_username].find(isText) ?? String(claims.sub),
     account: SHARED_ACCOUNT,
-    credential: fixedCredential(credential),
+    credential: async () => credential,
     prove: async () => {},
   });
 

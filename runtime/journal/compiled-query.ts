@@ -1,5 +1,5 @@
 import { type Compilable, type Kysely, type RawBuilder, sql } from 'kysely';
-import type { Statement, Transaction } from './driver.js';
+import type { Statement, Transaction } from './store.js';
 import type { Tables } from './tables.js';
 
 type Slots<Values> = { [Name in keyof Values]: RawBuilder<Values[Name]> };

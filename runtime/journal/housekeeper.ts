@@ -12,22 +12,17 @@ const TICK_MS = LEASE_MS / 6;
 const SWEEP_MS = 60_000;
 const PAGE = 200;
 
-type Lease = Pick<WriteRow, 'id' | 'partition' | 'revision'>;
+type Lease = Pick<WriteRow, 'id' | 'revision'>;
 
 /** Ends a write's approval or lease if that is due, and gives the write as it then stands. */
-export type Lapse = (tx: Transaction, partition: string, id: string) => Promise<Pick<WriteRow, 'due_at'> | undefined>;
+export type Lapse = (tx: Transaction, id: string) => Promise<Pick<WriteRow, 'due_at'> | undefined>;
 
 const extendLease = command<Lease & { due_at: number }>((db, { id, revision, due_at }) =>
   db.updateTable('opuntia_writes').set({ due_at }).where('id', '=', id).where('revision', '=', revision),
 );
 
-const dueWrites = query<{ now: number }, Pick<WriteRow, 'id' | 'partition'>>((db, { now }) =>
-  db
-    .selectFrom('opuntia_writes')
-    .select(['id', 'partition'])
-    .where('due_at', '<=', now)
-    .orderBy('due_at')
-    .limit(sql.lit(PAGE)),
+const dueWrites = query<{ now: number }, Pick<WriteRow, 'id'>>((db, { now }) =>
+  db.selectFrom('opuntia_writes').select('id').where('due_at', '<=', now).orderBy('due_at').limit(sql.lit(PAGE)),
 );
 
 const deleteWrite = [
@@ -38,20 +33,16 @@ const deleteWrite = [
 
 /** Lapses the approvals and leases that nobody has looked at, and deletes settled writes past their retention. */
 export async function sweep(journal: Journal, lapse: Lapse, signal?: AbortSignal): Promise<void> {
-  while (!signal?.aborted) {
-    const due = await journal.transact('sweep', (tx) => dueWrites(tx, { now: tx.now }));
-    // One partition at a time, so that a sweep never takes all of a pool's connections.
-    for (const partition of new Set(due.map((row) => row.partition))) {
-      await journal.transact(partition, async (tx) => {
-        for (const { id } of due.filter((row) => row.partition === partition)) {
-          // Only a settled write is still due once it has lapsed.
-          const dueAt = (await lapse(tx, partition, id))?.due_at ?? Number.POSITIVE_INFINITY;
-          if (dueAt <= tx.now) for (const remove of deleteWrite) await remove(tx, { id });
-        }
-      });
+  const sweepPage = async (tx: Transaction): Promise<boolean> => {
+    const due = await dueWrites(tx, { now: tx.now });
+    for (const { id } of due) {
+      // Only a settled write is still due once it has lapsed.
+      const dueAt = (await lapse(tx, id))?.due_at ?? Number.POSITIVE_INFINITY;
+      if (dueAt <= tx.now) for (const remove of deleteWrite) await remove(tx, { id });
     }
-    if (due.length < PAGE) return;
-  }
+    return due.length === PAGE;
+  };
+  while (!signal?.aborted && (await journal.transact(sweepPage)));
 }
 
 /** Runs `task` now and then, never twice at once, and gives the function that stops it. */
@@ -79,8 +70,8 @@ export class Housekeeper {
 
   constructor(journal: Journal, log: Log, lapse: Lapse) {
     this.#log = log;
-    const renew = ({ partition, id, revision }: Lease): Promise<number> =>
-      journal.transact(partition, (tx) => extendLease(tx, { partition, id, revision, due_at: tx.now + LEASE_MS }));
+    const renew = ({ id, revision }: Lease): Promise<number> =>
+      journal.transact((tx) => extendLease(tx, { id, revision, due_at: tx.now + LEASE_MS }));
     const warn = (error: unknown): void => log.warn({ error: messageOf(error) }, 'journal sweep failed');
     this.#stops = [
       // A lease that cannot be renewed runs out, and the write is unknown until its result is recorded.

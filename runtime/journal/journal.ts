@@ -30,12 +30,13 @@ async function driverFor(store: string): Promise<Driver> {
   }
 }
 
-/** An open journal. Work that waits for the same lock shares one transaction, and so one flush to disk. */
+/** An open journal. Work that waits for its lock shares one transaction, and so one flush to disk. */
 export class Journal {
   readonly cipher: Cipher;
   readonly #driver: Driver;
   readonly #id: string;
-  readonly #queues = new Map<string, { jobs: Job[]; drained: Promise<void> }>();
+  readonly #jobs: Job[] = [];
+  #draining: Promise<void> | undefined;
   /** What a caller is given for a fault. */
   #errorFor = (fault: JournalFault): Error => fault;
 
@@ -49,9 +50,8 @@ export class Journal {
   static async open(store: string, options: KeyOptions = {}): Promise<Journal> {
     const driver = await driverFor(store);
     try {
-      const lock = driver.lockOf('set-up');
-      const { journal_id } = await driver.transact(lock, migrate);
-      return new Journal(driver, journal_id, await driver.transact(lock, (tx) => loadCipher(tx, store, options)));
+      const { journal_id } = await driver.transact(migrate);
+      return new Journal(driver, journal_id, await driver.transact((tx) => loadCipher(tx, store, options)));
     } catch (error) {
       await driver.close();
       throw faultOf(driver, error);
@@ -68,30 +68,27 @@ export class Journal {
     return journal;
   }
 
-  /** Runs `work` alone in its partition, and resolves once that is durable. Rejects with a `JournalFault`. */
-  transact<T>(partition: string, work: Work<T>): Promise<T> {
+  /** Runs `work` alone, among all processes, and resolves once that is durable. Rejects with a `JournalFault`. */
+  transact<T>(work: Work<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      const lock = this.#driver.lockOf(partition);
-      const queue = this.#queues.get(lock);
-      const jobs = queue?.jobs ?? [];
-      jobs.push({ work, resolve, reject });
-      if (!queue) this.#queues.set(lock, { jobs, drained: this.#drain(lock, jobs) });
+      this.#jobs.push({ work, resolve, reject });
+      this.#draining ??= this.#drain(this.#jobs);
     });
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#queues.values()].map(({ drained }) => drained));
+    await this.#draining;
     await this.#driver.close();
   }
 
-  async #drain(lock: string, jobs: Job[]): Promise<void> {
+  async #drain(jobs: Job[]): Promise<void> {
     do {
       // A commit costs as much as a write, so calls that are being read just now get the time to join it.
       for (let turn = 0; turn < GATHERING_TURNS; turn++) await nextTurn();
       let group: Job[] | undefined;
       try {
         // The group is taken once the lock is held, so that work which came during the wait joins it.
-        const results = await this.#driver.transact(lock, (tx) => {
+        const results = await this.#driver.transact((tx) => {
           group = jobs.splice(0, MAX_GROUP);
           return this.#runAll(tx, group);
         });
@@ -100,7 +97,7 @@ export class Journal {
         for (const job of group ?? jobs.splice(0)) job.reject(this.#errorFor(faultOf(this.#driver, error)));
       }
     } while (jobs.length > 0);
-    this.#queues.delete(lock);
+    this.#draining = undefined;
   }
 
   async #runAll(tx: Transaction, group: Job[]): Promise<unknown[]> {
@@ -113,6 +110,3 @@ export class Journal {
     return results;
   }
 }
-
-export const openJournal = async (store: string): Promise<Journal & { keyIsBare: boolean }> =>
-  Object.assign(await Journal.open(store), { keyIsBare: false });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Transaction } from './driver.js';
-import { JournalFault } from './fault.js';
 import { readMeta } from './queries.js';
+import type { Transaction } from './store.js';
+import { JournalFault } from './store.js';
 import type { MetaRow } from './tables.js';
 
 const META =
@@ -27,6 +27,52 @@ const STEPS: string[][] = [
       write_id text not null, revision integer not null, at bigint not null, state text not null,
       cause text not null, actor text, primary key (write_id, revision))`,
   ],
+  [
+    'alter table opuntia_meta add column days_seen text',
+    ...['twins', 'repeats', 'open'].map((name) => `drop index opuntia_writes_${name}`),
+    ...[
+      'drop column guards',
+      'drop column owner',
+      'rename column guard_until to effect_at',
+      'rename column partition to former_partition',
+      "add column partition text not null default ''",
+      "add column account text not null default ''",
+      'add column listed integer not null default 1',
+      ...['position', 'claimed_at', 'secrets_until'].map((name) => `add column ${name} bigint`),
+      ...['similar_key', 'removal_key', 'request_key', 'approval_id'].map((name) => `add column ${name} text`),
+      ...['amount', 'currency', 'shown', 'before', 'secrets'].map((name) => `add column ${name} text`),
+    ].map((change) => `alter table opuntia_writes ${change}`),
+    ...[
+      'identical on opuntia_writes (fingerprint, effect_at)',
+      'similar on opuntia_writes (similar_key, effect_at) where similar_key is not null',
+      'removals on opuntia_writes (removal_key, effect_at) where removal_key is not null',
+      'listed on opuntia_writes (partition, id) where listed = 1',
+      'listed_by_tool on opuntia_writes (partition, tool, id) where listed = 1',
+      'plan on opuntia_writes (approval_id, position) where position is not null',
+      'secrets on opuntia_writes (secrets_until) where secrets_until is not null',
+      "former on opuntia_writes (former_partition, partition) where former_partition <> ''",
+      `open on opuntia_writes (partition, state, id)
+        where state = 'awaiting_approval' or state = 'running' or state = 'unknown'`,
+    ].map((index) => `create index opuntia_writes_${index}`),
+    `create table opuntia_approvals (
+      id text primary key, partition text not null, kind text not null, state text not null, bytes bigint not null,
+      created_at bigint not null, expires_at bigint not null, due_at bigint not null, decided_by text,
+      fingerprint text, lease_until bigint, summary text, draft text)`,
+    'create index opuntia_approvals_open on opuntia_approvals (partition, state, expires_at)',
+    'create index opuntia_approvals_due on opuntia_approvals (due_at)',
+    "update opuntia_writes set approval_id = id where state = 'awaiting_approval'",
+    `insert into opuntia_approvals (id, partition, kind, state, bytes, created_at, expires_at, due_at)
+      select id, '', 'write', 'waiting', 0, created_at, due_at, due_at + 7776000000
+      from opuntia_writes where state = 'awaiting_approval'`,
+    `create table opuntia_spending (
+      account text not null, tool text not null, minute bigint not null, currency text not null, total text not null,
+      spent text not null, primary key (account, tool, currency, minute))`,
+    'create index opuntia_spending_minute on opuntia_spending (minute)',
+    `create table opuntia_grants (
+      id text primary key, sealed text not null, revision integer not null, refreshing_until bigint,
+      updated_at bigint not null)`,
+    'create table opuntia_spent_tokens (id text primary key, expires_at bigint not null)',
+  ],
 ];
 
 export function refuseNewerFormat({ format }: MetaRow): void {
@@ -39,7 +85,7 @@ export function refuseNewerFormat({ format }: MetaRow): void {
 export async function migrate(tx: Transaction): Promise<MetaRow> {
   await tx.run({ sql: META, parameters: [] });
   const [found] = await readMeta(tx, {});
-  const meta = found ?? { format: 0, journal_id: randomUUID(), data_key: null };
+  const meta = found ?? ({ format: 0, journal_id: randomUUID(), data_key: null } as MetaRow);
   refuseNewerFormat(meta);
   if (meta.format === STEPS.length) return meta;
 

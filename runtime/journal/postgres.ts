@@ -14,7 +14,7 @@ const BEGIN = `
 
 const LOCK = `
   select (extract(epoch from clock_timestamp()) * 1000)::bigint as now
-  from pg_advisory_xact_lock(hashtextextended($1, 0))`;
+  from pg_advisory_xact_lock(hashtextextended(concat('opuntia:', current_schema()), 0))`;
 
 /** By SQLSTATE. */
 const REASONS: Record<string, FaultReason> = {
@@ -46,17 +46,16 @@ export function postgresDriver(url: string): Driver {
   const builder = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
 
   return {
-    lockOf: (partition) => `opuntia:${partition}`,
     reasonOf: (error) => REASONS[codeOf(error)] ?? 'unavailable',
     close: () => pool.end(),
 
-    async transact<T>(lock: string, work: Work<T>): Promise<T> {
+    async transact<T>(work: Work<T>): Promise<T> {
       const client = await pool.connect();
       const query = ({ sql, parameters }: Statement): Promise<pg.QueryResult> => client.query(sql, [...parameters]);
       try {
         await client.query(BEGIN);
         const result = await work({
-          now: (await client.query(LOCK, [lock])).rows[0].now,
+          now: (await client.query(LOCK)).rows[0].now,
           builder,
           rows: async (statement) => (await query(statement)).rows,
           run: async (statement) => (await query(statement)).rowCount ?? 0,

@@ -1,59 +1,50 @@
-// Every statement that the journal runs, for both stores. Each one is answered from an index.
-import { sql } from 'kysely';
+// The statements of the write machine and its guard, for both stores. Each one is answered from an index.
+import { type Kysely, type SelectQueryBuilder, sql } from 'kysely';
 import { command, pick, query } from './compiled-query.js';
-import type { EventRow, MetaRow, WriteRow } from './tables.js';
+import type { ApprovalRow, EventRow, MetaRow, Payload, Tables, WholeWrite, WriteRow } from './tables.js';
 
+// biome-ignore format: one line for each group of columns.
 const FIXED = [
-  'id',
-  'partition',
-  'api',
-  'environment',
-  'caller',
-  'tool',
-  'fingerprint',
-  'guards',
-  'created_at',
-  'summary',
+  'id', 'partition', 'account', 'former_partition', 'api', 'environment', 'caller', 'tool', 'created_at',
+  'fingerprint', 'similar_key', 'removal_key', 'request_key', 'approval_id', 'position', 'listed',
 ] as const;
 
+// biome-ignore format: as above.
 const CHANGING = [
-  'state',
-  'revision',
-  'attempt',
-  'owner',
-  'guard_until',
-  'due_at',
-  'duplicate_of',
-  'approved_by',
-  'sent_at',
-  'updated_at',
-  'outcome',
-  'request',
-  'result',
+  'state', 'revision', 'attempt', 'effect_at', 'due_at', 'sent_at', 'claimed_at', 'updated_at',
+  'duplicate_of', 'approved_by', 'outcome', 'amount', 'currency', 'secrets_until', 'summary',
 ] as const;
 
-export const PAGE = 200;
+const PAYLOAD = ['shown', 'request', 'result', 'before', 'secrets'] as const;
+
+/** The `effect_at` of a write that waits, and of one in doubt. */
+export const WAITING = Number.MAX_SAFE_INTEGER;
+export const IN_DOUBT = WAITING - 1;
+
+const PAGE = sql.lit(200);
+const LATEST = sql.lit(16);
 
 // A partial index serves only a query that has its condition as a literal.
-const guarding = sql<boolean>`guards = 1`;
-const page = sql.lit(PAGE);
+const isOpen = sql<boolean>`(state = 'awaiting_approval' or state = 'running' or state = 'unknown')`;
+const isFormer = sql<boolean>`former_partition <> ''`;
+
+export const selectWrites = (db: Kysely<Tables>): SelectQueryBuilder<Tables, 'opuntia_writes', WriteRow> =>
+  db.selectFrom('opuntia_writes').select([...FIXED, ...CHANGING]);
 
 export const readMeta = query<object, MetaRow>((db) => db.selectFrom('opuntia_meta').selectAll());
 
-export const insertWrite = command<WriteRow>((db, row) =>
-  db.insertInto('opuntia_writes').values(pick(row, [...FIXED, ...CHANGING])),
+export const insertWrite = command<WholeWrite>((db, row) =>
+  db.insertInto('opuntia_writes').values(pick(row, [...FIXED, ...CHANGING, ...PAYLOAD])),
 );
 
-export const updateWrite = command<WriteRow>((db, row) =>
+/** A column of the payload stays as it is for a null, and is erased for an empty text. */
+export const updateWrite = command<WholeWrite>((db, row) =>
   db
     .updateTable('opuntia_writes')
     .set(pick(row, CHANGING))
+    .set(Object.fromEntries(PAYLOAD.map((name) => [name, sql`nullif(coalesce(${row[name]}, ${sql.ref(name)}), '')`])))
     .where('id', '=', row.id)
     .where(sql<number>`revision + 1`, '=', row.revision),
-);
-
-export const extendLease = command<Pick<WriteRow, 'id' | 'revision' | 'due_at'>>((db, { id, revision, due_at }) =>
-  db.updateTable('opuntia_writes').set({ due_at }).where('id', '=', id).where('revision', '=', revision),
 );
 
 export const insertEvent = command<EventRow>((db, event) =>
@@ -67,96 +58,98 @@ export const pointRequestId = command<{ key: string; write_id: string }>((db, { 
     .onConflict((conflict) => conflict.column('key').doUpdateSet({ write_id })),
 );
 
-export const writeById = query<{ id: string }, WriteRow>((db, { id }) =>
-  db.selectFrom('opuntia_writes').selectAll().where('id', '=', id),
+export const idByRequestId = query<{ key: string }, { write_id: string }>((db, { key }) =>
+  db.selectFrom('opuntia_request_ids').select('write_id').where('key', '=', key),
 );
 
-export const writeByRequestId = query<{ key: string }, WriteRow>((db, { key }) =>
-  db
-    .selectFrom('opuntia_request_ids')
-    .innerJoin('opuntia_writes', 'id', 'write_id')
-    .selectAll('opuntia_writes')
-    .where('key', '=', key),
+export const writeById = query<{ id: string }, WriteRow>((db, { id }) => selectWrites(db).where('id', '=', id));
+
+export const payloadById = query<{ id: string }, Payload>((db, { id }) =>
+  db.selectFrom('opuntia_writes').select(PAYLOAD).where('id', '=', id),
 );
 
-/** The unsettled ones first, then the latest successes. */
-export const twins = query<{ fingerprint: string; now: number }, WriteRow>((db, { fingerprint, now }) =>
-  db
-    .selectFrom('opuntia_writes')
-    .selectAll()
-    .where(guarding)
-    .where('fingerprint', '=', fingerprint)
-    .where('guard_until', '>', now)
-    .orderBy('guard_until', 'desc')
-    .limit(sql.lit(8)),
+/** The open ones first, then the latest successes. Another account's count only while they are in doubt. */
+export const identicalWrites = query<{ fingerprint: string; account: string; since: number }, WriteRow>((db, given) =>
+  selectWrites(db)
+    .where('fingerprint', '=', given.fingerprint)
+    .where('effect_at', '>', sql.lit(0))
+    .where(
+      sql<boolean>`(account in (${given.account}, '') or (effect_at + 0 = ${sql.lit(IN_DOUBT)} and sent_at > ${given.since}))`,
+    )
+    .orderBy('effect_at', 'desc')
+    .limit(LATEST),
 );
 
-export const spentApproval = query<{ fingerprint: string }, { id: string }>((db, { fingerprint }) =>
-  db
-    .selectFrom('opuntia_writes')
-    .select('id')
-    .where(guarding)
-    .where('fingerprint', '=', fingerprint)
-    .where('approved_by', 'is not', null)
-    .orderBy('guard_until', 'desc')
-    .limit(sql.lit(1)),
+export const openWrites = query<Pick<WriteRow, 'partition' | 'state'>, WriteRow>((db, { partition, state }) =>
+  selectWrites(db)
+    .where(isOpen)
+    .where('partition', '=', partition)
+    .where('state', '=', state)
+    .where(sql<boolean>`(position is null or state <> 'awaiting_approval')`)
+    .orderBy('id', 'desc')
+    .limit(PAGE),
 );
-
-export const repeatsOf = query<{ id: string }, WriteRow>((db, { id }) =>
-  db.selectFrom('opuntia_writes').selectAll().where('duplicate_of', '=', id),
-);
-
-const inOpenState = (state: WriteRow['state']): ReturnType<typeof query<{ partition: string }, WriteRow>> =>
-  query((db, { partition }) =>
-    db
-      .selectFrom('opuntia_writes')
-      .selectAll()
-      .where('partition', '=', partition)
-      .where('state', '=', sql.lit(state))
-      .orderBy('id', 'desc')
-      .limit(page),
-  );
-
-export const openWrites = [inOpenState('awaiting_approval'), inOpenState('running'), inOpenState('unknown')];
 
 export const openPartitions = query<object, { partition: string }>((db) =>
+  db.selectFrom('opuntia_writes').select('partition').distinct().where(isOpen),
+);
+
+export const anyFormerWrite = query<object, { id: string }>((db) =>
+  db.selectFrom('opuntia_writes').select('id').where(isFormer).orderBy('former_partition').limit(sql.lit(1)),
+);
+
+export const formerPartitionsInDoubt = query<object, Pick<WriteRow, 'former_partition'>>((db) =>
   db
     .selectFrom('opuntia_writes')
-    .select('partition')
+    .select('former_partition')
     .distinct()
-    .where(sql<boolean>`(state = 'awaiting_approval' or state = 'running' or state = 'unknown')`),
+    .where(isOpen)
+    .where(sql<boolean>`length(former_partition) > 0`)
+    .limit(LATEST),
 );
 
-export const countAwaiting = query<{ partition: string; now: number }, { count: number }>((db, { partition, now }) =>
+export const adoptWrites = command<Pick<WriteRow, 'former_partition' | 'partition' | 'account'>>((db, keys) =>
   db
-    .selectFrom('opuntia_writes')
-    .select(sql<number>`count(*)`.as('count'))
+    .updateTable('opuntia_writes')
+    .set(pick(keys, ['partition', 'account']))
+    .where(isFormer)
+    .where('former_partition', '=', keys.former_partition)
+    .where('partition', '=', sql.lit('')),
+);
+
+// biome-ignore format: as above.
+const APPROVAL = [
+  'id', 'partition', 'kind', 'state', 'bytes', 'created_at', 'expires_at', 'due_at', 'decided_by',
+  'fingerprint', 'lease_until', 'summary',
+] as const;
+
+export type Approval = Omit<ApprovalRow, 'draft'>;
+
+export const selectApprovals = (db: Kysely<Tables>): SelectQueryBuilder<Tables, 'opuntia_approvals', Approval> =>
+  db.selectFrom('opuntia_approvals').select(APPROVAL);
+
+/** Inserts it, or replaces the draft that it was. */
+export const putApproval = command<ApprovalRow>((db, row) => {
+  const values = pick(row, [...APPROVAL, 'draft']);
+  return db
+    .insertInto('opuntia_approvals')
+    .values(values)
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(values));
+});
+
+export const decideApproval = command<Pick<ApprovalRow, 'id' | 'state' | 'decided_by'>>(
+  (db, { id, state, decided_by }) =>
+    db.updateTable('opuntia_approvals').set({ state, decided_by }).where('id', '=', id),
+);
+
+export const waitingLoad = query<
+  Pick<ApprovalRow, 'partition' | 'state' | 'expires_at'>,
+  { count: number; bytes: number }
+>((db, { partition, state, expires_at }) =>
+  db
+    .selectFrom('opuntia_approvals')
+    .select([sql<number>`count(*)`.as('count'), sql<number>`cast(coalesce(sum(bytes), 0) as bigint)`.as('bytes')])
     .where('partition', '=', partition)
-    .where('state', '=', sql.lit('awaiting_approval'))
-    // The plus keeps the planner off the index of due times, which has every caller's rows.
-    .where(sql<number>`due_at + 0`, '>', now),
-);
-
-export const dueWrites = query<{ now: number }, Pick<WriteRow, 'id' | 'partition'>>((db, { now }) =>
-  db.selectFrom('opuntia_writes').select(['id', 'partition']).where('due_at', '<=', now).orderBy('due_at').limit(page),
-);
-
-export const deleteWrite = [
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_request_ids').where('write_id', '=', id)),
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_events').where('write_id', '=', id)),
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_writes').where('id', '=', id)),
-];
-
-export const writesAfter = query<{ id: string }, WriteRow>((db, { id }) =>
-  db.selectFrom('opuntia_writes').selectAll().where('id', '>', id).orderBy('id').limit(page),
-);
-
-export const eventsBetween = query<{ after: string; last: string }, EventRow>((db, { after, last }) =>
-  db
-    .selectFrom('opuntia_events')
-    .selectAll()
-    .where('write_id', '>', after)
-    .where('write_id', '<=', last)
-    .orderBy('write_id')
-    .orderBy('revision'),
+    .where('state', '=', state)
+    .where('expires_at', '>', expires_at),
 );

@@ -104,10 +104,9 @@ export function sqliteDriver(path: string): Driver {
   }
 
   return {
-    lockOf: () => '',
     reasonOf,
 
-    async transact<T>(_lock: string, work: Work<T>): Promise<T> {
+    async transact<T>(work: Work<T>): Promise<T> {
       database ??= await connect(path);
       inode ??= inodeOf(path);
       // SQLite would go on writing to a file that has lost its name, where no other process would see the writes.

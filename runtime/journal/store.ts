@@ -42,10 +42,8 @@ export type Work<T> = (tx: Transaction) => Promise<T>;
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface Driver {
-  /** The lock that covers a partition. Transactions under one lock run one at a time, across all processes. */
-  lockOf(partition: string): string;
-  /** Resolves once the work is durable. */
-  transact<T>(lock: string, work: Work<T>): Promise<T>;
+  /** Runs one at a time, among all processes. Resolves once the work is durable. */
+  transact<T>(work: Work<T>): Promise<T>;
   reasonOf(error: unknown): FaultReason;
   close(): Promise<void>;
 }

@@ -137,7 +137,18 @@ export function operationCall(
   if (cookies) args.cookies = cookies;
   if (body !== undefined && (body !== null || tool.inputSchema.properties?.body)) args.body = body;
   const requestId = requestIdOf(values, messages);
-  return { tool, args, controls: { confirmed: confirm, requestId, expectedVersion, repeatOf, fields } };
+  return {
+    tool,
+    args,
+    controls: {
+      confirmed: confirm,
+      requestId,
+      idempotencyKey: values.idempotency_key,
+      expectedVersion,
+      repeatOf,
+      fields,
+    },
+  };
 }
 
 const PARTS = ['query', 'headers', 'cookies', 'body'];

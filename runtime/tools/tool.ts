@@ -6,7 +6,8 @@ import type { CompiledApi, ListedTool } from '../core/declaration/catalog.js';
 import type { JsonObject } from '../core/json.js';
 import type { Log } from '../core/log.js';
 import type { ToolResult } from '../core/result.js';
-import type { CallContext, Question, Writes } from '../writes/port.js';
+import type { CallContext, Question } from '../writes/port.js';
+import type { WriteService } from '../writes/service.js';
 import { argumentParser, type Values } from './arguments.js';
 import { MESSAGES, type Messages } from './messages.js';
 import type { Operations } from './operations.js';
@@ -20,7 +21,7 @@ export interface Services {
   log: Log;
   env: NodeJS.ProcessEnv;
   /** Loaded on the first write, so that a read never opens the journal. */
-  writes(): Promise<Writes>;
+  writes(): Promise<WriteService>;
 }
 
 export type ToolAnswer = ToolResult | { question: Question };

@@ -1,34 +1,45 @@
-import { openExistingJournal } from '../journal/existing.js';
-import { findUndecided } from '../journal/ledger.js';
-import { openPartitions, writeById } from '../journal/queries.js';
-import type { WriteRow } from '../journal/tables.js';
-import { type Decided, reject, settleByHand } from './decisions.js';
-import type { JournalAdmin, WriteView } from './port.js';
-import { describe } from './view.js';
+import { Journal } from '../journal/journal.js';
+import { openPartitions } from '../journal/queries.js';
+import { reject, settleByHand } from './approve.js';
+import { findWrite } from './machine.js';
+import type { WriteListing, WriteView } from './port.js';
+import { listUndecided, loadView } from './report.js';
 
-/** Throws a `UsageError` where there is no journal, or it cannot be used. */
-export async function openJournalAdmin(store: string): Promise<JournalAdmin> {
-  const journal = await openExistingJournal(store);
+/** A whole journal, as its operator sees it with no API and no credential. It can send nothing. */
+export class JournalAdmin {
+  constructor(readonly journal: Journal) {}
 
-  async function withWrite(id: string, act: (row: WriteRow) => Promise<Decided>): Promise<WriteView | undefined> {
-    const [row] = await journal.transact('admin', (tx) => writeById(tx, { id }));
-    return row && describe(journal, (await act(row)).row);
+  async secret(purpose: string): Promise<Buffer> {
+    return this.journal.cipher.secret(purpose);
   }
 
-  return {
-    secret: async (purpose) => journal.cipher.secret(purpose),
-    close: journal.close,
-    reject: (id, actor) => withWrite(id, (row) => reject(journal, row, { cause: 'command', actor })),
-    settle: (id, state, actor) =>
-      withWrite(id, (row) => settleByHand(journal, row, state, { cause: 'command', actor })),
+  /** The writes of every caller that are awaiting approval or unknown, newest first. */
+  async waiting(): Promise<WriteListing[]> {
+    const partitions = await this.journal.transact((tx) => openPartitions(tx, {}));
+    const lists = await Promise.all(partitions.map(({ partition }) => listUndecided(this.journal, partition)));
+    return lists.flat().sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
+  }
 
-    async waiting(): Promise<WriteView[]> {
-      const views: WriteView[] = [];
-      for (const { partition } of await journal.transact('admin', (tx) => openPartitions(tx, {}))) {
-        const rows = await journal.transact(partition, (tx) => findUndecided(tx, partition));
-        views.push(...(await Promise.all(rows.map((row) => describe(journal, row)))));
-      }
-      return views.sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
-    },
-  };
+  async view(id: string): Promise<WriteView | undefined> {
+    const row = await this.journal.transact((tx) => findWrite(tx, id));
+    return row && loadView(this.journal, row);
+  }
+
+  async reject(id: string, actor: string): Promise<WriteView | undefined> {
+    await reject(this.journal, id, { cause: 'command', actor });
+    return this.view(id);
+  }
+
+  async settle(id: string, state: 'succeeded' | 'failed', actor: string): Promise<WriteView | undefined> {
+    await settleByHand(this.journal, id, state, { cause: 'command', actor });
+    return this.view(id);
+  }
+
+  close(): Promise<void> {
+    return this.journal.close();
+  }
 }
+
+/** Throws a `UsageError` where there is no journal, or it cannot be used. */
+export const openJournalAdmin = async (store: string): Promise<JournalAdmin> =>
+  new JournalAdmin(await Journal.openExisting(store));

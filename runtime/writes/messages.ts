@@ -1,5 +1,4 @@
 import type { Language } from '../core/declaration/api.js';
-import type { FaultReason } from '../journal/fault.js';
 
 const en = {
   idempotencyKey: 'idempotency_warning',
@@ -7,47 +6,52 @@ const en = {
     'The API is not known to honour idempotency keys on this operation, so it is never retried automatically. ' +
     'Only repeats made through this server are guarded against.',
   production: 'WARNING: PRODUCTION. This changes real data.',
-  notGiven: '(not given)',
-  previewNext: 'Nothing was sent. To run it, repeat the call with confirm: true and this version as expectedVersion.',
+  previewNext:
+    'This call sent nothing. To run it, repeat the call with confirm: true and this version as expectedVersion.',
   previewApproval: 'A person will then be asked to approve it.',
   recordUnread: (why: string) => `The record could not be read, so the version does not cover it: ${why}`,
 
-  nothingSent: 'Nothing was sent.',
+  nothingSent: 'This call sent nothing.',
   versionRequired: 'This write needs the expectedVersion of a preview.',
   versionChanged: 'The version does not match: the record or the arguments have changed since the preview.',
-  versionUnchecked: (why: string) => `The record could not be read to check expectedVersion: ${why}`,
-  previewAgain: 'Nothing was sent. Call mcp_preview, review it, and pass its version as expectedVersion.',
+  recordUnchecked: (why: string) => `The record could not be read, to check that it has not changed: ${why}`,
+  previewAgain: 'This call sent nothing. Call mcp_preview, review it, and pass its version as expectedVersion.',
   toolChanged: 'This server no longer builds the request that was recorded: the tool has changed or is gone.',
-  askAgain: 'Nothing was sent. Call the tool again to start a new write.',
+  askAgain: 'This write never left. Call the tool again to start a new one.',
   cancelled: 'The call was cancelled before the write was sent.',
   shuttingDown: 'The server is shutting down. Call again with the same requestId.',
-  requestIdTaken: 'This requestId (idempotency_key) already names a write with other arguments.',
-  requestIdTakenNext: 'Nothing was sent. Repeat the same arguments to get its result, or use a new id for a new write.',
-  tooManyPending: (limit: number) => `${limit} writes of this caller are already awaiting approval.`,
-  tooManyPendingNext: 'Nothing was sent. Wait until a person has decided some of them, or until they expire.',
+  requestIdTaken: (state: string) =>
+    `This requestId (idempotency_key) already names a write with other arguments, which is ${state}.`,
+  requestIdTakenNext:
+    'This call sent nothing. Repeat the same arguments to get its result. Only a different write takes another id.',
+  requestIdInDoubtNext:
+    'The result of that write is not known, and it may have taken effect. Do not send it under another id: call mcp_operation with this operationId.',
+  tooManyWaiting: (limit: number) => `${limit} writes of this caller are already awaiting approval.`,
+  tooManyWaitingNext: 'This call sent nothing. Wait until a person has decided some of them, or until they expire.',
 
-  heldAfterSuccess: (id: string) => `An identical write (${id}) has already gone through. This would be a duplicate.`,
-  heldAfterDecline: (id: string) => `An identical write (${id}) was just sent, and the API declined it.`,
+  replayed: (at: string) => `Nothing was sent now. This is the result of the write that was sent at ${at}.`,
+  resent: (at: string) => `The write of ${at} was sent again under the same key, so the API carries it out only once.`,
+  heldAfterSuccess: (at: string) => `An identical write has already gone through, at ${at}. This would be a duplicate.`,
+  heldAfterDecline: (at: string) => `An identical write was sent at ${at}, and the API declined it.`,
   heldAfterSuccessNext: (id: string) =>
-    'Nothing was sent. mcp_operation gives the earlier result. ' +
-    `Only if the user wants a second one, call again with repeatOf: "${id}".`,
-  heldInDoubt: (id: string) => `An identical write (${id}) was sent, and its result is not known yet.`,
+    'This call sent nothing. mcp_operation gives the earlier result. ' +
+    `Only if the user wants it sent again, call again with repeatOf: "${id}".`,
+  heldInDoubt: 'An identical write was sent, and its result is not known yet.',
   heldInDoubtNext: (id: string) =>
-    'Nothing was sent. Call mcp_operation with this operationId: the earlier write may have taken effect. ' +
+    'This call sent nothing. Call mcp_operation with this operationId: the earlier write may have taken effect. ' +
     `If the user wants a second one even so, repeatOf: "${id}" asks a person to release it.`,
-  releaseNext: 'Nothing was sent. Only a person can release this duplicate, by approving it at approvalUrl.',
-  duplicateOfSuccess: (id: string, at: string) => `DUPLICATE: an identical write (${id}) went through at ${at}.`,
-  duplicateInDoubt: (id: string, at: string) =>
-    `POSSIBLE DUPLICATE: an identical write (${id}) was sent at ${at}, and may have taken effect.`,
-  approvalUsed: 'The earlier approval was already used. Approving again runs the write again.',
-  environment: 'Environment',
-  record: 'The record as it stands:',
-  recordNotShown: 'The record could not be read.',
-  approveLabel: 'Run this write',
+  heldByAnother: 'A write like this one was sent with another credential, and may have taken effect.',
+  heldByAnotherNext: 'This call sent nothing. Check the record at the API.',
+  releaseNext: 'This call sent nothing. Only a person can release this duplicate, by approving it at approvalUrl.',
 
   awaitingNext:
-    'Nothing was sent. Give approvalUrl to the user: approving on that page runs the write. ' +
+    'This write waits for a person. Give approvalUrl to the user: approving on that page runs it. ' +
     'Then call mcp_operation with this operationId. Do not call the tool again.',
+  joinedNext: (id: string) =>
+    `An identical write was already waiting, and this call has joined it: only one will be sent. For a second one, call again with repeatOf: "${id}".`,
+  declinedFormNext:
+    'The client declined the form, so this write has not left. If the user said no, stop here and it will expire. ' +
+    'Some clients decline without showing the form: in that case give approvalUrl to the user.',
   runningNext: 'The write is being sent. Do not repeat it: call mcp_operation with this operationId and wait_seconds.',
   unknown: 'The write was sent, or about to be, when its server stopped. Its result is not known.',
   mayHaveActed: 'It may have reached the API and taken effect. Do not repeat it.',
@@ -55,7 +59,8 @@ const en = {
   resendNext:
     'The exception is the same call with this requestId (idempotency_key), which is safe: the API honours the key.',
   rejected: 'A person rejected this write.',
-  rejectedNext: 'Nothing was sent. Do not ask again unless the user tells you to.',
+  leftOut: 'A person left this write out of its plan.',
+  rejectedNext: 'This write never left. Do not ask again unless the user tells you to.',
   expired: 'Nobody approved this write within 15 minutes.',
   settledFailed: 'A person checked, and recorded that this write had no effect.',
   settledFailedNext: 'It may be run again.',
@@ -71,7 +76,8 @@ const en = {
   declinedNext: 'It was sent and not retried. Do not repeat the call: tell the user the reason.',
   waiting: (state: string) => `Waiting: ${state}`,
   operationMissing: 'This caller has no such write in the journal.',
-  operationMissingNext: 'Check the id. A write that is not in the journal was not sent, or is over 90 days old.',
+  operationMissingNext:
+    'Check the id. A write that was made with another credential, or over 90 days ago, is not shown here and may have taken effect.',
 
   journal: (store: string, why: string) => `The write journal (${store}) ${why}.`,
   journalFaults: {
@@ -82,7 +88,7 @@ const en = {
     newer: 'was written by a newer version of this server',
     key: 'cannot be opened: its key is missing or wrong',
     driver: 'cannot be opened: its database driver does not load on this platform',
-  } satisfies Record<FaultReason, string>,
+  },
   journalNext: 'Nothing was sent by this call. Reads still work. Try the write again once the journal is back.',
 };
 
@@ -91,77 +97,83 @@ export type Messages = typeof en;
 const ptBR: Messages = {
   idempotencyKey: 'aviso_idempotencia',
   idempotency:
-    'Não há suporte confirmado de idempotência na API para esta operação, então ela nunca é retentada ' +
+    'Não há suporte confirmado de idempotência na API para esta operação, então ela nunca é reenviada ' +
     'automaticamente. Só as repetições feitas por este servidor são barradas.',
   production: 'ATENÇÃO: PRODUÇÃO. Isto altera dados reais.',
-  notGiven: '(não informado)',
-  previewNext: 'Nada foi enviado. Para executar, repita a chamada com confirm: true e esta version em expectedVersion.',
+  previewNext:
+    'Esta chamada não enviou nada. Para executar, repita-a com confirm: true e esta version em expectedVersion.',
   previewApproval: 'Em seguida, uma pessoa precisará aprovar.',
   recordUnread: (why) => `Não foi possível ler o registro, então a versão não o abrange: ${why}`,
 
-  nothingSent: 'Nada foi enviado.',
-  versionRequired: 'Esta escrita exige o expectedVersion de um preview.',
+  nothingSent: 'Esta chamada não enviou nada.',
+  versionRequired: 'Esta operação exige o expectedVersion de um preview.',
   versionChanged: 'A versão não confere: o registro ou os argumentos mudaram desde o preview.',
-  versionUnchecked: (why) => `Não foi possível ler o registro para conferir o expectedVersion: ${why}`,
-  previewAgain: 'Nada foi enviado. Chame mcp_preview, revise e informe a version em expectedVersion.',
+  recordUnchecked: (why) => `Não foi possível ler o registro para conferir se ele mudou: ${why}`,
+  previewAgain: 'Esta chamada não enviou nada. Chame mcp_preview, revise e informe a version em expectedVersion.',
   toolChanged: 'Este servidor não monta mais a requisição registrada: a ferramenta mudou ou foi removida.',
-  askAgain: 'Nada foi enviado. Chame a ferramenta de novo para iniciar outra escrita.',
-  cancelled: 'A chamada foi cancelada antes de a escrita ser enviada.',
+  askAgain: 'Esta operação não chegou a sair. Chame a ferramenta de novo para iniciar outra.',
+  cancelled: 'A chamada foi cancelada antes de a operação ser enviada.',
   shuttingDown: 'O servidor está sendo encerrado. Chame de novo com o mesmo requestId.',
-  requestIdTaken: 'Este requestId (idempotency_key) já identifica uma escrita com outros argumentos.',
+  requestIdTaken: (state) =>
+    `Este requestId (idempotency_key) já identifica uma operação com outros argumentos, no estado ${state}.`,
   requestIdTakenNext:
-    'Nada foi enviado. Repita os mesmos argumentos para obter o resultado, ou use outro id para uma nova escrita.',
-  tooManyPending: (limit) => `Já há ${limit} escritas desta conta aguardando aprovação.`,
-  tooManyPendingNext: 'Nada foi enviado. Aguarde uma pessoa decidir algumas delas, ou elas expirarem.',
+    'Esta chamada não enviou nada. Repita os mesmos argumentos para obter o resultado. Só uma operação diferente leva outro id.',
+  requestIdInDoubtNext:
+    'O resultado dela é desconhecido, e ela pode ter sido realizada. Não a envie com outro id: chame mcp_operation com este operationId.',
+  tooManyWaiting: (limit) => `Já há ${limit} operações desta conta aguardando aprovação.`,
+  tooManyWaitingNext: 'Esta chamada não enviou nada. Aguarde uma pessoa decidir algumas delas, ou elas expirarem.',
 
-  heldAfterSuccess: (id) => `Uma escrita idêntica (${id}) já foi executada. Esta seria uma duplicata.`,
-  heldAfterDecline: (id) => `Uma escrita idêntica (${id}) acabou de ser enviada, e a API a recusou.`,
+  replayed: (at) => `Nada foi enviado agora. Este é o resultado da operação enviada em ${at}.`,
+  resent: (at) => `A operação de ${at} foi reenviada com a mesma chave, então a API só a realiza uma vez.`,
+  heldAfterSuccess: (at) => `Uma operação idêntica já foi realizada, em ${at}. Esta seria uma duplicata.`,
+  heldAfterDecline: (at) => `Uma operação idêntica foi enviada em ${at}, e a API a recusou.`,
   heldAfterSuccessNext: (id) =>
-    'Nada foi enviado. mcp_operation traz o resultado anterior. ' +
-    `Só se o usuário quiser mesmo uma segunda, chame de novo com repeatOf: "${id}".`,
-  heldInDoubt: (id) => `Uma escrita idêntica (${id}) foi enviada, e o resultado dela ainda não é conhecido.`,
+    'Esta chamada não enviou nada. mcp_operation traz o resultado anterior. ' +
+    `Só se o usuário quiser mesmo enviar de novo, repita a chamada com repeatOf: "${id}".`,
+  heldInDoubt: 'Uma operação idêntica foi enviada, e o resultado dela ainda não é conhecido.',
   heldInDoubtNext: (id) =>
-    'Nada foi enviado. Chame mcp_operation com este operationId: a escrita anterior pode ter tido efeito. ' +
+    'Esta chamada não enviou nada. Chame mcp_operation com este operationId: a operação anterior pode ter sido realizada. ' +
     `Se ainda assim o usuário quiser uma segunda, repeatOf: "${id}" pede que uma pessoa a libere.`,
-  releaseNext: 'Nada foi enviado. Só uma pessoa pode liberar esta duplicata, aprovando-a em approvalUrl.',
-  duplicateOfSuccess: (id, at) => `DUPLICATA: uma escrita idêntica (${id}) foi executada em ${at}.`,
-  duplicateInDoubt: (id, at) =>
-    `POSSÍVEL DUPLICATA: uma escrita idêntica (${id}) foi enviada em ${at} e pode ter tido efeito.`,
-  approvalUsed: 'A aprovação anterior já foi usada. Aprovar de novo executa a escrita outra vez.',
-  environment: 'Ambiente',
-  record: 'O registro como está agora:',
-  recordNotShown: 'Não foi possível ler o registro.',
-  approveLabel: 'Executar esta escrita',
+  heldByAnother: 'Uma operação como esta foi enviada com outra credencial, e pode ter sido realizada.',
+  heldByAnotherNext: 'Esta chamada não enviou nada. Confira o registro na API.',
+  releaseNext: 'Esta chamada não enviou nada. Só uma pessoa pode liberar esta duplicata, aprovando-a em approvalUrl.',
 
   awaitingNext:
-    'Nada foi enviado. Passe approvalUrl ao usuário: é a aprovação nessa página que executa a escrita. ' +
+    'Esta operação aguarda uma pessoa. Passe approvalUrl ao usuário: é a aprovação nessa página que a executa. ' +
     'Depois, chame mcp_operation com este operationId. Não chame a ferramenta de novo.',
-  runningNext: 'A escrita está sendo enviada. Não repita: chame mcp_operation com este operationId e wait_seconds.',
-  unknown: 'A escrita tinha sido enviada, ou estava para ser, quando o servidor parou. O resultado é desconhecido.',
-  mayHaveActed: 'Ela pode ter chegado à API e tido efeito. Não repita.',
+  joinedNext: (id) =>
+    `Uma operação idêntica já aguardava, e esta chamada se juntou a ela: só uma será enviada. Para uma segunda, chame de novo com repeatOf: "${id}".`,
+  declinedFormNext:
+    'O cliente MCP recusou o formulário, então esta operação não saiu. Se o usuário disse não, pare aqui: ela vai expirar. ' +
+    'Alguns clientes recusam sem mostrar o formulário: nesse caso, passe approvalUrl ao usuário.',
+  runningNext: 'A operação está sendo enviada. Não repita: chame mcp_operation com este operationId e wait_seconds.',
+  unknown: 'A operação tinha sido enviada, ou estava para ser, quando o servidor parou. O resultado é desconhecido.',
+  mayHaveActed: 'Ela pode ter chegado à API e sido realizada. Não repita.',
   unknownNext: 'mcp_operation com este operationId informa o estado dela e a página em que uma pessoa pode resolvê-la.',
   resendNext: 'A exceção é a mesma chamada com este requestId (idempotency_key), que é segura: a API honra a chave.',
-  rejected: 'Uma pessoa rejeitou esta escrita.',
-  rejectedNext: 'Nada foi enviado. Não peça de novo, a menos que o usuário mande.',
-  expired: 'Ninguém aprovou esta escrita em 15 minutos.',
-  settledFailed: 'Uma pessoa conferiu e registrou que esta escrita não teve efeito.',
+  rejected: 'Uma pessoa rejeitou esta operação.',
+  leftOut: 'Uma pessoa deixou esta operação de fora do lote.',
+  rejectedNext: 'Esta operação não chegou a sair. Não peça de novo, a menos que o usuário mande.',
+  expired: 'Ninguém aprovou esta operação em 15 minutos.',
+  settledFailed: 'Uma pessoa conferiu e registrou que esta operação não aconteceu.',
   settledFailedNext: 'Ela pode ser executada de novo.',
   unrecorded:
-    'O diário de escritas ainda não conseguiu registrar este resultado e segue tentando. Não repita a escrita.',
+    'O diário de operações ainda não conseguiu registrar este resultado e segue tentando. Não repita a operação.',
 
   pendingNext: (tool) =>
-    'A API aceitou a escrita, mas ela está pendente, não concluída. Não repita.' +
+    'A API aceitou a operação, mas ela está pendente, não concluída. Não repita.' +
     (tool ? ` Leia o registro com ${tool}, ou chame mcp_operation com este operationId e wait_seconds.` : ''),
   acceptedNext: (tool) =>
-    'A API aceitou a escrita, mas ela está pendente, não concluída. Não repita. ' +
+    'A API aceitou a operação, mas ela está pendente, não concluída. Não repita. ' +
     `Este servidor não tem como saber quando ela termina: leia o registro${tool ? ` com ${tool}` : ''}.`,
   declined: (state) => `A API recebeu o pedido, mas ele foi recusado (${state}).`,
-  declinedNext: 'A requisição foi enviada e não houve retry. Não repita a chamada: explique o motivo ao usuário.',
+  declinedNext: 'A requisição foi enviada uma só vez. Não repita a chamada: explique o motivo ao usuário.',
   waiting: (state) => `Aguardando: ${state}`,
-  operationMissing: 'Esta conta não tem essa escrita no diário.',
-  operationMissingNext: 'Confira o id. Uma escrita que não está no diário não foi enviada, ou tem mais de 90 dias.',
+  operationMissing: 'Esta conta não tem essa operação no diário.',
+  operationMissingNext:
+    'Confira o id. Uma operação feita com outra credencial, ou há mais de 90 dias, não aparece aqui e pode ter sido realizada.',
 
-  journal: (store, why) => `O diário de escritas (journal: ${store}) ${why}.`,
+  journal: (store, why) => `O diário de operações (journal: ${store}) ${why}.`,
   journalFaults: {
     locked: 'está bloqueado por outro processo',
     full: 'não pode crescer: o disco está cheio',

@@ -1,17 +1,74 @@
-import type { PreparedCall, ShownRequest } from '../api/port.js';
+// What the write service takes and gives. Importing this loads no code.
+import type { ApiClient, PreparedCall, ShownRequest } from '../api/client.js';
+import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
+import type { Catalog } from '../core/declaration/catalog.js';
+import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
+import type { Log } from '../core/log.js';
 import type { ToolResult } from '../core/result.js';
+import type { Effect } from '../effects/describe.js';
+import type { Duplicate } from '../effects/form.js';
+import type { Locale, Money } from '../effects/format.js';
+import type { Housekeeper } from '../journal/housekeeper.js';
+import type { Journal } from '../journal/journal.js';
+import type { OutcomeState, WriteState } from '../journal/tables.js';
+import type { Messages } from './messages.js';
 
-export type WriteState = 'awaiting_approval' | 'running' | 'succeeded' | 'failed' | 'unknown' | 'rejected' | 'expired';
+export type { WriteState };
 
-/** How long a person's question waits for the record. An API that hangs must not keep them from deciding. */
-export const RECORD_WAIT_MS = 4_000;
+/** How a write reaches the approval page. */
+export interface ApprovalLinks {
+  /** The page of one write or plan. The address holds no secret and signs nobody in. */
+  urlFor(id: string): Promise<string>;
+  /** It has begun to wait for a person, to approve or to settle it. A local host opens the browser, signed in. */
+  announce(id: string): void;
+}
+
+export interface WriteOptions {
+  catalog: Catalog;
+  client: ApiClient;
+  /** Makes every check of a call. Throws a `Refusal`. */
+  prepare(name: string, args: CallArguments, caller: Caller): Promise<PreparedCall>;
+  read(name: string, args: CallArguments, options: { caller: Caller; signal?: AbortSignal }): Promise<Reply>;
+  /** Gives `undefined` for a tool that this build lacks. */
+  declaration(name: string): Promise<ToolDeclaration | undefined>;
+  /** A SQLite file or a PostgreSQL URL. By default, a file in the user's data folder. */
+  store?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Tells apart targets that share an address, such as one sandbox and the next. */
+  epoch?: string;
+  /** `page` never uses a form, and `client` leaves approval to the client's own prompt. */
+  approvals: 'server' | 'page' | 'client';
+  links: ApprovalLinks;
+  log: Log;
+  /** Called when this process ends a write's wait or its sending. */
+  onSettled?(write: { tool: string; state: WriteState }): void;
+}
+
+/** What the steps of a write depend on. A preview needs no more, and so never opens the journal. */
+export interface PreviewDeps extends WriteOptions {
+  say: Messages;
+  locale: Locale;
+}
+
+export interface Deps extends PreviewDeps {
+  journal: Journal;
+  housekeeper: Housekeeper;
+  /** Aborted once the host is shutting down. */
+  closing: AbortSignal;
+  /** Where the journal has rows of format 1: the partitions of those that are in doubt. */
+  formerPartitions?: string[];
+  /** Gives the link to a page, and calls a person to it once for each `reason`. */
+  callPerson(id: string, reason: string): Promise<string>;
+}
 
 /** The arguments that steer a write and are no part of its request. */
 export interface Controls {
   /** `confirm: true`, or an `expectedVersion` on a typed tool. `false` asks for a preview, gate or no gate. */
   confirmed?: boolean;
   requestId?: string;
+  /** The `requestId`, where the caller gave it as the API's own key. */
+  idempotencyKey?: string;
   expectedVersion?: string;
   repeatOf?: string;
   fields?: string[];
@@ -44,48 +101,7 @@ export interface OperationQuery {
   operationId?: string;
   requestId?: string;
   waitSeconds?: number;
-}
-
-/** What all the processes on one store share, beside their writes. */
-export interface SharedState {
-  /** 32 bytes, the same in every process and after a restart. */
-  secret(purpose: string): Promise<Buffer>;
-}
-
-/** The one road that every write takes. Its methods may throw a `Refusal`. */
-export interface Writes extends SharedState {
-  preview(call: PreparedCall, context: CallContext): Promise<ToolResult>;
-  submit(call: PreparedCall, controls: Controls, context: CallContext): Promise<ToolResult | { question: Question }>;
-  operation(query: OperationQuery, context: CallContext): Promise<ToolResult>;
-  readonly desk: ApprovalDesk;
-  /** Resolves when the journal answers. */
-  ready(): Promise<void>;
-  /** Waits for the writes in flight, then closes the journal. */
-  close(): Promise<void>;
-}
-
-/** A journaled write as a person sees it. Secrets are masked. */
-export interface WriteView {
-  operationId: string;
-  api: string;
-  callerId: string;
-  callerLabel: string;
-  tool: string;
-  state: WriteState;
-  environment: string;
-  production: boolean;
-  effect: string;
-  request: ShownRequest;
-  /** The record as it stands, where the operation has a read-back. */
-  record?: unknown;
-  /** An identical write that succeeded lately or may have. */
-  duplicateOf?: { operationId: string; state: WriteState; at: Date };
-  /** A person approved an identical write before, and that approval is spent. */
-  approvalUsed?: boolean;
-  createdAt: Date;
-  expiresAt?: Date;
-  approvedBy?: string;
-  result?: ToolResult;
+  fields?: string[];
 }
 
 /** A person who has signed in. They see and decide only the writes of `caller`, which run with its credential. */
@@ -94,31 +110,47 @@ export interface Approver {
   caller: Caller;
 }
 
-/** What the approval page can do. Each method gives `undefined` for a write that is not the approver's. */
-export interface ApprovalDesk {
-  /** The writes that are awaiting approval or unknown, newest first. */
-  list(approver: Approver): Promise<WriteView[]>;
-  view(operationId: string, approver: Approver): Promise<WriteView | undefined>;
-  /** Runs the write, if it is still awaiting approval, and gives it as it stands afterwards. */
-  approve(operationId: string, approver: Approver): Promise<WriteView | undefined>;
-  reject(operationId: string, approver: Approver): Promise<WriteView | undefined>;
-  /** Records what a person found out about an unknown write. */
-  settle(operationId: string, state: 'succeeded' | 'failed', approver: Approver): Promise<WriteView | undefined>;
+/** A write in a list. Secrets are masked. */
+export interface WriteListing {
+  operationId: string;
+  planId?: string;
+  api: string;
+  callerId: string;
+  callerLabel: string;
+  tool: string;
+  state: WriteState;
+  outcome?: OutcomeState;
+  environment: string;
+  production: boolean;
+  /** One sentence. */
+  effect: string;
+  amount?: Money;
+  duplicate?: Duplicate;
+  recordProblem?: 'missing' | 'unreadable';
+  /** The person is being asked again, because the record is no longer as it was shown. */
+  recordChanged?: boolean;
+  /** Why a person is asked, where a rule or a hook says so. */
+  reason?: string;
+  createdAt: Date;
+  expiresAt?: Date;
+  approvedBy?: string;
 }
 
-/** A whole journal, as its operator sees it with no API and no credential. It can send nothing. */
-export interface JournalAdmin extends SharedState {
-  /** The writes of every caller that are awaiting approval or unknown, newest first. */
-  waiting(): Promise<WriteView[]>;
-  reject(operationId: string, by: string): Promise<WriteView | undefined>;
-  settle(operationId: string, state: 'succeeded' | 'failed', by: string): Promise<WriteView | undefined>;
-  close(): Promise<void>;
+export interface WriteView extends WriteListing, Pick<Effect, 'changes' | 'shown'> {
+  request: ShownRequest;
+  /** The record as it stood when the person was asked. */
+  record?: unknown;
+  /** Stands for the warning and the facts in this view. An approval must bring it back. */
+  seen: string;
+  result?: ToolResult;
+  /** What ended the doubt about a write that was unknown. */
+  settledBy?: 'person' | 'lookup';
+  createdSecrets?: Record<string, string>;
 }
 
-/** How a write reaches the approval page. */
-export interface ApprovalLinks {
-  /** The page of one write. The address holds no secret and signs nobody in. */
-  urlFor(operationId: string): Promise<string>;
-  /** A write has begun to wait for a person, to approve or to settle it. A local host opens the browser, signed in. */
-  announce(operationId: string): void;
+export interface Decision {
+  /** The write as it stands afterwards. */
+  view: WriteView;
+  /** False when the decision had no effect. If the write still waits, the view says what is new. */
+  changed: boolean;
 }

@@ -1,119 +1,196 @@
-// Turns a journaled write into what its caller is told.
+// A journaled write as its caller is told of it, and as a person sees it.
+import type { ToolDeclaration } from '../core/declaration/tool.js';
 import { messageOf } from '../core/errors.js';
-import { type Failure, Refusal, type ToolResult } from '../core/result.js';
-import type { WriteRow } from '../journal/tables.js';
-import { idempotencyWarning, withWarning } from './effect.js';
-import { unseal, unsealResult } from './entry.js';
-import type { Messages } from './messages.js';
-import { mayResend } from './recovery.js';
-import type { Road } from './road.js';
-import { describe, type Warnings } from './view.js';
+import { ATTACHMENT, type Failure, Refusal, type ToolResult } from '../core/result.js';
+import { duplicateWarning } from '../effects/form.js';
+import type { Cipher } from '../journal/cipher.js';
+import type { Journal } from '../journal/journal.js';
+import { openWrites } from '../journal/queries.js';
+import type { Transaction } from '../journal/store.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { earlierOf, mayResend, seenOf } from './guard.js';
+import { current, isInDoubt, withPayload } from './machine.js';
+import type { Deps, PreviewDeps, WriteListing, WriteView } from './port.js';
+import type { Standing } from './send.js';
+import { amountOf, shownOf, unseal, type Write } from './stored.js';
+
+const sentAt = (row: WriteRow): Date => new Date(row.sent_at ?? row.created_at);
+
+export function listingOf(cipher: Cipher, row: WriteRow, earlier?: WriteRow): WriteListing {
+  const { requestId, request, ...summary } = unseal(cipher, row, 'summary');
+  return {
+    ...summary,
+    operationId: row.id,
+    planId: (row.position !== null && row.approval_id) || undefined,
+    api: row.api,
+    callerLabel: row.caller,
+    tool: row.tool,
+    state: row.state,
+    outcome: row.outcome ?? undefined,
+    environment: row.environment,
+    amount: amountOf(row),
+    duplicate: earlier && { kind: 'identical', operationId: earlier.id, state: earlier.state, at: sentAt(earlier) },
+    createdAt: new Date(row.created_at),
+    expiresAt: row.state === 'awaiting_approval' && row.due_at !== null ? new Date(row.due_at) : undefined,
+    approvedBy: row.approved_by ?? undefined,
+  };
+}
+
+export function viewOf(cipher: Cipher, row: WholeWrite, earlier?: WriteRow): WriteView {
+  const result = unseal(cipher, row, 'result')?.result;
+  const isByHand = !result && (row.state === 'succeeded' || row.state === 'failed');
+  const settledBy = isByHand ? 'person' : (result?.settled_by as 'lookup' | undefined);
+  return { ...listingOf(cipher, row, earlier), ...shownOf(cipher, row), seen: seenOf(row, earlier), result, settledBy };
+}
+
+export async function loadView(journal: Journal, row: WriteRow): Promise<WriteView> {
+  const [whole, earlier] = await journal.transact(
+    async (tx) => [await withPayload(tx, row), await earlierOf(tx, row)] as const,
+  );
+  return viewOf(journal.cipher, whole, earlier);
+}
+
+/** The writes of a partition that wait for a person to approve or to settle them, newest first. */
+export async function listUndecided(journal: Journal, partition: string): Promise<WriteListing[]> {
+  async function find(tx: Transaction): Promise<[WriteRow, WriteRow | undefined][]> {
+    const found: [WriteRow, WriteRow | undefined][] = [];
+    // A running write becomes unknown here if its lease has lapsed, so those are read before the unknown ones.
+    for (const state of ['running', 'unknown', 'awaiting_approval'] as const) {
+      for (const row of await current(tx, await openWrites(tx, { partition, state }))) {
+        if (row.state === state && state !== 'running') found.push([row, await earlierOf(tx, row)]);
+      }
+    }
+    return found.sort(([a], [b]) => b.created_at - a.created_at);
+  }
+  return (await journal.transact(find)).map(([row, earlier]) => listingOf(journal.cipher, row, earlier));
+}
 
 const conflict = (message: string, nextStep: string): Failure => new Refusal('conflict', message, nextStep).result;
 
-export function warningLines(say: Messages, { duplicateOf, approvalUsed }: Warnings): string[] {
-  const lines = approvalUsed ? [say.approvalUsed] : [];
-  if (!duplicateOf) return lines;
-  const duplicate = duplicateOf.state === 'succeeded' ? say.duplicateOfSuccess : say.duplicateInDoubt;
-  return [duplicate(duplicateOf.operationId, duplicateOf.at.toISOString()), ...lines];
-}
+export const withWarning = ({ say, client }: PreviewDeps, effect: string): string =>
+  client.target.production ? `${say.production} ${effect}` : effect;
 
-async function callPerson({ links, announced }: Road, { id, state }: WriteRow): Promise<string> {
-  const url = await links.urlFor(id);
-  if (!announced.has(state + id)) links.announce(id);
-  announced.set(state + id, true);
-  return url;
-}
+export const idempotencyWarning = ({ say }: PreviewDeps, tool: ToolDeclaration | undefined): Record<string, string> =>
+  tool?.safety.idempotency?.honoured ? {} : { [say.idempotencyKey]: say.idempotency };
 
 /** The page on which an unknown write is settled. Its state matters more than its link, so this never fails. */
-async function settlingLink(road: Road, row: WriteRow): Promise<{ approvalUrl?: string }> {
-  if (row.state !== 'unknown') return {};
+async function settlingLink(deps: Deps, { id, state }: WriteRow): Promise<{ approvalUrl?: string }> {
   try {
-    return { approvalUrl: await callPerson(road, row) };
+    return state === 'unknown' ? { approvalUrl: await deps.callPerson(id, state) } : {};
   } catch (error) {
-    road.log.warn({ operationId: row.id, error: messageOf(error) }, 'the approval page is unavailable');
+    deps.log.warn({ operationId: id, error: messageOf(error) }, 'the approval page is unavailable');
     return {};
   }
 }
 
-async function awaiting(road: Road, row: WriteRow): Promise<ToolResult> {
-  const view = await describe(road.journal, row);
-  const warning = warningLines(road.say, view).join(' ');
+export interface Occasion {
+  /** This call sent the write, under this `requestId`. */
+  sentAs?: string;
+  /** The `requestId` that the caller knows it by. */
+  askedAs?: string;
+  /** It waits only because it may be a duplicate. */
+  isRelease?: boolean;
+  /** The client has just declined its form. */
+  declined?: boolean;
+}
+
+async function awaiting(
+  deps: Deps,
+  row: WriteRow,
+  { isRelease, declined }: Occasion,
+  joined: boolean,
+): Promise<ToolResult> {
+  const { say, journal } = deps;
+  const page = row.approval_id ?? row.id;
+  const approvalUrl = await (declined ? deps.links.urlFor(page) : deps.callPerson(page, row.state));
+  const { effect, duplicate, expiresAt } = listingOf(
+    journal.cipher,
+    row,
+    await journal.transact((tx) => earlierOf(tx, row)),
+  );
+  if (isRelease && duplicate) {
+    const { operationId } = duplicate;
+    return {
+      ...conflict(say.heldInDoubt, say.releaseNext),
+      status: 'held',
+      operationId,
+      releaseOperationId: row.id,
+      approvalUrl,
+    };
+  }
   return {
     ok: true,
-    approvalUrl: await callPerson(road, row),
-    expiresAt: view.expiresAt?.toISOString(),
-    effect: withWarning(road, view.effect),
-    ...(warning && { warning }),
-    next_step: road.say.awaitingNext,
+    approvalUrl,
+    expiresAt: expiresAt?.toISOString(),
+    effect: withWarning(deps, effect),
+    ...(duplicate && { warning: duplicateWarning(duplicate, deps.locale) }),
+    ...(declined && { declined_by: 'client' }),
+    next_step: declined
+      ? say.declinedFormNext
+      : joined
+        ? `${say.awaitingNext} ${say.joinedNext(row.id)}`
+        : say.awaitingNext,
   };
 }
 
-/** `told` is the last word on the write from the API or from a look-up, where there is one. */
-async function bodyOf(road: Road, row: WriteRow, told: ToolResult | undefined): Promise<ToolResult> {
-  const { say } = road;
+function bodyOf({ say }: Deps, { row, told }: Standing, tool: ToolDeclaration | undefined): ToolResult {
+  const result = told?.result.ok && told.attachment ? { ...told.result, [ATTACHMENT]: told.attachment } : told?.result;
   switch (row.state) {
-    case 'awaiting_approval':
-      return awaiting(road, row);
-    case 'running':
-      return { ok: true, next_step: say.runningNext };
     case 'succeeded':
-      return told ?? { ok: true, settled_by: 'person' };
+      return result ?? { ok: true, settled_by: 'person' };
     case 'failed':
-      return told ?? { ...conflict(say.settledFailed, say.settledFailedNext), settled_by: 'person' };
+      return result ?? { ...conflict(say.settledFailed, say.settledFailedNext), settled_by: 'person' };
+    case 'skipped':
+      return result ?? conflict(say.leftOut, say.rejectedNext);
     case 'rejected':
       return conflict(say.rejected, say.rejectedNext);
     case 'expired':
       return conflict(say.expired, say.askAgain);
     case 'unknown': {
-      const failure = told?.ok === false ? told : new Refusal('server', say.unknown, '').result;
-      const resend = mayResend(await road.toolNamed(row.tool), row, Date.now()) ? say.resendNext : '';
+      const failure = result?.ok === false ? result : new Refusal('server', say.unknown, '').result;
       // The advice on a refused resend would say that nothing took effect.
       const history = (row.attempt === 1 && failure.next_step) || say.mayHaveActed;
+      const resend = mayResend(tool, row, Date.now()) ? say.resendNext : '';
       return { ...failure, next_step: [history, resend, say.unknownNext].filter(Boolean).join(' ') };
     }
+    default:
+      return { ok: true, next_step: say.runningNext };
   }
 }
 
-/** Reports a write that this call sent, with nothing to decrypt. */
-export async function reportFresh(
-  road: Road,
-  row: WriteRow,
-  requestId: string,
-  told: ToolResult | undefined,
-): Promise<ToolResult> {
-  const body = await bodyOf(road, row, told);
-  const warning = row.sent_at === null ? {} : idempotencyWarning(road, await road.toolNamed(row.tool));
-  const head = { ok: body.ok, status: row.state, operationId: row.id, requestId };
-  return Object.assign(head, body, warning);
+export async function report(deps: Deps, standing: Standing, occasion: Occasion = {}): Promise<ToolResult> {
+  const { row } = standing;
+  const requestId = occasion.sentAs ?? unseal(deps.journal.cipher, row, 'summary').requestId;
+  const joined = (occasion.askedAs ?? requestId) !== requestId;
+  const tool = await deps.declaration(row.tool);
+  const body =
+    row.state === 'awaiting_approval' ? await awaiting(deps, row, occasion, joined) : bodyOf(deps, standing, tool);
+  const head = { ok: body.ok, status: row.state, operationId: row.id, requestId, ...(joined && { joined }) };
+  const link = occasion.sentAs ? {} : await settlingLink(deps, row);
+  return Object.assign(head, body, row.sent_at === null ? {} : idempotencyWarning(deps, tool), link);
 }
 
-/** Reports a write from the journal. `fresh` is a result that has only just come, and may not be recorded. */
-export async function report(road: Road, row: WriteRow, fresh?: ToolResult): Promise<ToolResult> {
-  const { cipher } = road.journal;
-  const { requestId } = unseal(cipher, row, 'summary');
-  const result = await reportFresh(road, row, requestId, fresh ?? unsealResult(cipher, row));
-  return { ...result, ...(await settlingLink(road, row)) };
+/** Opens with what was done now, and when the original was sent. */
+export function reportReplay({ say }: Deps, row: WriteRow, result: ToolResult, resent: boolean): ToolResult {
+  const opening = (resent ? say.resent : say.replayed)(sentAt(row).toISOString());
+  const message = result.message ? `${opening} ${result.message}` : opening;
+  return Object.assign({ ok: result.ok, message, replayed: true }, result, { message });
 }
 
-export async function reportHeld(road: Road, earlier: WriteRow): Promise<ToolResult> {
-  const { say } = road;
+export async function reportHeld(deps: Deps, earlier: WriteRow, { keys }: Write): Promise<ToolResult> {
+  const { say } = deps;
   const { id, state, outcome } = earlier;
   const answered = outcome === 'failed' ? say.heldAfterDecline : say.heldAfterSuccess;
-  const held =
-    state === 'succeeded'
-      ? conflict(answered(id), say.heldAfterSuccessNext(id))
-      : conflict(say.heldInDoubt(id), say.heldInDoubtNext(id));
-  return { ...held, status: 'held', operationId: id, earlier_status: state, ...(await settlingLink(road, earlier)) };
+  const held = isInDoubt(earlier)
+    ? conflict(say.heldInDoubt, say.heldInDoubtNext(id))
+    : conflict(answered(sentAt(earlier).toISOString()), say.heldAfterSuccessNext(id));
+  if (earlier.partition !== keys.partition)
+    return { ...conflict(say.heldByAnother, say.heldByAnotherNext), status: 'held' };
+  return { ...held, status: 'held', operationId: id, earlier_status: state, ...(await settlingLink(deps, earlier)) };
 }
 
-/** A duplicate stays held while it waits for a person to release it. */
-export async function reportRelease(road: Road, release: WriteRow, earlierId: string): Promise<ToolResult> {
-  return {
-    ...conflict(road.say.heldInDoubt(earlierId), road.say.releaseNext),
-    status: 'held',
-    operationId: earlierId,
-    releaseOperationId: release.id,
-    approvalUrl: await callPerson(road, release),
-  };
+/** The `requestId` names a write with other arguments. */
+export function reportConflict({ say }: Deps, row: WriteRow): ToolResult {
+  const next = isInDoubt(row) ? say.requestIdInDoubtNext : say.requestIdTakenNext;
+  return { ...conflict(say.requestIdTaken(row.state), next), operationId: row.id, earlier_status: row.state };
 }

@@ -1,98 +1,127 @@
-// Sends a claimed write and records what came of it.
-
-import type { PreparedCall, Sent } from '../api/port.js';
+// Sends a claimed write, records what came of it, and follows it until it is final.
+import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import { messageOf } from '../core/errors.js';
-import type { ToolResult } from '../core/result.js';
-import type { Transaction } from '../journal/driver.js';
-import { type Change, findWrite, isInDoubt, transition } from '../journal/ledger.js';
-import type { WriteRow } from '../journal/tables.js';
-import { type StoredRequest, sealResult, unseal, unsealResult } from './entry.js';
-import { digestOf } from './identity.js';
-import { judgeReply } from './outcome.js';
-import type { WriteState } from './port.js';
-import type { Road } from './road.js';
+import { Refusal } from '../core/result.js';
+import type { Transaction } from '../journal/store.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { claim } from './guard.js';
+import { apply, type Change, findWrite, TRANSITIONS, type WriteEvent, withPayload } from './machine.js';
+import type { Deps } from './port.js';
+import { findByExternalId, judge, judgeReply, lookUp } from './record.js';
+import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
 
-export interface Sendable {
-  call: PreparedCall;
-  stored: Omit<StoredRequest, 'digest'>;
-}
-
-export interface Delivery {
+/** A write as it stands, with the API's last word on it. That may be newer than the journal's. */
+export interface Standing {
   row: WriteRow;
-  /** Absent where a person settled the write while it was being sent. */
-  result: ToolResult | undefined;
+  told?: StoredResult;
 }
 
-/** Builds the recorded request again. Gives `undefined` when this build would not send the same bytes. */
-export async function restore(road: Road, row: WriteRow): Promise<Sendable | undefined> {
-  const stored = unseal(road.journal.cipher, row, 'request');
-  const tool = await road.toolNamed(row.tool);
-  if (!stored || !tool) return undefined;
-  try {
-    const call = road.upstream.prepare(tool, stored.args);
-    return digestOf(call.request) === stored.digest ? { call, stored } : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const standingOf = ({ journal }: Deps, row: WholeWrite): Standing => ({
+  row,
+  told: unseal(journal.cipher, row, 'result'),
+});
 
-export function noteSettled({ log, onSettled }: Road, { id, tool, state }: WriteRow): void {
+export const reload = ({ journal }: Pick<Deps, 'journal'>, seen: WriteRow): Promise<WholeWrite> =>
+  journal.transact(async (tx) => withPayload(tx, (await findWrite(tx, seen.id)) ?? seen));
+
+export function noteSettled({ log, onSettled }: Deps, { id, tool, state }: WriteRow): void {
   if (state === 'unknown') log.warn({ operationId: id, tool }, 'the result of a write is unknown');
   onSettled?.({ tool, state });
 }
 
-function stateAfter({ effect }: Sent, { attempt }: WriteRow): WriteState {
-  if (effect === 'applied') return 'succeeded';
-  // The refusal of a resend says nothing about the attempt before it.
-  return effect === 'none' && attempt === 1 ? 'failed' : 'unknown';
-}
+type Ending = keyof typeof TRANSITIONS.running;
 
-async function settle(tx: Transaction, claimed: WriteRow, change: Change): Promise<WriteRow | undefined> {
-  const reason = { cause: 'reply' } as const;
-  const settled = await transition(tx, claimed, change, reason);
-  if (settled) return settled;
+/** The refusal of a resend says nothing about the attempt before it. */
+const endingOf = ({ effect }: Reply, { attempt }: WriteRow): Ending =>
+  effect === 'applied' ? 'succeed' : effect === 'none' && attempt === 1 ? 'fail' : 'doubt';
 
-  // The lease ran out. The API's word that it acted still beats anyone's guess; anything less is fenced off.
-  const row = await findWrite(tx, claimed.partition, claimed.id);
-  if (!row) return undefined;
-  const stands =
-    change.state === 'succeeded' ? row.state !== 'succeeded' : isInDoubt(row) && row.attempt === claimed.attempt;
-  return stands ? transition(tx, row, change, reason) : row;
-}
-
-async function sendAndSettle(
-  road: Road,
+async function settle(
+  tx: Transaction,
   claimed: WriteRow,
-  { call, stored }: Sendable,
-  caller: Caller,
-): Promise<Delivery> {
-  const { journal, upstream } = road;
-  const { idempotencyKey, fields } = stored;
-  // No signal: to abandon a request that has left would turn a result that we could know into an unknown.
-  const sent = await upstream.send(call, { credential: caller.credential, idempotencyKey, fields });
-  const { outcome, ...told } = judgeReply(road, call, sent);
-  const change = {
-    state: stateAfter(sent, claimed),
-    outcome,
-    result: sealResult(journal.cipher, claimed.id, told),
-  };
-  const save = (): Promise<WriteRow | undefined> =>
-    journal.transact(claimed.partition, (tx) => settle(tx, claimed, change));
+  event: WriteEvent,
+  change: Change,
+): Promise<WriteRow | undefined> {
+  const settled = await apply(tx, claimed, event, change);
+  if (settled) return settled;
+  // The lease ran out. The API's word that it acted still beats anyone's guess; anything less is fenced off.
+  const row = await findWrite(tx, claimed.id);
+  return row && (event === 'succeed' || row.attempt === claimed.attempt) ? apply(tx, row, event, change) : undefined;
+}
 
+async function sendAndSettle(deps: Deps, claimed: WriteRow, { call, caller, stored }: Write): Promise<Standing> {
+  const { journal, client } = deps;
+  // No signal: to abandon a request that has left would turn a result that we could know into an unknown.
+  const reply = await client.send(call, { caller, idempotencyKey: stored.idempotencyKey });
+  const { outcome, ...told } = judgeReply(deps, call, reply, stored.fields);
+  const event = endingOf(reply, claimed);
+  const change: Change = { cause: 'reply', outcome, result: seal(journal.cipher, claimed.id, 'result', told) };
+  const save = (): Promise<WriteRow | undefined> => journal.transact((tx) => settle(tx, claimed, event, change));
+  const unrecorded = { ...claimed, outcome, state: TRANSITIONS.running[event] };
   try {
-    const row = (await save()) ?? { ...claimed, ...change };
-    const stands = row.result === change.result || sent.effect === 'applied';
-    return { row, result: stands ? told.result : unsealResult(journal.cipher, row) };
+    const row = await save();
+    if (row || event === 'succeed') return { row: row ?? unrecorded, told };
+    return standingOf(deps, await reload(deps, claimed));
   } catch (error) {
-    road.log.error({ operationId: claimed.id, error: messageOf(error) }, 'the result of a write is not recorded yet');
-    road.upkeep.persist(save);
-    return { row: { ...claimed, ...change }, result: { ...told.result, journal_warning: road.say.unrecorded } };
+    deps.log.error({ operationId: claimed.id, error: messageOf(error) }, 'the result of a write is not recorded yet');
+    deps.housekeeper.retry(save);
+    return { row: unrecorded, told: { ...told, result: { ...told.result, journal_warning: deps.say.unrecorded } } };
   }
 }
 
-export async function deliver(road: Road, claimed: WriteRow, sendable: Sendable, caller: Caller): Promise<Delivery> {
-  const delivery = await road.upkeep.whileLeased(claimed, sendAndSettle(road, claimed, sendable, caller));
-  noteSettled(road, delivery.row);
-  return delivery;
+export async function send(deps: Deps, claimed: WriteRow, write: Write): Promise<Standing> {
+  const sent = await deps.housekeeper.whileLeased(claimed, sendAndSettle(deps, claimed, write));
+  noteSettled(deps, sent.row);
+  return sent;
+}
+
+const restored = (deps: Deps, row: WholeWrite, caller: Caller): Promise<Write | undefined> =>
+  restore(deps, row, caller).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+
+/** Sends an unknown write again, with the same key and bytes, where the API will not act on it twice. */
+export async function resend(deps: Deps, row: WholeWrite, caller: Caller): Promise<Standing | undefined> {
+  const write = row.state === 'unknown' ? await restored(deps, row, caller) : undefined;
+  const claimed = write && (await deps.journal.transact((tx) => claim(tx, write, row, { by: 'resend' })));
+  return write && claimed?.kind === 'claimed' ? send(deps, claimed.row, write) : undefined;
+}
+
+/** Settles an unknown write by what the API now shows, where it can. */
+export async function reconcile(deps: Deps, row: WholeWrite, caller: Caller): Promise<WholeWrite> {
+  // What shows could be the work of the write that this one repeats.
+  const write = row.state === 'unknown' && row.duplicate_of === null ? await restored(deps, row, caller) : undefined;
+  const data = write && (await findByExternalId(deps, write.call, write.caller));
+  if (!write || data === undefined) return row;
+
+  const reply: Reply = { effect: 'applied', status: null, headers: {}, data, size: Number.POSITIVE_INFINITY };
+  const { outcome, ...told } = judgeReply(deps, write.call, reply);
+  told.result.settled_by = 'lookup';
+  const change: Change = { cause: 'lookup', outcome, result: seal(deps.journal.cipher, row.id, 'result', told) };
+  const settled = await deps.journal.transact((tx) => apply(tx, row, 'succeed', change));
+  if (settled) noteSettled(deps, settled);
+  return reload(deps, row);
+}
+
+export interface Followed extends Standing {
+  /** Another look may find more. */
+  open: boolean;
+  /** Why the record could not be read. */
+  warning?: string;
+}
+
+/** Takes one look at a write that is not final. It reads, and never sends a write. */
+export async function follow(deps: Deps, found: WholeWrite, caller: Caller): Promise<Followed> {
+  const { row, told } = standingOf(deps, await reconcile(deps, found, caller));
+  const { outcome: declared, reconcile: finder } = (await deps.declaration(row.tool))?.followUp ?? {};
+  if (row.state === 'unknown') return { row, told, open: finder !== undefined };
+  if (!told?.poll || !declared)
+    return { row, told, open: ['awaiting_approval', 'queued', 'running'].includes(row.state) };
+
+  const { data, failure } = await lookUp(deps, told.poll, caller);
+  if (failure) return { row, told, open: !failure.fatal, warning: failure.message };
+  // The write keeps its own reply, which may hold what the record does not: a payment code, say.
+  const { outcome, result, poll } = judge(deps, declared, { ...told.result, record: data }, data, told.poll);
+  const latest = { ...told, result, poll };
+  const change: Change = { cause: 'poll', outcome, result: seal(deps.journal.cipher, row.id, 'result', latest) };
+  if (outcome !== 'pending') await deps.journal.transact((tx) => apply(tx, row, 'amend', change));
+  return { row: { ...row, outcome }, told: latest, open: outcome === 'pending' };
 }

@@ -62,13 +62,19 @@ export const linkIn = (text: string) => /http:\S+ticket=\S+/.exec(text)?.[0] ?? 
 
 export const printedLink = async (store: string) => linkIn((await runCli(['approvals', '--store', store])).stdout);
 
+/** The hidden fields that a decision on this page must carry. */
+export async function formAt(url: string, cookie: string) {
+  const page = await (await fetch(url, { headers: { cookie } })).text();
+  const field = (name: string) => new RegExp(`name="${name}" value="([^"]*)"`).exec(page)?.[1] ?? '';
+  return { csrf: field('csrf'), seen: field('seen') };
+}
+
 /** Signs in with no browser, and gives what a form of that session needs. */
 export async function signInByFetch(link: string) {
   const response = await fetch(link, { redirect: 'manual' });
   const cookie = response.headers.get('set-cookie')?.split(';')[0] ?? '';
-  const csrfOn = async (url: string) =>
-    /name="csrf" value="([^"]+)"/.exec(await (await fetch(url, { headers: { cookie } })).text())?.[1] ?? '';
-  return { response, cookie, csrfOn };
+  const formOn = (url: string) => formAt(url, cookie);
+  return { response, cookie, formOn, csrfOn: async (url: string) => (await formOn(url)).csrf };
 }
 
 export const post = (url: string, form: Record<string, string>, headers: Record<string, string> = {}) =>

@@ -99,9 +99,9 @@ it('gives no ticket to a program that took the port, and serves the page itself 
   });
   try {
     await vi.waitFor(() => expect(printed).toContain('Ctrl-C'), 30_000);
-    const { cookie, csrfOn } = await signInByFetch(linkIn(printed));
+    const { cookie, formOn } = await signInByFetch(linkIn(printed));
     const url = new URL(`/approvals/${operationId}`, linkIn(printed)).href;
-    await post(`${url}/approve`, { csrf: await csrfOn(url) }, { cookie });
+    await post(`${url}/approve`, await formOn(url), { cookie });
     expect(shop.refundsOf('c3')).toHaveLength(1);
   } finally {
     child.kill('SIGINT');

@@ -85,14 +85,14 @@ describe.each(['stdio', 'http'] as const)('the page of a local %s server', (tran
 
   it('sends once for many clicks, and a repeat only from a page that showed its warning', async () => {
     const { cookie } = session;
-    const csrf = await session.csrfOn(asked.approvalUrl);
-    await Promise.all([1, 2, 3, 4].map(() => post(`${asked.approvalUrl}/approve`, { csrf }, { cookie })));
+    const form = await session.formOn(asked.approvalUrl);
+    await Promise.all([1, 2, 3, 4].map(() => post(`${asked.approvalUrl}/approve`, form, { cookie })));
     expect(shop.refundsOf(order)).toHaveLength(1);
 
     const again = await client.call('refund_order', { id: order, confirm: true });
-    await post(`${again.approvalUrl}/approve`, { csrf }, { cookie });
+    await post(`${again.approvalUrl}/approve`, form, { cookie });
     expect(shop.refundsOf(order)).toHaveLength(1);
-    await post(`${again.approvalUrl}/approve`, { csrf, warnedOf: asked.operationId }, { cookie });
+    await post(`${again.approvalUrl}/approve`, await session.formOn(again.approvalUrl), { cookie });
     expect(shop.refundsOf(order)).toHaveLength(2);
   });
 });

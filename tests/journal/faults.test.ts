@@ -26,11 +26,10 @@ onEachStore('a journal in trouble', (newStore) => {
     const store = await newStore();
     const shop = await openShop(store);
     await shop.write('create_order', ORDER);
-    const [{ partition }] = (await runSql(store, 'select partition from opuntia_writes')) as [{ partition: string }];
     const other = await Journal.open(store);
     let release = () => {};
     await new Promise<void>((locked) => {
-      other.transact(partition, () => {
+      other.transact(() => {
         locked();
         return new Promise<void>((resolve) => {
           release = resolve;

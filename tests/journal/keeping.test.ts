@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { Cipher } from '../../runtime/journal/cipher.js';
 import { sweep } from '../../runtime/journal/housekeeper.js';
 import { Journal } from '../../runtime/journal/journal.js';
-import { findWrite } from '../../runtime/journal/ledger.js';
+import { findWrite } from '../../runtime/writes/machine.js';
 import { scratch } from '../support/cli.js';
 import { APPROVER, ORDER, openShop, REFUND } from '../writes/shop.js';
 import { age, MINUTE, newPostgres, onEachStore, POSTGRES, rawRows } from './stores.js';
@@ -28,7 +28,7 @@ const decrypted = (store: string) =>
   withJournal(store, async ({ cipher }) => {
     const rows = await rawRows(store, 'select * from opuntia_writes');
     const opened = rows.flatMap((row) =>
-      ['summary', 'request', 'result'].map(
+      ['summary', 'shown', 'request', 'result', 'before', 'secrets'].map(
         (column) => row[column] && cipher.unseal(String(row[column]), `the ${column} of write ${row.id}`),
       ),
     );

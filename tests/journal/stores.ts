@@ -44,7 +44,7 @@ export function onEachStore(title: string, tests: (newStore: () => Promise<strin
 export async function runSql(store: string, ...statements: string[]) {
   const journal = await Journal.open(store);
   try {
-    return await journal.transact('test', async (tx) => {
+    return await journal.transact(async (tx) => {
       let rows: Record<string, unknown>[] = [];
       for (const sql of statements) rows = await tx.rows({ sql, parameters: [] });
       return rows;
@@ -58,7 +58,7 @@ export const MINUTE = 60_000;
 
 /** Makes every write this much older, which is the only way to move a database's clock. */
 export function age(store: string, milliseconds: number) {
-  const columns = ['created_at', 'sent_at', 'updated_at', 'due_at', 'guard_until'];
+  const columns = ['created_at', 'sent_at', 'updated_at', 'due_at', 'effect_at'];
   return runSql(store, `update opuntia_writes set ${columns.map((name) => `${name} = ${name} - ${milliseconds}`)}`);
 }
 

@@ -45,7 +45,7 @@ onEachStore('any history', (newStore) => {
       };
       for (const burst of bursts) {
         const acting = burst.map(async ({ replica, kind, requestId, reversed }) => {
-          const { write, desk } = shops[replica];
+          const { write, desk, page } = shops[replica];
           if (kind === 'call') {
             const body = reversed ? { b: 1, id } : { id, b: 1 };
             const controls = { requestId: requestId && `${requestId}${id}` };
@@ -54,10 +54,12 @@ onEachStore('any history', (newStore) => {
               : write('create_order', { body }, controls));
             return ids.add(result.operationId);
           }
-          const view = await desk.view([...ids].at(-1) ?? '', APPROVER);
-          if (!view || (kind === 'approve' && view.duplicateOf)) return;
+          const view = await desk.view([...ids].at(-1) ?? '');
+          if (!view || (kind === 'approve' && view.duplicate)) return;
           approvals += Number(kind === 'approve');
-          return desk[kind](view.operationId, APPROVER);
+          return kind === 'approve'
+            ? page.approve(view.operationId, APPROVER, view.seen)
+            : desk.reject(view.operationId);
         });
         await Promise.all(acting);
       }

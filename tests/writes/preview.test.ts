@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { newSqlite } from '../journal/stores.js';
-import { APPROVER, ORDER, openShop, REFUND } from './shop.js';
+import { ORDER, openShop, REFUND } from './shop.js';
 
 const UPDATE = { path: { id: 7 }, body: { note: 'x' } };
 
 test('an unconfirmed write is a preview, which sends nothing and opens no journal', async () => {
   const store = await newSqlite();
   const shop = await openShop(store);
-  const preview = await shop.write('create_order', ORDER, { confirmed: false, requestId: 'r1' });
+  const preview = await shop.write('create_order', ORDER, { confirm: false, requestId: 'r1' });
   expect(preview).toMatchObject({
     ok: true,
     status: 'preview',
@@ -43,8 +43,8 @@ test('a value cannot add a line to the effect or turn its text around', async ()
 
 test('a write with no gate runs unconfirmed, but not against `confirm: false`', async () => {
   const shop = await openShop(await newSqlite());
-  expect(await shop.write('add_note', ORDER, { confirmed: false })).toMatchObject({ status: 'preview' });
-  expect(await shop.write('add_note', ORDER, { confirmed: undefined })).toMatchObject({ status: 'succeeded' });
+  expect(await shop.write('add_note', ORDER, { confirm: false })).toMatchObject({ status: 'preview' });
+  expect(await shop.write('add_note', ORDER, { confirm: undefined })).toMatchObject({ status: 'succeeded' });
 });
 
 test('the version follows the request and the record, less its volatile and secret fields', async () => {
@@ -131,6 +131,6 @@ test.each([undefined, 'r1'])('a version given to a write that already waits is c
   shop.api.reply = () => ({ body: { id: 7, total: 2 } });
   await joinAsItStands();
 
-  expect(await shop.desk.approve(operationId, APPROVER)).toMatchObject({ result: { code: 'version_changed' } });
+  expect(await shop.desk.approve(operationId)).toMatchObject({ result: { code: 'version_changed' } });
   expect(shop.sent()).toEqual([]);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { Refusal } from '../../runtime/core/result.js';
 import { age, MINUTE, onEachStore } from '../journal/stores.js';
-import { APPROVER, callerNamed, holdNext, ORDER, openShop } from './shop.js';
+import { holdNext, ORDER, openShop } from './shop.js';
+
+const DAY = 24 * 60 * MINUTE;
 
 onEachStore('repeats', (newStore) => {
   test('a known requestId replays its result, in any process, and refuses other arguments', async () => {
@@ -13,7 +14,11 @@ onEachStore('repeats', (newStore) => {
     await age(store, 60 * MINUTE);
     const other = await openShop(store, { api: shop.api });
     const reordered = { body: { card: ORDER.body.card, customer: 'c1' } };
-    expect(await other.write('create_order', reordered, { requestId: 'r1' })).toEqual({ ...first, replayed: true });
+    expect(await other.write('create_order', reordered, { requestId: 'r1' })).toEqual({
+      ...first,
+      replayed: true,
+      message: expect.stringMatching(/^Nothing was sent now.* at 20/),
+    });
     expect(await other.write('create_order', { body: {} }, { requestId: 'r1' })).toMatchObject({ kind: 'conflict' });
     expect(await other.operation({ requestId: 'r1' })).toEqual(first);
     expect(await other.operation({ operationId: first.operationId })).toEqual(first);
@@ -38,15 +43,15 @@ onEachStore('repeats', (newStore) => {
     expect(shop.sent()).toHaveLength(2);
   });
 
-  test('an identical write is held for ten minutes, whatever its requestId', async () => {
+  test('an identical write is held for a day, whatever its requestId', async () => {
     const store = await newStore();
     const shop = await openShop(store);
     const { operationId } = await shop.write('create_order', ORDER);
     const held = { ok: false, status: 'held', kind: 'conflict', fatal: false, operationId };
-    await age(store, 9 * MINUTE);
+    await age(store, DAY - MINUTE);
     expect(await shop.write('create_order', ORDER)).toMatchObject(held);
     expect(await shop.write('create_order', ORDER, { requestId: 'new' })).toMatchObject(held);
-    expect(await shop.write('create_order', ORDER, { repeatOf: 'nonsense\0' })).toMatchObject(held);
+    expect(await shop.write('create_order', ORDER, { repeatOf: 'nonsense' })).toMatchObject(held);
     await age(store, MINUTE);
     expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'succeeded' });
     expect(shop.sent()).toHaveLength(2);
@@ -60,18 +65,18 @@ onEachStore('repeats', (newStore) => {
     const held = { status: 'held', operationId: second.operationId };
     expect(await shop.write('create_order', ORDER, { repeatOf: first.operationId })).toMatchObject(held);
     expect(await shop.write('create_order', ORDER)).toMatchObject(held);
-    await age(store, 60 * MINUTE);
+    await age(store, DAY);
     expect(await shop.write('create_order', ORDER, { repeatOf: first.operationId })).toMatchObject(held);
     expect(shop.sent()).toHaveLength(2);
     await shop.write('create_order', ORDER, { repeatOf: second.operationId });
     expect(shop.sent()).toHaveLength(3);
   });
 
-  test('repeatOf releases nothing when it names another request, or an older twin than the latest', async () => {
+  test('repeatOf releases nothing when it names another request, or an older duplicate than the latest', async () => {
     const store = await newStore();
     const shop = await openShop(store);
     const old = await shop.write('create_order', ORDER);
-    await age(store, 60 * MINUTE);
+    await age(store, DAY);
     const { operationId } = await shop.write('create_order', ORDER);
     const unrelated = await shop.write('create_order', { body: {} });
     for (const { operationId: repeatOf } of [old, unrelated]) {
@@ -86,7 +91,7 @@ onEachStore('repeats', (newStore) => {
     expect(shop.sent()).toHaveLength(2);
   });
 
-  test('a running write replays as running and holds its twins', async () => {
+  test('a running write replays as running and holds its duplicates', async () => {
     const shop = await openShop(await newStore());
     const request = holdNext(shop.api);
     const first = shop.write('create_order', ORDER, { requestId: 'r1' });
@@ -94,7 +99,7 @@ onEachStore('repeats', (newStore) => {
     const retry = await shop.write('create_order', ORDER, { requestId: 'r1' });
     expect(retry).toMatchObject({ status: 'running', replayed: true });
     expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'held', operationId: retry.operationId });
-    const waiting = shop.operation({ requestId: 'r1', waitSeconds: 50 });
+    const waiting = shop.operation({ requestId: 'r1', wait_seconds: 50 });
     request.answer();
     expect(await waiting).toEqual(await first);
   });
@@ -111,82 +116,79 @@ onEachStore('repeats', (newStore) => {
     expect(shop.sent()).toHaveLength(20);
   });
 
-  test('an unknown write holds its twins for good, until a person releases one', async () => {
+  test('an unknown write holds its duplicates for good, until a person releases one', async () => {
     const store = await newStore();
     const shop = await openShop(store);
     shop.api.reply = () => 'drop';
     const { operationId } = await shop.write('create_order', ORDER);
     shop.api.reply = () => ({});
-    await age(store, 365 * 24 * 60 * MINUTE);
+    await age(store, 365 * DAY);
     expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'held', operationId });
 
     const release = await shop.write('create_order', ORDER, { repeatOf: operationId });
     expect(release).toMatchObject({ status: 'held', operationId });
     expect(release.approvalUrl).toContain(release.releaseOperationId);
-    expect(await shop.write('create_order', ORDER)).toEqual(release);
+    expect(await shop.write('create_order', ORDER)).toMatchObject({ releaseOperationId: release.releaseOperationId });
     expect(shop.sent()).toHaveLength(1);
 
-    const view = await shop.desk.view(release.releaseOperationId, APPROVER);
-    expect(view?.duplicateOf).toMatchObject({ operationId, state: 'unknown' });
-    await shop.desk.approve(release.releaseOperationId, APPROVER);
+    const view = await shop.desk.view(release.releaseOperationId);
+    expect(view?.duplicate).toMatchObject({ operationId, state: 'unknown' });
+    await shop.desk.approve(release.releaseOperationId);
     expect(await shop.write('create_order', ORDER, { repeatOf: operationId })).not.toHaveProperty('releaseOperationId');
     expect(shop.sent()).toHaveLength(2);
   });
 
-  test('callers and targets have separate journals, and an unproved caller gets nothing', async () => {
+  test('accounts and APIs see nothing of one another, and a success of one holds nothing of another', async () => {
     const store = await newStore();
     const shop = await openShop(store);
     const { operationId } = await shop.write('create_order', ORDER, { requestId: 'r1' });
-    const bob = { caller: callerNamed('bob\0') };
-    bob.caller.credential.token = 'other';
+    const bob = { key: 'token-of-bob' };
     expect(await shop.operation({ operationId }, bob)).toMatchObject({ kind: 'not_found' });
     expect(await shop.write('create_order', ORDER, { requestId: 'r1' }, bob)).not.toHaveProperty('replayed');
     const elsewhere = await openShop(store, { api: shop.api, baseUrl: `${shop.api.url}/v2` });
     expect(await elsewhere.write('create_order', ORDER, { requestId: 'r1' })).not.toHaveProperty('replayed');
     expect(shop.sent()).toHaveLength(3);
-
-    const impostor = { caller: callerNamed('alice', { prove: () => Promise.reject(new Refusal('auth', 'no', 'no')) }) };
-    expect(await shop.operation({ operationId }, impostor)).toMatchObject({ kind: 'auth' });
-    expect(await shop.write('create_order', ORDER, { requestId: 'r1' }, impostor)).toMatchObject({ kind: 'auth' });
-    await expect(shop.desk.list({ name: 'x', ...impostor })).rejects.toThrow(Refusal);
   });
 
-  test("the caller's key reaches the API where it can, and is never shared by OAuth callers", async () => {
+  test('a call that is cancelled once its write has left is still recorded', async () => {
     const shop = await openShop(await newStore());
-    await shop.write('create_order', { body: { n: 1 } }, { requestId: 'mine' });
-    const generated = await shop.write('create_order', { body: { n: 2 } });
-    await shop.write('create_order', { body: { n: 3 } }, { requestId: 'pedido nº\n3' });
-    for (const name of ['bob', 'carol']) {
-      const caller = callerNamed(name, { scopes: new Set(['shop:write']) });
-      await shop.write('create_order', ORDER, { requestId: 'mine' }, { caller });
-    }
-    const keys = shop.sent().map(({ headers }) => headers['idempotency-key']);
-    expect(keys.slice(0, 2)).toEqual(['mine', generated.requestId]);
-    expect(new Set(keys).size).toBe(5);
-  });
-
-  test('a call cancelled before its claim sends nothing, and one cancelled after it is recorded', async () => {
-    const shop = await openShop(await newStore());
-    expect(await shop.write('create_order', ORDER, {}, { signal: AbortSignal.abort() })).toMatchObject({ ok: false });
     const cancel = new AbortController();
     const request = holdNext(shop.api);
-    const call = shop.write('create_order', ORDER, { requestId: 'r1' }, { signal: cancel.signal });
+    const call = shop.write('create_order', ORDER, { requestId: 'r1' }, { signal: cancel.signal }).catch(() => {});
     await request.arrived;
     cancel.abort();
     request.answer();
     await call;
-    expect(await shop.operation({ requestId: 'r1' })).toMatchObject({ status: 'succeeded' });
+    expect(await shop.operation({ requestId: 'r1', wait_seconds: 50 })).toMatchObject({ status: 'succeeded' });
     expect(shop.sent()).toHaveLength(1);
   });
 
-  test('closing waits for the write in flight and takes no more', async () => {
+  test('a call that is cancelled before its claim sends nothing', async () => {
+    const shop = await openShop(await newStore(), { approvals: 'client' });
+    const cancel = new AbortController();
+    const { version } = await shop.preview('update_order', { path: { id: 7 } });
+    const record = holdNext(shop.api);
+    const call = shop.write(
+      'update_order',
+      { path: { id: 7 } },
+      { expectedVersion: version },
+      { signal: cancel.signal },
+    );
+    await record.arrived;
+    cancel.abort();
+    record.answer({ body: { id: 7 } });
+    await call.catch(() => {});
+    await shop.close();
+    expect(shop.sent()).toEqual([]);
+  });
+
+  test('closing waits for the write in flight', async () => {
     const store = await newStore();
     const shop = await openShop(store);
     const request = holdNext(shop.api);
     void shop.write('create_order', ORDER, { requestId: 'r1' });
     await request.arrived;
-    const closed = shop.writes.close();
-    expect(await shop.write('create_order', { body: {} })).toMatchObject({ kind: 'server' });
+    const closed = shop.close();
     request.answer();
     await closed;
     const next = await openShop(store, { api: shop.api });

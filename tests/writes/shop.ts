@@ -1,15 +1,14 @@
-// A small API with one tool for each kind of write, on a loopback mock, behind the real upstream client.
+// A small API with one tool for each kind of write, on a loopback mock, behind the real host.
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { createUpstream } from '../../runtime/api/index.js';
-import type { Caller } from '../../runtime/core/caller.js';
+import { CredentialHolder } from '../../runtime/core/caller.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import type { Safety } from '../../runtime/core/declaration/safety.js';
 import type { ToolDeclaration } from '../../runtime/core/declaration/tool.js';
-import { Refusal } from '../../runtime/core/result.js';
-import { createWrites } from '../../runtime/writes/index.js';
-import type { CallContext, Controls } from '../../runtime/writes/port.js';
-import type { Json } from '../support/clients.js';
+import { stringifyJson } from '../../runtime/core/json.js';
+import { createServer, type ServerOptions } from '../../runtime/server.js';
+import type { Approver } from '../../runtime/writes/port.js';
+import { type Json, MODERN_REVISION } from '../support/clients.js';
 import { type MockApi, mockApi } from '../support/mock-api.js';
 
 const anything = z.looseObject({}).optional();
@@ -30,7 +29,12 @@ function tool(name: string, route: string, safety: Partial<Safety>, rest: Partia
       scopes: [],
       ...safety,
     },
-    input: z.strictObject({ ...(path.includes('{id}') && { path: id }), query: anything, body: anything }),
+    input: z.strictObject({
+      ...(path.includes('{id}') && { path: id }),
+      query: anything,
+      headers: anything,
+      body: anything,
+    }),
     request: { method, path, ...(!read && { body: { mediaType: 'application/json', format: 'json' } }) },
     ...rest,
   } as ToolDeclaration;
@@ -47,7 +51,7 @@ const TOOLS = [
     secrets: { request: ['body.card'] },
     idempotency: { header: 'Idempotency-Key', honoured: false },
   }),
-  tool('update_order', 'PUT /orders/{id}', { repeatable: true }, { followUp: { readBack } }),
+  tool('update_order', 'PUT /orders/{id}', { repeatable: true, repeatableDeclared: true }, { followUp: { readBack } }),
   tool('publish_order', 'POST /orders/{id}/publish', { requireVersion: true }, { followUp: { readBack } }),
   tool(
     'upload',
@@ -89,93 +93,147 @@ const TOOLS = [
   ),
 ];
 
-export const callerNamed = (name: string, more: Partial<Caller> = {}): Caller => ({
-  id: name,
-  label: name,
-  credential: { token: `token-of-${name}` },
-  prove: async () => {},
-  ...more,
+const SETTINGS = {
+  name: 'shop',
+  title: 'Shop',
+  version: '1',
+  language: 'en' as const,
+  environments: {},
+  authSchemes: { bearer: { type: 'bearer' as const } },
+  security: [['bearer']],
+};
+
+const listed = ({ name, operationId, summary, safety, request, input }: ToolDeclaration) => {
+  const { path, ...parts } = z.toJSONSchema(input).properties as Json;
+  const inputSchema = { type: 'object', properties: { ...path?.properties, ...parts } };
+  const shown = { description: summary, inputSchema, annotations: {}, group: 'shop' };
+  return { name, operationId, summary, ...safety, method: request.method, path: request.path, ...shown };
+};
+
+export const approverWith = (token: string): Approver => ({
+  name: 'the approver',
+  caller: new CredentialHolder(SETTINGS, { token }),
 });
 
-export const ALICE = callerNamed('alice');
-export const APPROVER = { name: 'the approver', caller: ALICE };
+export const APPROVER = approverWith('token-of-alice');
 
-export interface ShopOptions {
+export interface ShopOptions extends ServerOptions {
   /** Shares the API of another shop, as a replica or a restarted process does. */
   api?: MockApi;
-  baseUrl?: string;
-  /** The address that the journal is told of, while requests still go to the mock. */
-  knownAs?: string;
-  approvals?: 'server' | 'client';
+  /** The operator's. */
+  token?: string;
   language?: 'en' | 'pt-BR';
   production?: boolean;
   change?(tool: ToolDeclaration): ToolDeclaration;
+  extension?: object;
 }
 
-const asResult = (error: unknown): Json => {
-  if (error instanceof Refusal) return error.result;
-  throw error;
+export interface CallOptions {
+  /** Another account: a caller who brings this key. */
+  key?: string;
+  canElicit?: boolean;
+  answer?: { state: string | undefined; action: 'accept' | 'decline' | 'unanswered' };
+  signal?: AbortSignal;
+  /** Collects the progress messages. */
+  progress?: string[];
+}
+
+const ORIGIN = 'http://127.0.0.1:9';
+const RESPONSES = {
+  accept: { action: 'accept', content: { confirm: true } },
+  decline: { action: 'decline' },
+  unanswered: { action: 'cancel' },
 };
 
+/** A `tools/call` of 2026-07-28, made by hand so that a test can hold a form's state, replay it or forge it. */
+function toolCall(name: string, args: object, { key, canElicit, answer, signal, progress }: CallOptions) {
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': MODERN_REVISION,
+    'io.modelcontextprotocol/clientInfo': { name: 'shop', version: '1' },
+    'io.modelcontextprotocol/clientCapabilities': canElicit ? { elicitation: {} } : {},
+    ...(progress && { progressToken: 1 }),
+  };
+  const answered = answer && { requestState: answer.state, inputResponses: { approval: RESPONSES[answer.action] } };
+  const headers = {
+    host: new URL(ORIGIN).host,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': MODERN_REVISION,
+    'mcp-method': 'tools/call',
+    'mcp-name': name,
+    ...(key && { 'x-shop-token': key }),
+  };
+  const params = { name, arguments: args, _meta, ...answered };
+  const body = stringifyJson({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+  return new Request(`${ORIGIN}/mcp`, { method: 'POST', headers, body, signal });
+}
+
 export async function openShop(store: string, options: ShopOptions = {}) {
-  const { approvals = 'server', language = 'en', production = false, change = (same) => same } = options;
+  const { language = 'en', production = false, token = 'token-of-alice', change = (same) => same, extension } = options;
   const api = options.api ?? (await mockApi(() => ({ body: { id: 7 } })));
   const tools = TOOLS.map(change);
-  const toolNamed = (name: string) => tools.find((candidate) => candidate.name === name) as ToolDeclaration;
-  const settings = {
-    name: 'shop',
-    title: 'Shop',
-    version: '1',
-    language,
-    environments: { production: { baseUrl: api.url, production } },
-    authSchemes: { bearer: { type: 'bearer' as const } },
-    security: [['bearer']],
-  };
+  const settings = { ...SETTINGS, language, environments: { production: { baseUrl: api.url, production } } };
+  const catalog = { api: settings, contractHash: '', guides: [], disabled: [], tools: tools.map(listed) };
+  const compiled = {
+    catalog,
+    loadTool: async (name: string) => tools.find((candidate) => candidate.name === name),
+    ...(extension && { loadExtension: async () => extension }),
+  } as unknown as CompiledApi;
   const logged: string[] = [];
   const note = (fields: object, message: string) => void logged.push(JSON.stringify([message, fields]));
   const log = { info: note, warn: note, error: note };
-  const target = {
-    environment: 'production',
-    production,
-    baseUrl: options.knownAs ?? options.baseUrl ?? api.url,
-    overridden: true,
-  };
-  const upstream = createUpstream({ api: settings, target, log, backoffMs: 1 });
-  if (options.knownAs) {
-    const mock = createUpstream({ api: settings, target: { ...target, baseUrl: api.url }, log });
-    upstream.send = ({ tool, args }, sending) => mock.send(mock.prepare(tool, args), sending);
-    onTestFinished(mock.close);
-  }
-  const compiled = { catalog: { api: settings, tools }, loadTool: async (name: string) => toolNamed(name) };
-  const announced: string[] = [];
-  const links = {
-    urlFor: async (operationId: string) => `http://127.0.0.1/approvals/${operationId}`,
-    announce: (operationId: string) => void announced.push(operationId),
-  };
-  const writes = createWrites({ compiled: compiled as unknown as CompiledApi, upstream, store, approvals, links, log });
+  const env = { ...process.env, SHOP_TOKEN: token, BROWSER: 'none', ...options.env };
+  const server = createServer(compiled, { publicUrl: ORIGIN, callers: 'operator', ...options, store, log, env });
+
+  // The first request starts the server. The page has tests of its own, so these call the service behind it.
+  await server.fetch(new Request(`${ORIGIN}/healthz`));
+  const page = await server.writes();
+  const { close } = server;
   onTestFinished(async () => {
     if (!options.api) await api.close();
-    await writes.close();
-    await upstream.close();
+    await close();
   });
 
-  const contextOf = (context?: Partial<CallContext>) => ({ caller: ALICE, canElicit: false, ...context });
+  async function callRaw(name: string, args: object, call: CallOptions = {}): Promise<Json> {
+    const text = await (await server.fetch(toolCall(name, args, call))).text();
+    const messages = (text.match(/\{.*\}/g) ?? []).map((line) => JSON.parse(line));
+    call.progress?.push(...messages.flatMap(({ params }) => params?.message ?? []));
+    if (!messages.at(-1)?.result) throw new Error(`No result: ${text}`);
+    return messages.at(-1).result;
+  }
+
+  async function call(name: string, args: object, callOptions?: CallOptions): Promise<Json> {
+    const { content, inputRequests, requestState } = await callRaw(name, args, callOptions);
+    return content
+      ? JSON.parse(content[0].text)
+      : { question: { ...inputRequests.approval.params, state: requestState } };
+  }
+
+  const asCall = (operation_id: string, { path, ...args }: Json) => ({ operation_id, path_params: path, ...args });
   return {
     api,
-    writes,
-    desk: writes.desk,
-    announced,
     logged,
+    page,
+    call,
+    callRaw,
+    close,
+    writes: { close, ready: () => page.ready() },
+    desk: {
+      /** Approves the write as it stands, as a person does who has just opened its page. */
+      approve: async (id: string, approver = APPROVER) =>
+        (await page.approve(id, approver, (await page.view(id, approver))?.seen ?? ''))?.view,
+      reject: async (id: string, approver = APPROVER) => (await page.reject(id, approver))?.view,
+      settle: async (id: string, state: 'succeeded' | 'failed', approver = APPROVER) =>
+        (await page.settle(id, state, approver))?.view,
+      view: (id: string, approver = APPROVER) => page.view(id, approver),
+      list: (approver = APPROVER) => page.list(approver),
+    },
     /** The writes that reached the API. */
     sent: () => api.requests.filter(({ method }) => method !== 'GET'),
-    preview: (name: string, args: object): Promise<Json> =>
-      writes.preview(upstream.prepare(toolNamed(name), args), contextOf()).catch(asResult),
-    write: (name: string, args: object, controls?: Partial<Controls>, context?: Partial<CallContext>): Promise<Json> =>
-      writes
-        .submit(upstream.prepare(toolNamed(name), args), { confirmed: true, ...controls }, contextOf(context))
-        .catch(asResult),
-    operation: (query: object, context?: Partial<CallContext>): Promise<Json> =>
-      writes.operation(query, contextOf(context)).catch(asResult),
+    preview: (name: string, args: object) => call('mcp_preview', { tool: 'shop_call', arguments: asCall(name, args) }),
+    write: (name: string, args: object, controls?: object, callOptions?: CallOptions) =>
+      call('shop_call', { ...asCall(name, args), confirm: true, ...controls }, callOptions),
+    operation: (query: object, callOptions?: CallOptions) => call('mcp_operation', query, callOptions),
   };
 }
 

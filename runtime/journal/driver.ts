@@ -1,1 +1,0 @@
-export type { Statement, Transaction } from './store.js';

@@ -1,1 +1,0 @@
-export { codeOf, type FaultReason, JournalFault } from './store.js';

@@ -1,1 +1,0 @@
-export const KEY_VARIABLE = 'OPUNTIA_JOURNAL_KEY';

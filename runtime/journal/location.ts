@@ -1,1 +1,0 @@
-export { defaultStore, defaultStores, isPostgres, storeLabel } from './store.js';

@@ -1,0 +1,128 @@
+// A person's part: the question, and the approval, rejection or verdict that answers it.
+import { timingSafeEqual } from 'node:crypto';
+import type { Caller } from '../core/caller.js';
+import { canonicalJson } from '../core/json.js';
+import type { Refusal } from '../core/result.js';
+import { formText } from '../effects/form.js';
+import { MESSAGES as WORDS } from '../effects/messages.js';
+import type { Journal } from '../journal/journal.js';
+import type { WholeWrite, WriteRow, WriteState } from '../journal/tables.js';
+import { type Consent, claim } from './guard.js';
+import { apply, type Change, findWrite, type WriteEvent } from './machine.js';
+import type { Deps, Question } from './port.js';
+import { factsOf, uncheckable, versionConflict } from './record.js';
+import { loadView } from './report.js';
+import { noteSettled, type Standing, send } from './send.js';
+import { describedColumns, restore, seal, unseal } from './stored.js';
+
+/** Makes a transition if the write is still in the state that the decision is for, and gives the write if so. */
+function decide(
+  journal: Journal,
+  id: string,
+  from: WriteState,
+  event: WriteEvent,
+  change: Change,
+): Promise<WriteRow | undefined> {
+  return journal.transact(async (tx) => {
+    const row = await findWrite(tx, id);
+    return row?.state === from ? apply(tx, row, event, change) : undefined;
+  });
+}
+
+export const reject = (journal: Journal, id: string, change: Change): Promise<WriteRow | undefined> =>
+  decide(journal, id, 'awaiting_approval', 'reject', change);
+
+/** Records what a person found out about an unknown write. */
+export const settleByHand = (
+  journal: Journal,
+  id: string,
+  state: 'succeeded' | 'failed',
+  change: Change,
+): Promise<WriteRow | undefined> =>
+  decide(journal, id, 'unknown', state === 'succeeded' ? 'succeed' : 'fail', { ...change, result: '' });
+
+async function refuse(
+  deps: Deps,
+  { id }: WriteRow,
+  { result }: Refusal,
+  change: Change,
+): Promise<Standing | undefined> {
+  const sealed = seal(deps.journal.cipher, id, 'result', { result });
+  const row = await decide(deps.journal, id, 'awaiting_approval', 'refuse', { ...change, result: sealed });
+  if (row) noteSettled(deps, row);
+  return row && { row, told: { result } };
+}
+
+/**
+ * Spends an approval and sends its write. Gives `undefined` when the approval does not count: it was spent or has
+ * lapsed, or the write still waits, with a question that has changed. Throws a `Refusal` where there is no telling.
+ */
+export async function approve(
+  deps: Deps,
+  row: WholeWrite,
+  caller: Caller,
+  consent: Consent & { by: 'person' },
+): Promise<Standing | undefined> {
+  if (row.state !== 'awaiting_approval' || row.position !== null) return undefined;
+  const { cipher } = deps.journal;
+  const { actor } = consent;
+  const write = await restore(deps, row, caller);
+  const { expectedVersion } = write.stored;
+  const { requestId, reason, recordProblem } = unseal(cipher, row, 'summary');
+  const shown = unseal(cipher, row, 'shown')?.shown;
+
+  const facts = await factsOf(deps, write.call, write.caller);
+  const isRelied = expectedVersion !== undefined || (shown && !recordProblem);
+  const unchecked = isRelied && uncheckable(deps, facts);
+  if (unchecked) throw unchecked;
+  const conflict = versionConflict(deps, write.call, facts, expectedVersion);
+  if (conflict) return refuse(deps, row, conflict, { cause: 'record_changed', actor });
+  const hasChanged =
+    shown && canonicalJson([shown, recordProblem]) !== canonicalJson([facts.effect.shown, facts.problem]);
+
+  const claimed = await deps.journal.transact(async (tx) => {
+    const latest = await findWrite(tx, row.id);
+    // It may have gained a version since it was read, which has not been checked.
+    if (latest?.revision !== row.revision) return undefined;
+    if (hasChanged) {
+      const columns = describedColumns(deps, row.id, write, facts, { requestId, reason, recordChanged: true });
+      return void (await apply(tx, latest, 'amend', { cause: 'record_changed', ...columns }));
+    }
+    const answer = await claim(tx, write, latest, consent);
+    const duplicate_of = answer.kind === 'ask' ? (answer.earlier?.id ?? null) : row.duplicate_of;
+    if (duplicate_of !== row.duplicate_of) await apply(tx, latest, 'amend', { cause: 'duplicate_found', duplicate_of });
+    return answer;
+  });
+  if (claimed?.kind === 'refused') return refuse(deps, row, claimed.refusal, { cause: 'refused', actor });
+  return claimed?.kind === 'claimed' ? send(deps, claimed.row, write) : undefined;
+}
+
+/** What a form was about. A change to the write, such as a decline, spends every form that was made before it. */
+export interface Asked {
+  id: string;
+  revision: number;
+  seen: string;
+}
+
+/** Binds a form to the call that it is for. No tool result holds it, and only the journal's key can make it. */
+export function formState({ journal }: Deps, { id, revision, seen }: Asked, call: string[]): string {
+  const asked = `${id}.${revision}.${seen}`;
+  return `${asked}.${journal.cipher.digest('form', asked, ...call)}`;
+}
+
+/** Gives `undefined` unless the state was made for this very call. */
+export function askedIn(deps: Deps, state: string | undefined, call: string[]): Asked | undefined {
+  const [id = '', revision, seen = ''] = state?.split('.') ?? [];
+  const asked = { id, revision: Number(revision), seen };
+  const [given, expected] = [Buffer.from(state ?? ''), Buffer.from(formState(deps, asked, call))];
+  return given.length === expected.length && timingSafeEqual(given, expected) ? asked : undefined;
+}
+
+export async function questionFor(deps: Deps, row: WriteRow, call: string[]): Promise<Question> {
+  const { effect: sentence, amount, changes, shown, seen, ...view } = await loadView(deps.journal, row);
+  return {
+    message: formText({ ...view, effect: { sentence, amount, changes, shown } }, deps.locale),
+    label: WORDS[deps.locale.language].approveLabel,
+    state: formState(deps, { id: row.id, revision: row.revision, seen }, call),
+  };
+}
