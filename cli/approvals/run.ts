@@ -5,7 +5,7 @@ import { UsageError } from '../../runtime/core/errors.js';
 import { visible } from '../../runtime/effects/text.js';
 import { defaultStore, defaultStores } from '../../runtime/journal/store.js';
 import { openJournalAdmin } from '../../runtime/writes/admin.js';
-import type { WriteListing } from '../../runtime/writes/port.js';
+import type { WriteListing } from '../../runtime/writes/types.js';
 import { type Opened, openPages } from './pages.js';
 
 export interface ApprovalsFlags {

@@ -1,5 +1,5 @@
 import type { Language } from '../core/declaration/api.js';
-import type { WriteState } from '../writes/port.js';
+import type { WriteState } from '../writes/types.js';
 
 /** A write's state, with a success split by how far the API has got with it. */
 export type Standing = WriteState | 'pending' | 'declined';

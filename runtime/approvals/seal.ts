@@ -79,5 +79,3 @@ export async function answerHello(
   const question = await sealer.open<Hello>('question', sealed);
   return question && sealer.seal('hello', { nonce: question.nonce, waiting: await waiting() }, HELLO_SECONDS);
 }
-
-export const createSealer = (secrets: Secrets, origin: string): Sealer => new Sealer(secrets, origin);

@@ -5,7 +5,7 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { digest } from '../core/caller.js';
-import type { Approver } from '../writes/port.js';
+import type { Approver } from '../writes/types.js';
 import { pathOf, ROOT, SIGN_OUT } from './address.js';
 import type { Frame, Html } from './html.js';
 import type { Sealer } from './seal.js';

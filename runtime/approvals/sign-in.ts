@@ -2,8 +2,8 @@
 import { html } from 'hono/html';
 import type { Caller } from '../core/caller.js';
 import { Refusal } from '../core/result.js';
-import type { Approver } from '../writes/port.js';
 import type { WriteService } from '../writes/service.js';
+import type { Approver } from '../writes/types.js';
 import { SIGN_IN } from './address.js';
 import { form, type Html } from './html.js';
 import type { Messages } from './messages.js';

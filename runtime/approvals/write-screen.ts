@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import type { ShownRequest } from '../api/client.js';
 import { formatTime } from '../effects/format.js';
-import type { WriteListing, WriteView } from '../writes/port.js';
+import type { WriteListing, WriteView } from '../writes/types.js';
 import { pathOf, ROOT } from './address.js';
 import { card, type Frame, form, type Html, type Icon, icon, jsonBlock, type Screen, visible } from './html.js';
 import type { Messages, Standing } from './messages.js';

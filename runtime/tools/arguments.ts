@@ -5,7 +5,7 @@ import type { CallArguments } from '../core/declaration/tool.js';
 import { isObject, type JsonObject, tryParseJson } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { Refusal } from '../core/result.js';
-import type { Controls } from '../writes/port.js';
+import type { Controls } from '../writes/types.js';
 import type { Messages } from './messages.js';
 
 /** Some clients send an object or a list as JSON text. */

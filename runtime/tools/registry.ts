@@ -6,7 +6,7 @@ import type { JsonObject } from '../core/json.js';
 import { logFault } from '../core/log.js';
 import { nearest, toolsNamed } from '../core/nearest.js';
 import { type Failure, Refusal } from '../core/result.js';
-import type { CallContext } from '../writes/port.js';
+import type { CallContext } from '../writes/types.js';
 import { excerpt, quoted } from './arguments.js';
 import { callTool, previewTool, typedTool } from './builtin/call.js';
 import { getEndpointTool } from './builtin/get-endpoint.js';

@@ -8,7 +8,7 @@ import {
   inputResponse,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Answer, Question } from '../writes/port.js';
+import type { Answer, Question } from '../writes/types.js';
 
 const FORM_KEY = 'approval';
 

@@ -11,7 +11,7 @@ import type { Caller } from '../core/caller.js';
 import type { JsonObject } from '../core/json.js';
 import { contentOf, type ToolResult } from '../core/result.js';
 import type { Registry } from '../tools/registry.js';
-import type { CallContext } from '../writes/port.js';
+import type { CallContext } from '../writes/types.js';
 import { answerIn, askByRequest, askByResult, capabilitiesOf, offersForms } from './forms.js';
 import type { InFlight } from './json-rpc.js';
 

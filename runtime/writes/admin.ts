@@ -2,8 +2,8 @@ import { Journal } from '../journal/journal.js';
 import { openPartitions } from '../journal/queries.js';
 import { reject, settleByHand } from './approve.js';
 import { findWrite } from './machine.js';
-import type { WriteListing, WriteView } from './port.js';
 import { listUndecided, loadView } from './report.js';
+import type { WriteListing, WriteView } from './types.js';
 
 /** A whole journal, as its operator sees it with no API and no credential. It can send nothing. */
 export class JournalAdmin {

@@ -9,11 +9,11 @@ import type { Journal } from '../journal/journal.js';
 import type { WholeWrite, WriteRow, WriteState } from '../journal/tables.js';
 import { type Consent, claim } from './guard.js';
 import { apply, type Change, findWrite, type WriteEvent } from './machine.js';
-import type { Deps, Question } from './port.js';
 import { factsOf, uncheckable, versionConflict } from './record.js';
 import { loadView } from './report.js';
 import { noteSettled, type Standing, send } from './send.js';
 import { describedColumns, restore, seal, unseal } from './stored.js';
+import type { Deps, Question } from './types.js';
 
 /** Makes a transition if the write is still in the state that the decision is for, and gives the write if so. */
 function decide(

@@ -7,7 +7,7 @@ import { canonicalUrl } from '../api/target.js';
 import { type Caller, digest } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { canonicalJson, isContainer, isObject, parseJson } from '../core/json.js';
-import type { Deps, PreviewDeps } from './port.js';
+import type { Deps, PreviewDeps } from './types.js';
 
 export interface Owner {
   partition: string;

@@ -12,8 +12,8 @@ import { describeEffect, type Effect } from '../effects/describe.js';
 import type { OutcomeState } from '../journal/tables.js';
 import { present } from '../present/present.js';
 import { requestDigest } from './identity.js';
-import type { PreviewDeps } from './port.js';
 import type { StoredResult } from './stored.js';
+import type { PreviewDeps } from './types.js';
 
 /** How long a write waits for its record. An API that hangs must not keep a person from deciding. */
 const RECORD_WAIT_MS = 4_000;

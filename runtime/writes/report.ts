@@ -10,9 +10,9 @@ import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { earlierOf, mayResend, seenOf } from './guard.js';
 import { current, isInDoubt, withPayload } from './machine.js';
-import type { Deps, PreviewDeps, WriteListing, WriteView } from './port.js';
 import type { Standing } from './send.js';
 import { amountOf, shownOf, unseal, type Write } from './stored.js';
+import type { Deps, PreviewDeps, WriteListing, WriteView } from './types.js';
 
 const sentAt = (row: WriteRow): Date => new Date(row.sent_at ?? row.created_at);
 

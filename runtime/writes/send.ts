@@ -7,9 +7,9 @@ import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { claim } from './guard.js';
 import { apply, type Change, findWrite, TRANSITIONS, type WriteEvent, withPayload } from './machine.js';
-import type { Deps } from './port.js';
 import { findByExternalId, judge, judgeReply, lookUp } from './record.js';
 import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
+import type { Deps } from './types.js';
 
 /** A write as it stands, with the API's last word on it. That may be newer than the journal's. */
 export interface Standing {

@@ -15,6 +15,10 @@ import { findRequestId } from './guard.js';
 import { formerPartitionOf, type Owner, ownerOf, requestIdKeys } from './identity.js';
 import { findWrite, withPayload } from './machine.js';
 import { MESSAGES } from './messages.js';
+import { listUndecided, loadView, report, viewOf } from './report.js';
+import { follow, noteSettled, reload } from './send.js';
+import { storable } from './stored.js';
+import { preview, Submission } from './submit.js';
 import type {
   Approver,
   CallContext,
@@ -27,11 +31,7 @@ import type {
   WriteListing,
   WriteOptions,
   WriteView,
-} from './port.js';
-import { listUndecided, loadView, report, viewOf } from './report.js';
-import { follow, noteSettled, reload } from './send.js';
-import { storable } from './stored.js';
-import { preview, Submission } from './submit.js';
+} from './types.js';
 
 const MAX_WAIT_SECONDS = 300;
 const FIRST_PAUSE_MS = 200;

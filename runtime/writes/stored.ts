@@ -10,8 +10,8 @@ import { newId } from '../journal/ids.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { bytesDigest, type Keys, keysOf } from './identity.js';
 import type { NewWrite } from './machine.js';
-import type { Controls, Deps, WriteListing } from './port.js';
 import type { Facts, Read } from './record.js';
+import type { Controls, Deps, WriteListing } from './types.js';
 
 /** A checked call, with what the journal knows it by. */
 export interface Write {

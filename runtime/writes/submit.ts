@@ -10,11 +10,11 @@ import { approve, askedIn, questionFor } from './approve.js';
 import { type Claim, claim, findIdentical, findRequestId } from './guard.js';
 import { idempotencyKeyOf, requestIdKeys } from './identity.js';
 import { apply, findWrite, hadNoEffect, isWaiting, type NewWrite, withPayload } from './machine.js';
-import type { CallContext, Controls, Deps, PreviewDeps, Question } from './port.js';
 import { factsOf, uncheckable, versionConflict, versionOf } from './record.js';
 import { idempotencyWarning, report, reportConflict, reportHeld, reportReplay, withWarning } from './report.js';
 import { reconcile, reload, resend, send, standingOf } from './send.js';
 import { newRow, seal, storable, unseal, type Write, writeOf } from './stored.js';
+import type { CallContext, Controls, Deps, PreviewDeps, Question } from './types.js';
 
 const MAX_WAITING = 100;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { compileModel } from '../../generator/compile-model.js';
 import { accepts } from '../../generator/schema/accepts.js';
-import { InvalidArguments } from '../../runtime/api/arguments/problem.js';
+import { InvalidArguments } from '../../runtime/api/arguments/problems.js';
 import { validate } from '../../runtime/api/arguments/validate.js';
 import { scratch } from '../support/cli.js';
 import { compile, evaluate, SHARED } from './support.js';

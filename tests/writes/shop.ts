@@ -7,7 +7,7 @@ import type { Safety } from '../../runtime/core/declaration/safety.js';
 import type { ToolDeclaration } from '../../runtime/core/declaration/tool.js';
 import { stringifyJson } from '../../runtime/core/json.js';
 import { createServer, type ServerOptions } from '../../runtime/server.js';
-import type { Approver } from '../../runtime/writes/port.js';
+import type { Approver } from '../../runtime/writes/types.js';
 import { type Json, MODERN_REVISION } from '../support/clients.js';
 import { type MockApi, mockApi } from '../support/mock-api.js';
 

@@ -3,7 +3,7 @@ import { lazy } from '../../core/async.js';
 import type { Caller } from '../../core/caller.js';
 import type { CatalogTool } from '../../core/declaration/catalog.js';
 import { Refusal } from '../../core/result.js';
-import type { CallContext } from '../../writes/port.js';
+import type { CallContext } from '../../writes/types.js';
 import {
   argumentParser,
   OPERATION_ARGUMENTS,

@@ -1,1 +1,0 @@
-export { InvalidArguments } from './problems.js';

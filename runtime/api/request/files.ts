@@ -1,1 +1,0 @@
-export { formatFor, OCTET_STREAM, readFile } from './body.js';

@@ -1,1 +1,0 @@
-export { signInLink } from '../seal.js';

@@ -1,1 +1,0 @@
-export { pathOf as pathOfWrite, SIGN_IN } from './address.js';
