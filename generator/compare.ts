@@ -19,7 +19,7 @@ export async function diff(before: string, after: string, options: DiffOptions =
     return { ...options, ...source, overlay: source.overlay ?? options.overlay, defaultName: UNNAMED };
   };
   const { model: old } = await compileModel(sourceOf(before));
-  const { model: now } = await compileModel({ ...sourceOf(after), lock: lockOf(old) });
+  const { model: now, warnings } = await compileModel({ ...sourceOf(after), lock: lockOf(old) });
   if ([old, now].some(({ api }) => api.name === UNNAMED)) old.api.name = now.api.name;
-  return diffModels(old, now);
+  return diffModels(old, now, warnings);
 }

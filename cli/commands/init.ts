@@ -7,8 +7,8 @@ export function registerInit(program: Command): void {
     .command('init')
     .summary('start openapi/<name>/ from a contract')
     .description(
-      'Copy a contract into openapi/<name>/, with an overlay that lists each inferred risk for review. ' +
-        'Then generate its tools, and add a GitHub Actions workflow that keeps them up to date.',
+      'Copy a contract into openapi/<name>/, with a short overlay for your corrections. ' +
+        'Then generate its tools with a table to review, and add GitHub Actions workflows that keep them up to date.',
     )
     .argument('<contract>', 'a file or a URL')
     .option('--name <name>', "the API's name (default: made from the contract's title)")

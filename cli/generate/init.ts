@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { clientConfig } from '../../generator/init/client-config.js';
-import { type InitOptions, specificationFaults, startApi, WORKFLOW_FILE } from '../../generator/init/init.js';
+import { type InitOptions, specificationFaults, startApi, WORKFLOWS } from '../../generator/init/init.js';
 import { settingsOf } from '../../generator/settings.js';
 import { packageFile } from '../../runtime/core/package-files.js';
 import { count, printWarnings } from './report.js';
@@ -21,12 +21,13 @@ export async function init(contract: string, options: InitOptions): Promise<void
   const lines = [
     ...written.map((file) => `Wrote ${file}`),
     '',
-    `1. Review the inferred risks in ${overlay} (${risks}), then run: npx opuntia generate`,
+    `1. Review the inferred risks in ${join(plan.folder, 'README.md')} (${risks}).`,
+    `   It starts with ${count(model.tools.filter(({ review }) => review?.doubt).length, 'doubt')}. Correct them in ${overlay}, then run: npx opuntia generate`,
     '2. The server reads these environment variables:',
     ...settingsOf(model.api).map(({ name, description }) => `     ${name}: ${description}`),
     "3. Paste this into your MCP client's configuration, and fill in the blanks. Keep that file out of git:",
     clientConfig(model.api, command),
-    `4. Commit the rest. ${WORKFLOW_FILE} checks pull requests, and opens one when the contract changes.`,
+    `4. Commit the rest. ${WORKFLOWS.check} checks pull requests, and ${WORKFLOWS.update} opens one when the contract changes.`,
     ...(remembered ? [] : [`   For that, give the contract's public URL as \`extends\` in ${overlay}.`]),
   ];
   console.log(lines.join('\n'));

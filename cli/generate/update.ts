@@ -19,9 +19,6 @@ export interface UpdateFlags {
 
 type Section = (format: 'text' | 'markdown') => string;
 
-/** GitHub refuses a pull request whose body has more than 65,536 characters. */
-const BODY_LENGTH = 65_000;
-
 /** There is none before the first fetch, or once the overlay has been mended to fit the next contract. */
 async function earlierModel(job: CompileOptions): Promise<ApiModel | undefined> {
   try {
@@ -36,16 +33,11 @@ async function updateApi(folder: string, origin: string, allowOutsideRefs?: bool
   console.error(`Updating ${folder} from ${origin}`);
   const job = { contract: folder, allowOutsideRefs, out: join(GENERATED_ROOT, basename(resolve(folder))) };
   const before = await earlierModel(job);
-  await replaceContract(folder, origin, allowOutsideRefs);
-  const { model } = await regenerate(job);
-  if (!before) return () => `${model.api.name}: no earlier contract compiles, so review every tool as new.\n`;
-  const report = diffModels(before, model);
+  await replaceContract(folder, origin, before, allowOutsideRefs);
+  const { model, warnings } = await regenerate(job);
+  const report = diffModels(before ?? { ...model, tools: [] }, model, warnings);
+  if (!before) console.error(`${folder}: no earlier contract compiles, so every tool is reported as new.`);
   return (format) => formatDiff(report, format);
-}
-
-function fitted(body: string): string {
-  if (body.length <= BODY_LENGTH) return body;
-  return `${body.slice(0, body.lastIndexOf('\n', BODY_LENGTH))}\n\n**The report is cut here.** The job's log has all of it.\n`;
 }
 
 export async function update(given: string[], { from, report, allowOutsideRefs }: UpdateFlags): Promise<void> {
@@ -68,5 +60,5 @@ export async function update(given: string[], { from, report, allowOutsideRefs }
     sections.push(section);
     console.log(section('text'));
   }
-  if (report !== undefined) writeFileSync(report, fitted(sections.map((section) => section('markdown')).join('\n')));
+  if (report !== undefined) writeFileSync(report, sections.map((section) => section('markdown')).join('\n'));
 }

@@ -36,6 +36,13 @@ function guideChanges(before: ApiModel, after: ApiModel): Finding[] {
   ];
 }
 
+/** Fixed headers, the time zone, and whatever else has no rule of its own. */
+function otherSettings(api: ApiSettings): object {
+  const { name, title, version, language, instructions, environments, errors, ...rest } = api;
+  const { authSchemes, contractScopes, security, ...others } = rest;
+  return others;
+}
+
 /** What changed for every tool at once. */
 export function apiChanges(before: ApiModel, after: ApiModel): Finding[] {
   const [old, now] = [before.api, after.api];
@@ -43,6 +50,7 @@ export function apiChanges(before: ApiModel, after: ApiModel): Finding[] {
     ...changed('api-renamed', old.name, now.name, 'name'),
     ...changed('api-renamed', old.language, now.language, 'language'),
     ...changed('errors-changed', old.errors, now.errors),
+    ...changed('connection-changed', otherSettings(old), otherSettings(now)),
     ...environmentChanges(old.environments, now.environments),
     ...members(
       ['auth-removed', 'auth-added'],

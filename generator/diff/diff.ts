@@ -1,8 +1,10 @@
+import type { Diagnostic } from '../diagnostics.js';
 import type { ApiModel, ToolModel } from '../model.js';
 import { apiChanges } from './api-changes.js';
 import type { Finding } from './finding.js';
-import { pairUp, routeOf } from './pairing.js';
+import { pairTools, routeOf } from './pairing.js';
 import { RULES, type RuleId, SEVERITIES, type Severity } from './rules.js';
+import { gateSummary } from './safety-changes.js';
 import { schemaChanges } from './schema-walk.js';
 import { toolChanges } from './tool-changes.js';
 
@@ -26,6 +28,8 @@ export interface DiffReport {
   blocking: boolean;
   /** The most urgent first. */
   changes: Change[];
+  /** Where the overlay may no longer fit the new contract. */
+  warnings: { code: string; message: string; place: string }[];
 }
 
 interface Located {
@@ -36,19 +40,15 @@ interface Located {
 function presenceChanges(tools: ToolModel[], verb: 'added' | 'removed', switchedOff: ApiModel['disabled']): Located[] {
   const routes = new Set(switchedOff.map(routeOf));
   return tools.map(({ name, request, safety, summary }) => {
-    const plain = `${safety.risk === 'destructive' ? 'destructive' : 'tool'}-${verb}` as const;
+    const plain = `${safety.risk === 'read' ? 'tool' : safety.risk}-${verb}` as const;
     const switched = verb === 'added' ? 'tool-enabled' : 'tool-disabled';
-    const detail = `${request.method} ${request.path} (${safety.risk}, gate ${safety.gate}): ${summary}`;
+    const detail = `${request.method} ${request.path} (${gateSummary(safety)}): ${summary}`;
     return { finding: { rule: routes.has(routeOf(request)) ? switched : plain, detail }, tools: [name] };
   });
 }
 
 function findAll(before: ApiModel, after: ApiModel): Located[] {
-  const { pairs, removed, added } = pairUp(before.tools, after.tools, [
-    ({ request }) => `${request.method} ${request.path}`,
-    ({ request }) => routeOf(request),
-    ({ name }) => name,
-  ]);
+  const { pairs, removed, added } = pairTools(before, after);
   const schemasOf = (part: 'input' | 'output'): Located[] =>
     schemaChanges(
       pairs.map(([old, now]) => ({ tool: now.name, before: old[part] ?? true, after: now[part] ?? true })),
@@ -102,8 +102,10 @@ function bumpFor(changes: Change[]): DiffReport['bump'] {
   return has('wording') ? 'patch' : 'none';
 }
 
+const isOverlays = ({ place: { pointer = '' } }: Diagnostic): boolean => /^\/actions\/|\/x-mcp\//.test(pointer);
+
 /** What a user of the tools would feel on going from one version of an API to another. */
-export function diffModels(before: ApiModel, after: ApiModel): DiffReport {
+export function diffModels(before: ApiModel, after: ApiModel, warnings: Diagnostic[] = []): DiffReport {
   const changes = judge(findAll(before, after));
   const bump = bumpFor(changes);
   return {
@@ -113,5 +115,10 @@ export function diffModels(before: ApiModel, after: ApiModel): DiffReport {
     bump,
     blocking: bump === 'major',
     changes,
+    warnings: warnings.filter(isOverlays).map(({ code, message, place: { file, line } }) => ({
+      code,
+      message,
+      place: line ? `${file}:${line}` : file,
+    })),
   };
 }

@@ -27,7 +27,7 @@ const STYLES: Record<'text' | 'markdown', Style> = {
   },
 };
 
-/** `lines` caps each rule's list, so that the report fits a pull request's body. Weakened safety is never cut. */
+/** `lines` caps each rule's list, so that the report stays readable. */
 const SECTIONS: Record<Severity, { title: string; lines: number }> = {
   safety: { title: 'Weakened safety', lines: Number.POSITIVE_INFINITY },
   breaking: { title: 'Breaking', lines: 20 },
@@ -38,6 +38,10 @@ const SECTIONS: Record<Severity, { title: string; lines: number }> = {
 const NAMES_SHOWN = 3;
 const FIELDS_SHOWN = 12;
 const DETAIL_SHOWN = 240;
+
+/** Weakened safety is never cut, and nor is what names a write that a reviewer has not seen. */
+const isUncut = ({ severity, rule }: Change): boolean =>
+  severity === 'safety' || ['destructive-added', 'write-added', 'write-moved', 'risk-raised'].includes(rule);
 
 function groupBy(changes: Change[], keyOf: (change: Change) => string): [Change, ...Change[]][] {
   const groups = new Map<string, [Change, ...Change[]]>();
@@ -55,8 +59,8 @@ function listed(names: string[], most: number, { code }: Style): string {
 
 /** One line for the changes that differ only in their place. */
 function lineFor(changes: [Change, ...Change[]], style: Style): string {
-  const [{ detail = '', severity }] = changes;
-  const cap = (most: number): number => (severity === 'safety' ? Number.POSITIVE_INFINITY : most);
+  const [{ detail = '' }] = changes;
+  const cap = (most: number): number => (isUncut(changes[0]) ? Number.POSITIVE_INFINITY : most);
   const fields = changes.flatMap((change) => change.fields.slice(0, cap(1)));
   const tools = listed([...new Set(changes.flatMap((change) => change.tools))], cap(NAMES_SHOWN), style);
   const excerpt = detail.length > cap(DETAIL_SHOWN) ? `${detail.slice(0, DETAIL_SHOWN)}…` : detail;
@@ -66,9 +70,10 @@ function lineFor(changes: [Change, ...Change[]], style: Style): string {
 }
 
 function section(severity: Severity, changes: Change[], style: Style): string[] {
-  const { title, lines: most } = SECTIONS[severity];
+  const { title, lines: limit } = SECTIONS[severity];
   const rules = groupBy(changes, ({ rule }) => rule).map((alike) => {
     const lines = groupBy(alike, ({ detail, tools }) => detail ?? tools.join());
+    const most = isUncut(alike[0]) ? lines.length : limit;
     const rest = lines.length - most;
     return [
       style.heading(alike[0].title, 4),
@@ -82,7 +87,8 @@ function section(severity: Severity, changes: Change[], style: Style): string[] 
 export function formatDiff(report: DiffReport, format: DiffFormat): string {
   if (format === 'json') return `${JSON.stringify(report, null, 2)}\n`;
   const style = STYLES[format];
-  const { api, from, to, bump, changes } = report;
+  const { api, from, to, bump, changes, warnings } = report;
+  const warned = warnings.map(({ message, place }) => `${style.bullet}${style.text(message)} (${style.code(place)})`);
   const sections = groupBy(changes, ({ severity }) => severity);
   const counts = sections.map((group) => `${SECTIONS[group[0].severity].title}: ${group.length}.`);
   return `${[
@@ -90,6 +96,9 @@ export function formatDiff(report: DiffReport, format: DiffFormat): string {
     bump === 'none'
       ? 'No change that a user of the tools would feel.'
       : `Suggested version bump: ${bump}. ${counts.join(' ')}`,
+    ...(warned.length > 0
+      ? [style.heading(`Warnings about the overlay (${warned.length})`, 3), warned.join('\n')]
+      : []),
     ...sections.flatMap((group) => section(group[0].severity, group, style)),
   ].join('\n\n')}\n`;
 }

@@ -1,3 +1,5 @@
+import type { ApiModel, ToolModel } from '../model.js';
+
 export interface Pairing<T> {
   pairs: [before: T, after: T][];
   removed: T[];
@@ -30,3 +32,10 @@ export function pairUp<T>(before: T[], after: T[], keys: ((item: T, isNew: boole
   }
   return { pairs, removed, added };
 }
+
+export const pairTools = (before: ApiModel, after: ApiModel): Pairing<ToolModel> =>
+  pairUp(before.tools, after.tools, [
+    ({ request }) => `${request.method} ${request.path}`,
+    ({ request }) => routeOf(request),
+    ({ name }) => name,
+  ]);

@@ -12,6 +12,7 @@ type Row = readonly [id: string, severity: Severity, title: string];
 export const RULE_TABLE = [
   [['risk-lowered', 'safety', 'Risk lowered'], ['risk-raised', 'review', 'Risk raised']],
   [['gate-weakened', 'safety', 'Gate weakened'], ['gate-strengthened', 'review', 'Gate strengthened']],
+  [['value-unguarded', 'safety', 'A value no longer needs approval'], ['value-guarded', 'review', 'A value now needs approval']],
   [['retry-granted', 'safety', 'May now be retried'], ['retry-withdrawn', 'review', 'No longer retried']],
   [['repeat-allowed', 'safety', 'A repeat is no longer held'], ['repeat-held', 'review', 'A repeat is now held']],
   [['secret-unmasked', 'safety', 'Secret no longer masked'], ['secret-masked', 'compatible', 'Secret now masked']],
@@ -23,6 +24,8 @@ export const RULE_TABLE = [
 
   [['tool-removed', 'breaking', 'Tool removed'], ['tool-added', 'compatible', 'Tool added']],
   [['destructive-removed', 'breaking', 'Destructive tool removed'], ['destructive-added', 'review', 'New destructive tool']],
+  [['write-removed', 'breaking', 'Write tool removed'], ['write-added', 'review', 'New write tool']],
+  [['write-moved', 'review', 'Write moved']],
   [['tool-renamed', 'breaking', 'Tool renamed']],
   [['operation-renamed', 'breaking', 'Operation id renamed']],
   [['tool-regrouped', 'breaking', 'Tool moved to another group']],
@@ -34,7 +37,8 @@ export const RULE_TABLE = [
   [['paging-removed', 'breaking', 'No longer paged'], ['paging-added', 'breaking', 'Now paged, so data holds the items']],
   [['paging-changed', 'breaking', 'Paging changed']],
   [['request-changed', 'review', 'Sends another request']],
-  [['errors-changed', 'review', 'Errors are read differently']],
+  [['errors-changed', 'review', 'Replies or errors are read differently']],
+  [['connection-changed', 'review', 'A setting of every request changed']],
   [['tool-deprecated', 'review', 'Tool deprecated'], ['tool-restored', 'compatible', 'Tool no longer deprecated']],
 
   [['input-field-removed', 'breaking', 'Input removed'], ['input-field-added', 'compatible', 'Input added']],

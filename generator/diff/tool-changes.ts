@@ -1,10 +1,11 @@
 import type { ApiSettings } from '../../runtime/core/declaration/api.js';
+import type { RequestMapping } from '../../runtime/core/declaration/request.js';
 import type { ToolModel } from '../model.js';
 import { waysToAuthenticate } from './api-changes.js';
 import { changed, type Finding, members, moved, setting } from './finding.js';
 import { routeOf } from './pairing.js';
 import { reworded } from './prose.js';
-import { safetyChanges } from './safety-changes.js';
+import { gateSummary, safetyChanges } from './safety-changes.js';
 
 interface Version {
   api: ApiSettings;
@@ -13,6 +14,9 @@ interface Version {
 
 function requestChanges(before: Version, after: Version): Finding[] {
   const [old, now] = [before.tool.request, after.tool.request];
+  const isRead = after.tool.safety.risk === 'read';
+  const otherFacts = ({ method, path, server, encodings, body, accept, security, ...rest }: RequestMapping): object =>
+    rest;
   const ways = ({ api, tool }: Version): string[] => waysToAuthenticate(api, tool.request.security ?? api.security);
   const keptEncodings = (['path', 'query', 'headers', 'cookies'] as const).flatMap((location) => {
     const [was, is] = [before, after].map(({ tool }) => tool.input.properties?.[location]?.properties ?? {});
@@ -23,7 +27,10 @@ function requestChanges(before: Version, after: Version): Finding[] {
       );
   });
   return [
-    ...changed('request-changed', routeOf(old), routeOf(now)),
+    ...changed(isRead ? 'request-changed' : 'write-moved', routeOf(old), routeOf(now)).map((finding) =>
+      isRead ? finding : { ...finding, detail: `${finding.detail} (${gateSummary(after.tool.safety)})` },
+    ),
+    ...changed('request-changed', otherFacts(old), otherFacts(now)),
     ...(old.body && now.body ? changed('request-changed', old.body.mediaType, now.body.mediaType, 'body') : []),
     ...changed('request-changed', old.accept, now.accept, 'Accept'),
     ...keptEncodings,
@@ -45,7 +52,7 @@ export function toolChanges(before: Version, after: Version): Finding[] {
     ...safetyChanges(old, now),
     ...requestChanges(before, after),
     ...setting(['paging-removed', 'paging-added', 'paging-changed'], old.reply?.paging, now.reply?.paging),
-    ...changed('errors-changed', old.reply?.refusalStatuses, now.reply?.refusalStatuses),
+    ...changed('errors-changed', { ...old.reply, paging: null }, { ...now.reply, paging: null }),
     ...reworded('tool-reworded', prose(old), prose(now)),
   ];
 }

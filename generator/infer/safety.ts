@@ -2,6 +2,8 @@ import type { Language } from '../../runtime/core/declaration/api.js';
 import {
   type ApproveWhen,
   DEFAULT_GATES,
+  GATES,
+  RISKS,
   type Risk,
   type Safety,
   type ValueRef,
@@ -41,9 +43,27 @@ export function judge(endpoint: Endpoint, evidence: Evidence, language: Language
   return { endpoint, evidence, inferred, risk: endpoint.extension.risk ?? inferred.risk, summary };
 }
 
-export function reviewOf({ endpoint: { extension }, inferred }: Judged): ToolModel['review'] {
+/** The key by which `x-mcp` states less than is inferred, unless it says that it knows. */
+function loweredKey({ endpoint: { extension }, inferred, risk }: Judged): 'risk' | 'gate' | undefined {
+  const { gate = DEFAULT_GATES[risk], inferred: known = 'read' } = extension;
+  const rank = RISKS.indexOf(inferred.risk);
+  if (RISKS.indexOf(known) >= rank) return undefined;
+  if (GATES.indexOf(gate) >= GATES.indexOf(DEFAULT_GATES[inferred.risk])) return undefined;
+  return RISKS.indexOf(risk) < rank ? 'risk' : 'gate';
+}
+
+/** Warns of a rule that may be older than what the operation now does. */
+export function reviewOf(judged: Judged, { reader }: Context): ToolModel['review'] {
+  const { endpoint, inferred } = judged;
+  const { extension, method, path } = endpoint;
+  const key = loweredKey(judged);
+  if (key) {
+    const message = `${method} ${path} has "${key}: ${extension[key]}", and is inferred as ${inferred.risk}. ${inferred.reason}`;
+    const advice = `Remove the rule, or keep it and add "inferred: ${inferred.risk}". The generated README lists each one first.`;
+    reader.warn('lowered-risk', extensionPointer(endpoint, key), message, advice);
+  }
   const declared = extension.risk !== undefined || extension.gate !== undefined;
-  return { inferred: inferred.risk, declared, doubt: !declared && inferred.doubt === true };
+  return { inferred: inferred.risk, declared, doubt: declared ? key !== undefined : inferred.doubt === true };
 }
 
 /** The declared rules replace the inferred ones for the same value. An empty list drops them all. */

@@ -54,7 +54,7 @@ export function buildTools(endpoints: Endpoint[], context: Context): ToolModel[]
       description: description === summary ? undefined : description,
       keywords: extension.keywords,
       deprecated: isTrue(node.value.deprecated) || undefined,
-      review: reviewOf(each),
+      review: reviewOf(each, context),
       safety: safetyOf(each, secretsOf(endpoint), followUps.readBackOf(endpoint), context),
       followUp: risk === 'read' ? undefined : followUps.of(endpoint),
       input: inputOf(endpoint),

@@ -13,7 +13,7 @@ import { clientConfig } from './client-config.js';
 import { startingOverlay } from './overlay.js';
 import { snapshotOf } from './snapshot.js';
 
-export const WORKFLOW_FILE = '.github/workflows/opuntia.yml';
+export const WORKFLOWS = { check: '.github/workflows/opuntia.yml', update: '.github/workflows/opuntia-update.yml' };
 
 export interface InitOptions {
   name?: string;
@@ -75,9 +75,13 @@ export async function startApi(location: string, options: InitOptions): Promise<
   };
   create(join(folder, snapshot.file), snapshot.text);
   const baseUrl = isUrl(contract) ? await lostAddress(model.api, folder) : undefined;
-  create(join(folder, 'overlay.yaml'), startingOverlay(model, { origin: remembered ? contract : undefined, baseUrl }));
+  create(
+    join(folder, 'overlay.yaml'),
+    startingOverlay(model, { origin: remembered ? contract : undefined, baseUrl, tag: snapshot.tag }),
+  );
   create(join(folder, 'README.md'), readmeOf(model.api, snapshot.file));
-  if (!existsSync(WORKFLOW_FILE)) create(WORKFLOW_FILE, render('init/workflow.yml', {}));
+  if (!Object.values(WORKFLOWS).some((file) => existsSync(file)))
+    for (const [name, file] of Object.entries(WORKFLOWS)) create(file, render(`init/${name}.yml`, {}));
   return { folder, written, remembered };
 }
 

@@ -1,12 +1,16 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { UsageError } from '../../runtime/core/errors.js';
 import { isObject } from '../../runtime/core/json.js';
+import { lockOf } from '../compile.js';
 import { compileModel } from '../compile-model.js';
 import { CompileError, type Diagnostic } from '../diagnostics.js';
+import { pairTools } from '../diff/pairing.js';
 import { findApiFiles } from '../load/api-folder.js';
 import { parseSource } from '../load/parse.js';
 import { isUrl, readSource } from '../load/source.js';
+import type { ApiModel } from '../model.js';
 import { snapshotOf } from './snapshot.js';
 
 /** The URL that an API folder's overlay gives as `extends`. */
@@ -17,7 +21,12 @@ export async function originOf(folder: string): Promise<string | undefined> {
 }
 
 /** Makes a file or URL the contract of an API folder. It is read once, and those very bytes must compile first. */
-export async function replaceContract(folder: string, from: string, allowOutsideRefs?: boolean): Promise<void> {
+export async function replaceContract(
+  folder: string,
+  from: string,
+  before: ApiModel | undefined,
+  allowOutsideRefs?: boolean,
+): Promise<void> {
   const files = findApiFiles(folder);
   const { file, text } = await snapshotOf(from, allowOutsideRefs);
   const contract = files.contract ?? join(folder, file);
@@ -27,7 +36,14 @@ export async function replaceContract(folder: string, from: string, allowOutside
     problem.place.file === trial ? { ...problem, place: { ...problem.place, file: from } } : problem;
   try {
     writeFileSync(trial, text);
-    await compileModel({ ...files, contract: trial, defaultName: basename(resolve(folder)) });
+    const lock = before && lockOf(before);
+    const { model } = await compileModel({ ...files, contract: trial, defaultName: basename(resolve(folder)), lock });
+    if (before?.tools.length && pairTools(before, model).pairs.length === 0) {
+      throw new UsageError(
+        `Nothing was changed: the contract at ${from} would remove every tool of ${folder}. ` +
+          `If that is meant, save it as ${contract} and run \`opuntia generate\`.`,
+      );
+    }
   } catch (error) {
     throw error instanceof CompileError ? new CompileError(error.diagnostics.map(atOrigin)) : error;
   } finally {

@@ -1,6 +1,7 @@
+import { isObject } from '../../runtime/core/json.js';
 import type { Operation } from '../contract/operations.js';
 import { pointerTo } from '../contract/pointer.js';
-import type { Node, Reader } from '../contract/reader.js';
+import { isTrue, type Node, type Reader } from '../contract/reader.js';
 import type { OperationExtension, RootExtension } from './schema.js';
 
 export interface Extensions {
@@ -19,11 +20,19 @@ function reportStrayKeys(node: Node, reader: Reader, takesExtension: boolean): v
   }
 }
 
+/** The marks by which a contract keeps an operation out of its documentation and its SDKs. */
+const isHidden = ({ value }: Node): boolean =>
+  isTrue(value['x-internal']) ||
+  isTrue(value['x-speakeasy-ignore']) ||
+  (isObject(value['x-speakeasy-mcp']) && isTrue(value['x-speakeasy-mcp'].disabled));
+
 export async function readExtensions(reader: Reader, operations: Operation[]): Promise<Extensions> {
   const extensions: Extensions = { root: {}, byOperation: new Map() };
   const nodes = [reader.root, ...operations.map(({ node }) => node)];
   for (const node of nodes) reportStrayKeys(node, reader, true);
   for (const { item } of operations) reportStrayKeys(item, reader, false);
+  for (const operation of operations)
+    if (isHidden(operation.node) || isHidden(operation.item)) extensions.byOperation.set(operation, { disabled: true });
   // zod takes longer to load than most contracts take to compile.
   if (!nodes.some(({ value }) => 'x-mcp' in value)) return extensions;
 
@@ -34,7 +43,9 @@ export async function readExtensions(reader: Reader, operations: Operation[]): P
       reader.error('bad-extension', `${node.pointer}/x-mcp${pointer}`, `x-mcp: ${message}`, advice),
     );
   extensions.root = read(rootExtension, reader.root) ?? {};
-  for (const operation of operations)
-    extensions.byOperation.set(operation, read(operationExtension, operation.node) ?? {});
+  for (const operation of operations) {
+    const declared = read(operationExtension, operation.node);
+    extensions.byOperation.set(operation, { ...extensions.byOperation.get(operation), ...declared });
+  }
   return extensions;
 }

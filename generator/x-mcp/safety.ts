@@ -38,6 +38,8 @@ export const rootSafety = {
 export const operationSafety = {
   risk: z.enum(RISKS).optional(),
   reason: text.optional(),
+  /** The inferred risk that a lower `risk` or `gate` knowingly overrules. */
+  inferred: z.enum(RISKS).optional(),
   gate: z.enum(GATES).optional(),
   approveWhen: z
     .array(z.strictObject({ value: callValue, in: scalars.optional(), notIn: scalars.optional() }))

@@ -50,12 +50,10 @@ export interface Paraphrase {
   alternatives: string[][];
 }
 
-export type Thesaurus = (terms: string[]) => Paraphrase[];
-
 const LONGEST_PHRASE = 4;
 
 /** Each group holds words or phrases that mean the same. A phrase may be in several groups. */
-export function createThesaurus(groups: string[][]): Thesaurus {
+export function createThesaurus(groups: string[][]): (terms: string[]) => Paraphrase[] {
   const byPhrase = new Map<string, string[][]>();
   for (const group of groups) {
     const phrases = group.map(termsOf).filter((phrase) => phrase.length > 0);

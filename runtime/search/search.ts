@@ -19,18 +19,13 @@ const OBSCURITY_DISCOUNT = 0.9;
 const FIRST_PERSON = /\b(i|my|mine|eu|meus?|minhas?|tenho)\b/i;
 const ONESELF = termsOf('authenticated current user');
 
-export interface Search {
-  /** Tool names, best first. */
-  search(query: string, limit: number): string[];
-}
-
 /** Terms that may stand for a word of the query. A tool must hold them all. */
 interface Reading {
   terms: string[];
   trust: number;
 }
 
-export function createSearch(data: SearchData): Search {
+export function createSearch(data: SearchData): { search(query: string, limit: number): string[] } {
   const index = indexTerms(data);
   const groups = [...data.synonyms, ...LEXICON];
   const paraphrase = createThesaurus(groups);
@@ -90,6 +85,7 @@ export function createSearch(data: SearchData): Search {
     return total && covered / total;
   }
 
+  /** Tool names, best first. */
   function search(query: string, limit: number): string[] {
     const words = wordsOf(query).filter((word) => word.length <= MAX_WORD_LENGTH);
     const readings = readingsOf(words.slice(0, MAX_WORDS));

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { transition } from '../../generator/diff/finding.js';
+import { formatDiff } from '../../generator/diff/format.js';
 import { RULE_TABLE } from '../../generator/diff/rules.js';
-import { edited, rulesOf } from './shop.js';
+import { compare, edited, rulesOf, shop } from './shop.js';
 
 const list = (c) => c.paths['/notes'].get;
 const add = (c) => c.paths['/notes'].post;
@@ -22,11 +23,23 @@ const EDITS = {
     extend(remove, { effect: 'Removes it.' }),
   ],
   'gate-weakened': [extend(remove, { gate: 'confirm' })],
+  'value-unguarded': [nothing, extend(add, { approveWhen: [{ value: 'body.colour', in: ['red'] }] })],
+  'write-removed': [drop((c) => c.paths['/notes'], 'post')],
+  'write-moved': [
+    (c) => {
+      c.paths['/v2/notes'] = { post: add(c) };
+      delete c.paths['/notes'].post;
+    },
+  ],
+  'connection-changed': [root({ timeZone: 'America/Sao_Paulo' })],
   'retry-granted': [extend(add, { idempotencyHeader: 'Idempotency-Key' })],
   'repeat-allowed': [extend(add, { repeatable: true })],
   'secret-unmasked': [nothing, extend(add, { secrets: { reply: ['text'] } })],
   'version-waived': [nothing, extend(remove, { requireVersion: true })],
-  'check-removed': [extend(remove, { readBack: false })],
+  'check-removed': [
+    extend(remove, { readBack: false, effect: 'Removes it.' }),
+    extend(remove, { effect: 'Removes it.' }),
+  ],
   'check-changed': [extend(remove, { readBack: { volatile: ['text'] } })],
   'warning-removed': [root({ environments: { staging: { baseUrl: 'https://staging.example', production: false } } })],
   'tool-enabled': [nothing, extend(add, { disabled: true })],
@@ -65,6 +78,31 @@ describe.each(RULE_TABLE.map((line) => [line[0][0], line.at(-1)[0]]))('%s', (rul
     expect(await rulesOf(before, after)).toEqual([rule]);
     expect(await rulesOf(after, before)).toEqual([mirror]);
   });
+});
+
+const guard = (rule) => ({ approveWhen: [{ value: 'body.colour', ...rule }] });
+
+test.each([
+  [guard({}), guard({ in: ['red'] }), 'value-unguarded'],
+  [guard({ in: ['red', 'blue'] }), guard({ in: ['red'] }), 'value-unguarded'],
+  [guard({ notIn: ['red'] }), guard({ notIn: ['red', 'blue'] }), 'value-unguarded'],
+  [guard({ in: ['blue'] }), guard({ notIn: ['red'] }), 'value-guarded'],
+  [{}, { repeatWindowSeconds: 60 }, 'repeat-allowed'],
+  [{}, { effectKey: ['body.text'] }, 'check-changed'],
+  [{ amount: { value: 'body.text' }, effect: 'Adds.' }, { effect: 'Adds.' }, 'check-removed'],
+])('from %j to %j is %s', async (before, after, rule) => {
+  expect(await rulesOf(edited(extend(add, before)), edited(extend(add, after)))).toEqual([rule]);
+});
+
+test('a report names every new write with its gate, and says where less is stated than inferred', async () => {
+  const names = Array.from({ length: 60 }, (_, n) => `add_memo${n}`);
+  const after = edited((c) => {
+    for (const name of names) c.paths[`/${name}/memos`] = { post: { operationId: name } };
+    extend(remove, { risk: 'write' })(c);
+  });
+  const report = formatDiff(await compare(shop(), after), 'text');
+  for (const name of names) expect(report).toContain(`${name}: POST /${name}/memos (write, gate confirm)`);
+  expect(report).toContain('DELETE /notes/{id} has "risk: write", and is inferred as destructive');
 });
 
 test('of a changed record, only the keys that differ are shown', () => {

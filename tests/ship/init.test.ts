@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { afterAll, describe, expect, it } from 'vitest';
+import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { ROOT, runCli, scratch } from '../support/cli.js';
 import { connect } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
@@ -20,7 +21,7 @@ async function started(contract: string, cwd = scratch()) {
   const result = await cli('init', contract);
   expect(result).toMatchObject({ status: 0 });
   const read = (path: string) => readFileSync(join(cwd, path), 'utf8');
-  return { ...result, cwd, cli, read, catalog: () => JSON.parse(read('generated/shop/catalog.json')) };
+  return { ...result, cwd, cli, read, catalog: () => readCatalog(join(cwd, 'generated/shop')) };
 }
 
 const saved = (contract: object) => put(join(scratch(), 'api.json'), contract);
@@ -29,7 +30,7 @@ describe('init', () => {
   it('leaves a folder that works, and a client configuration that starts it', async () => {
     const contract = saved(shop());
     const { stdout, read, cli } = await started(contract);
-    expect(read('openapi/shop/contract.json')).toBe(readFileSync(contract, 'utf8'));
+    expect(JSON.parse(read('openapi/shop/contract.json'))).toEqual(shop());
     expect(read('openapi/shop/README.md')).toContain('SHOP_TOKEN');
     expect(await cli('generate', '--check')).toMatchObject({ status: 0 });
 
@@ -39,23 +40,25 @@ describe('init', () => {
     expect(await client.list()).toContainEqual(expect.objectContaining({ name: 'refund_order' }));
   });
 
-  it('lists each risk with its reason, the gravest first, in an overlay that changes nothing until edited', async () => {
+  it('pins no risk, and has examples that work once they are no longer comments', async () => {
     const contract = shop();
-    contract.paths[`/it's "odd": #1`] = { delete: { summary: 'One\nactions: []', responses: {} } };
-    const file = saved(contract);
-    const { read, cwd, cli, catalog } = await started(file);
+    contract.paths[`/it's "odd": #1/notes`] = { post: { summary: 'Add a note', tags: ["O'Admin: y"] } };
+    contract.paths['/notes'] = { post: { operationId: 'addNote' } };
+    const { read, cwd, cli, catalog } = await started(saved(contract));
     const overlay = read('openapi/shop/overlay.yaml');
-    const facts = load(overlay)
-      .actions.slice(1)
-      .map(({ update }) => update['x-mcp']);
-    expect(facts.map(({ risk }) => risk)).toEqual(['destructive', 'destructive', 'write', 'read', 'read']);
-    expect(facts[1].reason).toContain('refund');
+    expect(load(overlay).actions).toEqual([{ target: '$', update: { 'x-mcp': { name: 'shop' } } }]);
 
-    await cli('generate', file, '--out', 'bare');
-    expect(snapshot(join(cwd, 'generated/shop/tools'))).toEqual(snapshot(join(cwd, 'bare/tools')));
-    put(join(cwd, 'openapi/shop/overlay.yaml'), overlay.replaceAll('risk: destructive', 'risk: write'));
-    await cli('generate');
-    expect(catalog().tools.map(({ risk }) => risk)).not.toContain('destructive');
+    put(join(cwd, 'openapi/shop/overlay.yaml'), overlay.replace(/^ {2}# (?=- | {2})/gm, '  '));
+    expect(await cli('generate')).toMatchObject({ status: 0 });
+    const { tools, disabled } = await catalog();
+    expect(tools).toContainEqual(expect.objectContaining({ name: 'add_note', risk: 'destructive' }));
+    expect(disabled.map(({ path }) => path)).toEqual([`/it's "odd": #1/notes`]);
+  });
+
+  it('lays out a contract of one line, with every digit of its numbers', async () => {
+    const text = JSON.stringify({ ...shop(), 'x-id': 0 }).replace('"x-id":0', '"x-id":9007199254740993');
+    const { read } = await started(put(join(scratch(), 'api.json'), text));
+    expect(read('openapi/shop/contract.json')).toContain('\n  "x-id": 9007199254740993\n');
   });
 
   it('joins a contract of many files, and keeps the address of its relative server', async () => {
@@ -113,11 +116,13 @@ describe('update', () => {
     const before = snapshot(cwd);
     publish({ '/openapi.json': '<html>Down for maintenance</html>' });
     expect(await cli('update')).toMatchObject({ status: 2 });
+    publish({ '/openapi.json': { ...shop(), paths: { '/health': { get: {} } } } });
+    expect(await cli('update')).toMatchObject({ status: 2, stderr: expect.stringContaining('remove every tool') });
     expect(snapshot(cwd)).toEqual(before);
 
     publish({ '/openapi.json': shop() });
     rmSync(join(cwd, 'openapi/shop/contract.json'));
-    expect(await cli('update')).toMatchObject({ status: 0, stdout: expect.stringContaining('no earlier contract') });
+    expect(await cli('update')).toMatchObject({ status: 0, stdout: expect.stringContaining('refund_order') });
     expect(snapshot(cwd)).toEqual(before);
   });
 

@@ -12,7 +12,10 @@ const vendor = await mockApi(() => ({ body: contract }));
 afterAll(() => vendor.close());
 
 const [cwd, remote, runner] = [scratch(), scratch(), scratch()];
-const workflowFile = join(cwd, '.github/workflows/opuntia.yml');
+const workflows = {
+  check: join(cwd, '.github/workflows/opuntia.yml'),
+  update: join(cwd, '.github/workflows/opuntia-update.yml'),
+};
 const calls = join(runner, 'gh-calls');
 
 const script = (file: string, text: string) => chmodSync(put(file, `#!/bin/sh\n${text}\n`), 0o755);
@@ -24,7 +27,7 @@ const shell = (text: string, env = {}) =>
 
 /** Runs a job's steps as written, but for `npm ci`. Gives their exit statuses. */
 async function runJob(name: string, only = /./) {
-  const { steps } = load(readFileSync(workflowFile, 'utf8')).jobs[name];
+  const { steps } = load(readFileSync(workflows[name], 'utf8')).jobs[name];
   const statuses = [];
   for (const step of steps.filter(({ run = 'npm ci' }) => run !== 'npm ci' && only.test(run)))
     statuses.push((await shell(step.run, step.env)).status);
@@ -49,7 +52,7 @@ beforeAll(async () => {
 });
 
 it.skipIf(spawnSync('actionlint', ['--version']).error)('passes actionlint, as does our own workflow', async () => {
-  expect(await run('actionlint', [workflowFile, join(ROOT, '.github/workflows/ci.yml')])).toMatchObject({
+  expect(await run('actionlint', [...Object.values(workflows), join(ROOT, '.github/workflows/ci.yml')])).toMatchObject({
     status: 0,
     stdout: '',
   });
@@ -62,16 +65,18 @@ it('opens one pull request when the contract changes, with the report as its bod
 
   delete contract.paths['/orders/{id}'];
   expect(await runJob('update')).toEqual([0, 0, 0]);
-  const report = join(runner, 'report.md');
+  const report = join(runner, 'part-00');
   expect(readFileSync(report, 'utf8')).toMatch(/### Breaking[\s\S]*`get_order`/);
   const pushed = await shell(`git -C "${remote}" show --name-status --format= opuntia/update`);
   expect(pushed.stdout).toContain('D\tgenerated/shop/tools/orders/get_order.ts');
   expect(await runJob('check')).toEqual([0]);
 
-  contract.info.version = '2.0.0';
+  for (let n = 0; n < 300; n++)
+    contract.paths[`/a${n}/notes`] = { post: { summary: `Add a ${'long '.repeat(30)}note` } };
   expect(await runJob('update', withoutBuild)).toEqual([0, 0]);
   expect(readFileSync(calls, 'utf8').match(/^pr .*/gm)).toEqual([
     `pr create --head opuntia/update --title Update the API contracts --body-file ${report}`,
     `pr edit opuntia/update --body-file ${report}`,
+    `pr comment opuntia/update --body-file ${join(runner, 'part-01')}`,
   ]);
 }, 120_000);
