@@ -13,12 +13,6 @@ import { shorten } from './shorten.js';
 const MAX_KEYS_LISTED = 40;
 const MAX_DETAILS_BYTES = 4000;
 
-export interface PresentOptions {
-  language: Language;
-  /** The paths to keep of each item of the reply. */
-  fields?: string[];
-}
-
 export interface Shaping {
   call: PreparedCall;
   reply: Reply;
@@ -60,7 +54,11 @@ function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messag
 }
 
 /** A reply as a model gets it: selected, paged, cut to size and worded. */
-export function present(reply: Reply, call: PreparedCall, options: PresentOptions): ToolResult {
+export function present(
+  reply: Reply,
+  call: PreparedCall,
+  options: { language: Language; fields?: string[] },
+): ToolResult {
   const { data, failure, file, headers, status } = reply;
   if (failure) return isContainer(data) ? { ...failure, details: shorten(data, MAX_DETAILS_BYTES).value } : failure;
   const say = MESSAGES[options.language];

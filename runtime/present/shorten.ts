@@ -131,12 +131,7 @@ class Shortener {
   }
 }
 
-export interface Shortened {
-  value: unknown;
-  cuts: Cut[];
-}
-
-export function shorten(value: unknown, budget: number, place: Place = { path: '' }): Shortened {
+export function shorten(value: unknown, budget: number, place: Place = { path: '' }): { value: unknown; cuts: Cut[] } {
   const shortener = new Shortener();
   return { value: shortener.shorten(value, budget, place), cuts: shortener.cuts };
 }

@@ -3,13 +3,13 @@ import { valueAt } from '../../core/field-path.js';
 import { isContainer } from '../../core/json.js';
 import type { ErrorKind, Failure } from '../../core/result.js';
 import { conceal, scrub } from '../../masking/mask.js';
-import type { PreparedCall } from '../client.js';
 import { type Exchange, type HttpResponse, headerOf } from '../http.js';
-import { MESSAGES, type Messages, sentences } from '../messages.js';
+import { MESSAGES, sentences } from '../messages.js';
 import { type History, isSuccess, retryAfterSeconds } from '../retry.js';
 import type { TokenFailure } from '../tokens.js';
 import { type Decoded, decode } from './decode.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
+import type { ReplyContext } from './reply.js';
 
 const MAX_REASON_LENGTH = 1000;
 
@@ -25,11 +25,7 @@ export interface Fault {
   body?: unknown;
 }
 
-interface Context {
-  api: ApiSettings;
-  secrets: string[];
-  call?: PreparedCall;
-}
+type Context = Pick<ReplyContext, 'api' | 'secrets' | 'call'>;
 
 const KINDS: Record<number, ErrorKind> = {
   401: 'auth',
@@ -150,16 +146,6 @@ export function tokenFault({ exchange, secrets }: TokenFailure, api: ApiSettings
   return { kind: 'auth', status: fault.status, message };
 }
 
-export const internalFault = (api: ApiSettings): Fault => ({
-  kind: 'server',
-  message: MESSAGES[api.language].internal,
-});
-
-function deliveryOf({ sent, effect }: History, write: boolean, say: Messages): string {
-  if (!sent) return say.nothingSent;
-  return write ? { none: say.noEffect, unknown: say.unknownEffect, applied: say.applied }[effect] : say.wasSent;
-}
-
 /** A write that took effect, or may have, is never advised to go again, whatever the last attempt was told. */
 export function failureOf(fault: Fault, history: History, write: boolean, api: ApiSettings): Failure {
   const say = MESSAGES[api.language];
@@ -167,9 +153,10 @@ export function failureOf(fault: Fault, history: History, write: boolean, api: A
   const caution = write
     ? { none: undefined, unknown: say.checkFirst, applied: say.doNotRepeat }[history.effect]
     : undefined;
+  const effects = { none: say.noEffect, unknown: say.unknownEffect, applied: say.applied };
   const retries = history.retries + Number(history.renewed ?? false);
   const nextStep = sentences(
-    deliveryOf(history, write, say),
+    history.sent ? (write ? effects[history.effect] : say.wasSent) : say.nothingSent,
     retries > 0 ? say.retried(retries) : say.notRetried,
     caution ?? fault.advice ?? say.advice[kind](api.name),
   );

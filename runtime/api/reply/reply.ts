@@ -4,10 +4,11 @@ import { type Failure, Refusal } from '../../core/result.js';
 import { conceal, requestSecrets, scrub } from '../../masking/mask.js';
 import type { PreparedCall } from '../client.js';
 import { type Exchange, headerOf } from '../http.js';
+import { MESSAGES } from '../messages.js';
 import { type History, isSuccess } from '../retry.js';
 import { TokenFailure } from '../tokens.js';
 import { decode } from './decode.js';
-import { type Fault, failureOf, faultOf, internalFault, tokenFault, unreadableFault } from './failure.js';
+import { type Fault, failureOf, faultOf, tokenFault, unreadableFault } from './failure.js';
 
 export interface Reply {
   /** `none` only when every attempt is known to have had no effect. */
@@ -83,7 +84,8 @@ export function readReply(exchange: Exchange, context: ReplyContext): Reply {
 export function failedReply(error: unknown, context: ReplyContext): Reply {
   const { api, history } = context;
   if (error instanceof Refusal) return { ...NO_RESPONSE, effect: history.effect, failure: error.result };
-  if (!(error instanceof TokenFailure)) return { ...NO_RESPONSE, ...failing(internalFault(api), context) };
+  if (!(error instanceof TokenFailure))
+    return { ...NO_RESPONSE, ...failing({ kind: 'server', message: MESSAGES[api.language].internal }, context) };
   const told = history.sent ? history : { ...history, retries: error.retries };
   return { ...NO_RESPONSE, ...failing(tokenFault(error, api), { ...context, history: told }) };
 }
