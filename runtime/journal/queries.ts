@@ -120,17 +120,12 @@ export const adoptWrites = command<Pick<WriteRow, 'former_partition' | 'partitio
 // biome-ignore format: as above.
 const APPROVAL = [
   'id', 'partition', 'kind', 'state', 'bytes', 'created_at', 'expires_at', 'due_at', 'decided_by',
-  'fingerprint', 'lease_until', 'summary',
+  'fingerprint', 'lease_until', 'summary', 'draft',
 ] as const;
-
-export type Approval = Omit<ApprovalRow, 'draft'>;
-
-export const selectApprovals = (db: Kysely<Tables>): SelectQueryBuilder<Tables, 'opuntia_approvals', Approval> =>
-  db.selectFrom('opuntia_approvals').select(APPROVAL);
 
 /** Inserts it, or replaces the draft that it was. */
 export const putApproval = command<ApprovalRow>((db, row) => {
-  const values = pick(row, [...APPROVAL, 'draft']);
+  const values = pick(row, APPROVAL);
   return db
     .insertInto('opuntia_approvals')
     .values(values)

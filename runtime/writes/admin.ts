@@ -1,6 +1,6 @@
 import { Journal } from '../journal/journal.js';
 import { openPartitions } from '../journal/queries.js';
-import { reject, settleByHand } from './approve.js';
+import { decide, type Verdict } from './approve.js';
 import { findWrite } from './machine.js';
 import { listUndecided, loadView } from './report.js';
 import type { WriteListing, WriteView } from './types.js';
@@ -20,19 +20,14 @@ export class JournalAdmin {
     return lists.flat().sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime());
   }
 
-  async view(id: string): Promise<WriteView | undefined> {
-    const row = await this.journal.transact((tx) => findWrite(tx, id));
+  reject(id: string, actor: string): Promise<WriteView | undefined> {
+    return this.settle(id, 'rejected', actor);
+  }
+
+  async settle(id: string, verdict: Verdict, actor: string): Promise<WriteView | undefined> {
+    const by = { cause: 'command', actor } as const;
+    const row = await this.journal.transact(async (tx) => (await decide(tx, id, verdict, by)) ?? findWrite(tx, id));
     return row && loadView(this.journal, row);
-  }
-
-  async reject(id: string, actor: string): Promise<WriteView | undefined> {
-    await reject(this.journal, id, { cause: 'command', actor });
-    return this.view(id);
-  }
-
-  async settle(id: string, state: 'succeeded' | 'failed', actor: string): Promise<WriteView | undefined> {
-    await settleByHand(this.journal, id, state, { cause: 'command', actor });
-    return this.view(id);
   }
 
   close(): Promise<void> {

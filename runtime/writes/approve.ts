@@ -5,50 +5,30 @@ import { canonicalJson } from '../core/json.js';
 import type { Refusal } from '../core/result.js';
 import { formText } from '../effects/form.js';
 import { MESSAGES as WORDS } from '../effects/messages.js';
-import type { Journal } from '../journal/journal.js';
-import type { WholeWrite, WriteRow, WriteState } from '../journal/tables.js';
+import type { Transaction } from '../journal/store.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { type Consent, claim } from './guard.js';
-import { apply, type Change, findWrite, type WriteEvent } from './machine.js';
+import { apply, type Change, findWrite } from './machine.js';
 import { factsOf, uncheckable, versionConflict } from './record.js';
 import { loadView } from './report.js';
 import { noteSettled, type Standing, send } from './send.js';
 import { describedColumns, restore, seal, unseal } from './stored.js';
 import type { Deps, Question } from './types.js';
 
-/** Makes a transition if the write is still in the state that the decision is for, and gives the write if so. */
-function decide(
-  journal: Journal,
-  id: string,
-  from: WriteState,
-  event: WriteEvent,
-  change: Change,
-): Promise<WriteRow | undefined> {
-  return journal.transact(async (tx) => {
-    const row = await findWrite(tx, id);
-    return row?.state === from ? apply(tx, row, event, change) : undefined;
-  });
+/** What a person can say without anything being sent. The last two are their verdict on an unknown write. */
+const VERDICTS = { rejected: 'reject', succeeded: 'succeed', failed: 'fail' } as const;
+export type Verdict = keyof typeof VERDICTS;
+
+/** Gives the write, unless it no longer waits for this verdict. */
+export async function decide(tx: Transaction, id: string, verdict: Verdict, by: Change): Promise<WriteRow | undefined> {
+  const row = await findWrite(tx, id);
+  const waits = row?.state === (verdict === 'rejected' ? 'awaiting_approval' : 'unknown');
+  return waits ? apply(tx, row, VERDICTS[verdict], { ...by, result: '' }) : undefined;
 }
 
-export const reject = (journal: Journal, id: string, change: Change): Promise<WriteRow | undefined> =>
-  decide(journal, id, 'awaiting_approval', 'reject', change);
-
-/** Records what a person found out about an unknown write. */
-export const settleByHand = (
-  journal: Journal,
-  id: string,
-  state: 'succeeded' | 'failed',
-  change: Change,
-): Promise<WriteRow | undefined> =>
-  decide(journal, id, 'unknown', state === 'succeeded' ? 'succeed' : 'fail', { ...change, result: '' });
-
-async function refuse(
-  deps: Deps,
-  { id }: WriteRow,
-  { result }: Refusal,
-  change: Change,
-): Promise<Standing | undefined> {
-  const sealed = seal(deps.journal.cipher, id, 'result', { result });
-  const row = await decide(deps.journal, id, 'awaiting_approval', 'refuse', { ...change, result: sealed });
+async function refuse(deps: Deps, waiting: WriteRow, { result }: Refusal, by: Change): Promise<Standing | undefined> {
+  const change = { ...by, result: seal(deps.journal.cipher, waiting.id, 'result', { result }) };
+  const row = await deps.journal.transact((tx) => apply(tx, waiting, 'refuse', change));
   if (row) noteSettled(deps, row);
   return row && { row, told: { result } };
 }

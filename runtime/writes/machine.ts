@@ -146,6 +146,9 @@ export async function current(tx: Transaction, rows: WriteRow[]): Promise<WriteR
 export const findWrite = async (tx: Transaction, id: string): Promise<WriteRow | undefined> =>
   isId(id) ? (await current(tx, await queries.writeById(tx, { id })))[0] : undefined;
 
+export const loadWhole = async (tx: Transaction, seen: WriteRow): Promise<WholeWrite> =>
+  withPayload(tx, (await findWrite(tx, seen.id)) ?? seen);
+
 export const withPayload = async (tx: Transaction, row: WriteRow): Promise<WholeWrite> => ({
   ...row,
   ...((await queries.payloadById(tx, row))[0] ?? NO_PAYLOAD),

@@ -6,10 +6,9 @@ import { duplicateWarning } from '../effects/form.js';
 import type { Cipher } from '../journal/cipher.js';
 import type { Journal } from '../journal/journal.js';
 import { openWrites } from '../journal/queries.js';
-import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { earlierOf, mayResend, seenOf } from './guard.js';
-import { current, isInDoubt, withPayload } from './machine.js';
+import { current, isInDoubt, loadWhole } from './machine.js';
 import type { Standing } from './send.js';
 import { amountOf, shownOf, unseal, type Write } from './stored.js';
 import type { Deps, PreviewDeps, WriteListing, WriteView } from './types.js';
@@ -43,26 +42,27 @@ export function viewOf(cipher: Cipher, row: WholeWrite, earlier?: WriteRow): Wri
   return { ...listingOf(cipher, row, earlier), ...shownOf(cipher, row), seen: seenOf(row, earlier), result, settledBy };
 }
 
-export async function loadView(journal: Journal, row: WriteRow): Promise<WriteView> {
-  const [whole, earlier] = await journal.transact(
-    async (tx) => [await withPayload(tx, row), await earlierOf(tx, row)] as const,
-  );
-  return viewOf(journal.cipher, whole, earlier);
+/** The write as it now stands. */
+export async function loadView(journal: Journal, seen: WriteRow): Promise<WriteView> {
+  const [row, earlier] = await journal.transact(async (tx) => {
+    const whole = await loadWhole(tx, seen);
+    return [whole, await earlierOf(tx, whole)] as const;
+  });
+  return viewOf(journal.cipher, row, earlier);
 }
 
 /** The writes of a partition that wait for a person to approve or to settle them, newest first. */
 export async function listUndecided(journal: Journal, partition: string): Promise<WriteListing[]> {
-  async function find(tx: Transaction): Promise<[WriteRow, WriteRow | undefined][]> {
-    const found: [WriteRow, WriteRow | undefined][] = [];
-    // A running write becomes unknown here if its lease has lapsed, so those are read before the unknown ones.
-    for (const state of ['running', 'unknown', 'awaiting_approval'] as const) {
-      for (const row of await current(tx, await openWrites(tx, { partition, state }))) {
-        if (row.state === state && state !== 'running') found.push([row, await earlierOf(tx, row)]);
-      }
+  const found: [WriteRow, WriteRow | undefined][] = [];
+  await journal.transact(async (tx) => {
+    // A running write whose lease has lapsed becomes unknown here.
+    await current(tx, await openWrites(tx, { partition, state: 'running' }));
+    for (const state of ['unknown', 'awaiting_approval'] as const) {
+      const rows = await current(tx, await openWrites(tx, { partition, state }));
+      for (const row of rows) if (row.state === state) found.push([row, await earlierOf(tx, row)]);
     }
-    return found.sort(([a], [b]) => b.created_at - a.created_at);
-  }
-  return (await journal.transact(find)).map(([row, earlier]) => listingOf(journal.cipher, row, earlier));
+  });
+  return found.sort(([a], [b]) => b.created_at - a.created_at).map((rows) => listingOf(journal.cipher, ...rows));
 }
 
 const conflict = (message: string, nextStep: string): Failure => new Refusal('conflict', message, nextStep).result;

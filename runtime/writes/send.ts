@@ -6,7 +6,7 @@ import { Refusal } from '../core/result.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { claim } from './guard.js';
-import { apply, type Change, findWrite, TRANSITIONS, type WriteEvent, withPayload } from './machine.js';
+import { apply, type Change, findWrite, loadWhole, TRANSITIONS, type WriteEvent } from './machine.js';
 import { findByExternalId, judge, judgeReply, lookUp } from './record.js';
 import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
 import type { Deps } from './types.js';
@@ -23,7 +23,7 @@ export const standingOf = ({ journal }: Deps, row: WholeWrite): Standing => ({
 });
 
 export const reload = ({ journal }: Pick<Deps, 'journal'>, seen: WriteRow): Promise<WholeWrite> =>
-  journal.transact(async (tx) => withPayload(tx, (await findWrite(tx, seen.id)) ?? seen));
+  journal.transact((tx) => loadWhole(tx, seen));
 
 export function noteSettled({ log, onSettled }: Deps, { id, tool, state }: WriteRow): void {
   if (state === 'unknown') log.warn({ operationId: id, tool }, 'the result of a write is unknown');

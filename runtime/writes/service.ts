@@ -9,14 +9,14 @@ import { Housekeeper } from '../journal/housekeeper.js';
 import { Journal } from '../journal/journal.js';
 import { adoptWrites, anyFormerWrite, formerPartitionsInDoubt } from '../journal/queries.js';
 import { defaultStore, type FaultReason, isPostgres, JournalFault, storeLabel } from '../journal/store.js';
-import type { WholeWrite, WriteRow } from '../journal/tables.js';
-import { approve, reject, settleByHand } from './approve.js';
+import type { WholeWrite } from '../journal/tables.js';
+import { approve, decide, type Verdict } from './approve.js';
 import { findRequestId } from './guard.js';
 import { formerPartitionOf, type Owner, ownerOf, requestIdKeys } from './identity.js';
 import { findWrite, withPayload } from './machine.js';
 import { MESSAGES } from './messages.js';
 import { listUndecided, loadView, report, viewOf } from './report.js';
-import { follow, noteSettled, reload } from './send.js';
+import { follow, noteSettled } from './send.js';
 import { storable } from './stored.js';
 import { preview, Submission } from './submit.js';
 import type {
@@ -128,7 +128,7 @@ export class WriteService {
     return this.#withWrite(id, approver, async (deps, row) => {
       const consent = { by: 'person', cause: 'page', actor: storable(approver.name), seen } as const;
       const sent = await approve(deps, row, approver.caller, consent);
-      if (!sent) return { view: await loadView(deps.journal, await reload(deps, row)), changed: false };
+      if (!sent) return { view: await loadView(deps.journal, row), changed: false };
       // Once it is sent, the person is told what happened even if the journal has just gone away.
       const view = viewOf(deps.journal.cipher, { ...row, ...sent.row, shown: row.shown, result: null });
       return { view: { ...view, result: sent.told?.result, settledBy: undefined }, changed: true };
@@ -136,14 +136,16 @@ export class WriteService {
   }
 
   reject(id: string, approver: Approver): Promise<Decision | undefined> {
-    const change = { cause: 'page', actor: storable(approver.name) } as const;
-    return this.#decide(id, approver, (journal) => reject(journal, id, change));
+    return this.settle(id, 'rejected', approver);
   }
 
-  /** Records what a person found out about an unknown write. */
-  settle(id: string, state: 'succeeded' | 'failed', approver: Approver): Promise<Decision | undefined> {
-    const change = { cause: 'page', actor: storable(approver.name) } as const;
-    return this.#decide(id, approver, (journal) => settleByHand(journal, id, state, change));
+  settle(id: string, verdict: Verdict, approver: Approver): Promise<Decision | undefined> {
+    return this.#withWrite(id, approver, async (deps, row) => {
+      const by = { cause: 'page', actor: storable(approver.name) } as const;
+      const decided = await deps.journal.transact((tx) => decide(tx, id, verdict, by));
+      if (decided) noteSettled(deps, decided);
+      return { view: await loadView(deps.journal, row), changed: decided !== undefined };
+    });
   }
 
   /** For the tables that hold no writes. Its transactions may reject with a `JournalFault`. */
@@ -251,21 +253,6 @@ export class WriteService {
     return this.withJournal(caller, async (deps) => {
       const row = id ? await this.#find(deps, { operationId: id }, caller) : undefined;
       return row && act(deps, row);
-    });
-  }
-
-  #decide(
-    id: string,
-    approver: Approver,
-    act: (journal: Journal) => Promise<WriteRow | undefined>,
-  ): Promise<Decision | undefined> {
-    return this.#withWrite(id, approver, async (deps, row) => {
-      const decided = await act(deps.journal);
-      if (decided) noteSettled(deps, decided);
-      return {
-        view: await loadView(deps.journal, decided ?? (await reload(deps, row))),
-        changed: decided !== undefined,
-      };
     });
   }
 }

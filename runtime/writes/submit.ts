@@ -191,20 +191,14 @@ export class Submission {
       if (signal?.aborted)
         return { kind: 'refused', refusal: new Refusal('network', deps.say.cancelled, deps.say.nothingSent) };
       // An API may store a refusal under its key, so the attempt after a failed one needs another.
-      stored.idempotencyKey = idempotencyKeyOf(idempotencyKey, caller, [
-        this.#requestId,
-        keys.identity,
-        known.failed,
-        repeatOf,
-      ]);
+      const attempt = [this.#requestId, keys.identity, known.failed, repeatOf];
+      stored.idempotencyKey = idempotencyKeyOf(idempotencyKey, caller, attempt);
       // The request has secrets, so it is kept only if it may wait for a person, be sent again or be looked up.
       const keep = (): string => seal(deps.journal.cipher, row.id, 'request', stored);
       if (call.tool.safety.idempotency?.honoured || call.tool.followUp) row.request = keep();
       const answer = await claim(tx, this.#write, row, { by: 'client', asks, repeatOf, obstacle }, known.identical);
-      const admission =
-        answer.kind === 'ask'
-          ? await this.#ask(tx, { ...row, request: row.request ?? keep() }, answer.earlier)
-          : answer;
+      if (answer.kind === 'ask') row.request ??= keep();
+      const admission = answer.kind === 'ask' ? await this.#ask(tx, row, answer.earlier) : answer;
       if ('row' in admission) await pointRequestId(tx, { key: this.#requestKeys[0], write_id: row.id });
       return admission;
     });
@@ -214,10 +208,8 @@ export class Submission {
     const { say } = this.deps;
     const [load] = await waitingLoad(tx, { partition: write.partition, state: 'waiting', expires_at: tx.now });
     if (load && load.count >= MAX_WAITING) {
-      return {
-        kind: 'refused',
-        refusal: new Refusal('rate_limit', say.tooManyWaiting(MAX_WAITING), say.tooManyWaitingNext),
-      };
+      const refusal = new Refusal('rate_limit', say.tooManyWaiting(MAX_WAITING), say.tooManyWaitingNext);
+      return { kind: 'refused', refusal };
     }
     const row = await apply(tx, write, 'ask', { cause: 'call', duplicate_of: earlier?.id ?? null });
     return row ? { kind: 'asked', row } : { kind: 'moved_on' };

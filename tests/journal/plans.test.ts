@@ -5,7 +5,7 @@ import * as queries from '../../runtime/journal/queries.js';
 import { isPostgres, type Statement } from '../../runtime/journal/store.js';
 import { onEachStore, rawRows } from './stores.js';
 
-const { WAITING, IN_DOUBT, readMeta, selectWrites, selectApprovals, ...statements } = queries;
+const { WAITING, IN_DOUBT, readMeta, selectWrites, ...statements } = queries;
 const anyValues = new Proxy({}, { get: () => '1' }) as never;
 
 /** These indexes hold only the writes that are not settled, and those of format 1, of which one is read. */
