@@ -2,8 +2,6 @@
 import type { JsonSchemaObject } from '../core/declaration/catalog.js';
 import { rawJson } from '../core/json.js';
 
-export { stringifyJson as stringifyWithSchemas } from '../core/json.js';
-
 /** An input schema that is parsed only when it is looked into. Any serialiser prints it rightly. */
 export class SchemaText {
   readonly type = 'object';

@@ -1,11 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 import { type JSONRPCMessage, ProtocolErrorCode, type Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { isObject } from '../core/json.js';
+import { isObject, stringifyJson } from '../core/json.js';
 import type { Log } from '../core/log.js';
 import { InFlight, MAX_MESSAGE_BYTES, parseMessage, type Serving, TOO_LARGE } from './json-rpc.js';
 import { type Binding, ToolServer } from './mcp-server.js';
-import { stringifyWithSchemas } from './schema-text.js';
 
 /**
  * A message a line. The SDK's own stdio transport rounds long numbers, hangs up on a line that is too long, and drops
@@ -36,7 +35,7 @@ class LineTransport implements Transport {
       this.#output.cork();
       setImmediate(() => this.#output.uncork());
     }
-    this.#output.write(`${stringifyWithSchemas(message)}\n`);
+    this.#output.write(`${stringifyJson(message)}\n`);
     if (!('method' in message)) this.unanswered.delete(message.id);
   }
 
