@@ -7,7 +7,7 @@ import { type Caller, type Credential, CredentialHolder, isEmpty } from '../core
 import type { ApiSettings } from '../core/declaration/api.js';
 import type { Catalog } from '../core/declaration/catalog.js';
 import { UsageError } from '../core/errors.js';
-import { createKeys } from './keys.js';
+import { Keys } from './keys.js';
 import type { ResourceServer } from './oauth.js';
 import type { OidcSettings } from './oidc-provider.js';
 
@@ -99,7 +99,7 @@ export function createAccess(
   const { api, client, credential, log } = parts;
   const mode = resolveMode(settings, api, credential, exposed);
   if (mode !== 'oauth') {
-    const keys = createKeys(api, client);
+    const keys = new Keys(api, client);
     const operator = mode === 'operator' ? new CredentialHolder(api, credential) : undefined;
     const keyless = { caller: operator ?? keys.nobody };
     // On loopback, a request that brings a key is still that key's, and never the operator's.
@@ -110,7 +110,7 @@ export function createAccess(
   if (isEmpty(credential) && requiresCredential(api)) {
     log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
   }
-  const oauth = lazy(async () => (await import('./oauth.js')).createResourceServer({ ...parts, settings: provider }));
+  const oauth = lazy(async () => new (await import('./oauth.js')).ResourceServer(parts, provider));
   const authenticate: Access['authenticate'] = async (headers) => (await oauth()).authenticate(headers);
   return { mode, authenticate, oauth, approvals: new Approvals({ ...parts, oidc: oauth }) };
 }

@@ -8,79 +8,62 @@ import { Refusal } from '../core/result.js';
 import { MESSAGES } from '../tools/messages.js';
 import type { Authenticated } from './access.js';
 
-export interface KeyPart {
-  /** `X-Shop-Client-Id` for the variable `SHOP_CLIENT_ID`. */
-  header: string;
-  /** The header's name in lower case. */
-  key: string;
-  variable: string;
-  secret: boolean;
-}
-
-export interface Keys {
-  parts: KeyPart[];
-  /** Whoever brought no key. Discovery works for them, and the journal does not. */
-  nobody: Caller;
-  /** Gives `undefined` when no key header is there. One that is there but empty is a missing key. */
-  admit(headers: IncomingHttpHeaders): Authenticated | undefined;
-}
-
 class KeyHolder extends CredentialHolder {
-  readonly credentialAdvice: string;
-  readonly #client: ApiClient;
-  readonly #missing: [message: string, nextStep: string];
   #vouchedId: string | undefined;
 
-  constructor(api: ApiSettings, credential: Credential, client: ApiClient, missing: [string, string]) {
+  constructor(
+    api: ApiSettings,
+    credential: Credential,
+    private readonly client: ApiClient,
+    readonly credentialAdvice: string,
+  ) {
     super(api, credential);
-    this.#client = client;
-    this.#missing = missing;
-    this.credentialAdvice = missing[1];
   }
 
   override get account(): string {
     return this.id;
   }
 
+  /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
   override async prove(): Promise<void> {
-    if (!(await this.#isProved())) throw new Refusal('auth', ...this.#missing);
+    const { api, held } = this;
+    const clientId = provableClientId(api, held);
+    if (clientId && (await this.client.identify(this)).clientId === clientId) this.#vouchedId = clientId;
+    const isProved = clientId ? (this.#vouchedId ?? held.token ?? held.password ?? held.tokens) : !isEmpty(held);
+    if (!isProved) throw new Refusal('auth', MESSAGES[api.language].missingKey, this.credentialAdvice);
   }
 
   /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
   protected override shownId(): string | undefined {
     return this.#vouchedId;
   }
-
-  /** A client id is no secret, so the API must vouch for it. Any other key is its own proof: the id is its digest. */
-  async #isProved(): Promise<boolean> {
-    const { api, held: credential } = this;
-    const clientId = provableClientId(api, credential);
-    if (!clientId) return !isEmpty(credential);
-    const vouchedFor = (await this.#client.identify(this)).clientId === clientId;
-    if (vouchedFor) this.#vouchedId = clientId;
-    return vouchedFor || Boolean(credential.token ?? credential.password ?? credential.tokens);
-  }
 }
 
-const headerFor = (variable: string): string =>
-  ['X', ...variable.split('_')].map((word) => word.slice(0, 1) + word.slice(1).toLowerCase()).join('-');
+export class Keys {
+  /** `header` is `X-Shop-Client-Id` for the variable `SHOP_CLIENT_ID`, and `key` is that in lower case. */
+  readonly parts: { header: string; key: string; variable: string; secret: boolean }[];
+  /** Whoever brought no key. Discovery works for them, and the journal does not. */
+  readonly nobody: Caller;
+  readonly #advice: string;
 
-export function createKeys(api: ApiSettings, client: ApiClient): Keys {
-  const parts = credentialVariables(api).map(({ name, secret }) => {
-    const header = headerFor(name);
-    return { header, key: header.toLowerCase(), variable: name, secret };
-  });
-  const missing = MESSAGES[api.language].missingKey(parts.map(({ header }) => header).join(', '));
-  const holder = (credential: Credential): Caller => new KeyHolder(api, credential, client, missing);
-  return {
-    parts,
-    nobody: holder({}),
-    admit(headers) {
-      const sent = parts.filter(({ key }) => headers[key] !== undefined);
-      if (sent.length === 0) return undefined;
-      const variables = Object.fromEntries(sent.map(({ key, variable }) => [variable, String(headers[key])]));
-      const credential = readCredential(api, variables);
-      return { caller: holder(credential), rateKey: digest(credential) };
-    },
-  };
+  constructor(
+    private readonly api: ApiSettings,
+    private readonly client: ApiClient,
+  ) {
+    this.parts = credentialVariables(api).map(({ name, secret }) => {
+      const header = ['X', ...name.split('_')].map((word) => word.slice(0, 1) + word.slice(1).toLowerCase()).join('-');
+      return { header, key: header.toLowerCase(), variable: name, secret };
+    });
+    this.#advice = MESSAGES[api.language].sendKey(this.parts.map(({ header }) => header).join(', '));
+    this.nobody = new KeyHolder(api, {}, client, this.#advice);
+  }
+
+  /** Gives `undefined` when no key header is there. One that is there but empty is a missing key. */
+  admit(headers: IncomingHttpHeaders): Authenticated | undefined {
+    const sent = this.parts.filter(({ key }) => headers[key] !== undefined);
+    if (sent.length === 0) return undefined;
+    const variables = Object.fromEntries(sent.map(({ key, variable }) => [variable, String(headers[key])]));
+    const credential = readCredential(this.api, variables);
+    return { caller: new KeyHolder(this.api, credential, this.client, this.#advice), rateKey: digest(credential) };
+  }
 }

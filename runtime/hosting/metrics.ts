@@ -16,10 +16,8 @@ export function createJournalProbe(ready?: () => Promise<void>): () => Promise<J
   return async () => {
     if (!ready) return 'unused';
     asking ??= ready()
-      .then<JournalState, JournalState>(
-        () => 'up',
-        () => 'down',
-      )
+      .then((): JournalState => 'up')
+      .catch((): JournalState => 'down')
       .finally(() => {
         asking = undefined;
       });
@@ -28,51 +26,44 @@ export function createJournalProbe(ready?: () => Promise<void>): () => Promise<J
 }
 
 /** Every label comes from the catalog or from a closed set, never from a caller. */
-export interface Metrics {
-  called(report: CallReport): void;
-  answered(status: number): void;
-  settled(state: WriteState): void;
-  render(): Promise<Response>;
-}
-
-export function createMetrics({ api, contractHash }: Catalog, probeJournal: () => Promise<JournalState>): Metrics {
-  const register = new Registry();
-  const registers = [register];
-  const counter = (name: string, help: string, labelNames: string[]): Counter =>
-    new Counter({ name: `opuntia_${name}_total`, help, labelNames, registers });
-  const calls = counter('tool_calls', 'Tool calls, by tool and outcome.', ['tool', 'outcome']);
-  const responses = counter('mcp_responses', 'Responses from /mcp, by HTTP status.', ['status']);
-  const writes = counter('writes_settled', 'Writes that this process settled, by state.', ['state']);
-  // Prometheus sees no increase in a series that first appears at 1, so an alert would miss the first unknown write.
-  for (const state of ['succeeded', 'failed', 'unknown']) writes.inc({ state }, 0);
-  new Gauge({
-    name: 'opuntia_journal_down',
-    help: '1 while the journal does not answer, and writes are refused.',
-    registers,
-    async collect() {
-      this.set(Number((await probeJournal()) === 'down'));
-    },
-  });
-  const durations = new Histogram({
+export class Metrics {
+  readonly #register = new Registry();
+  readonly #calls = this.#counter('tool_calls', 'Tool calls, by tool and outcome.', 'tool', 'outcome');
+  readonly #responses = this.#counter('mcp_responses', 'Responses from /mcp, by HTTP status.', 'status');
+  readonly #writes = this.#counter('writes_settled', 'Writes that this process settled, by state.', 'state');
+  readonly #journalDown = this.#gauge('journal_down', '1 while the journal does not answer, and writes are refused.');
+  readonly #durations = new Histogram({
     name: 'opuntia_tool_call_seconds',
     help: 'How long tool calls took, the API included.',
     buckets: [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 30],
-    registers,
+    registers: [this.#register],
   });
-  const build = { api: api.name, version: api.version, contract_hash: contractHash };
-  new Gauge({ name: 'opuntia_build_info', help: 'What is served.', labelNames: Object.keys(build), registers }).set(
-    build,
-    1,
-  );
-  collectDefaultMetrics({ register });
 
-  return {
-    called({ tool, outcome, seconds }) {
-      calls.inc({ tool, outcome });
-      durations.observe(seconds);
-    },
-    answered: (status) => responses.inc({ status }),
-    settled: (state) => writes.inc({ state }),
-    render: async () => new Response(await register.metrics(), { headers: { 'content-type': register.contentType } }),
+  constructor({ api, contractHash }: Catalog) {
+    // Prometheus sees no increase in a series that first appears at 1, so an alert would miss the first unknown write.
+    for (const state of ['succeeded', 'failed', 'unknown']) this.#writes.inc({ state }, 0);
+    const build = { api: api.name, version: api.version, contract_hash: contractHash };
+    this.#gauge('build_info', 'What is served.', ...Object.keys(build)).set(build, 1);
+    collectDefaultMetrics({ register: this.#register });
+  }
+
+  readonly called = ({ tool, outcome, seconds }: CallReport): void => {
+    this.#calls.inc({ tool, outcome });
+    this.#durations.observe(seconds);
   };
+  readonly answered = (status: number): void => this.#responses.inc({ status });
+  readonly settled = (state: WriteState): void => this.#writes.inc({ state });
+
+  async render(journal: JournalState): Promise<Response> {
+    this.#journalDown.set(Number(journal === 'down'));
+    return new Response(await this.#register.metrics(), { headers: { 'content-type': this.#register.contentType } });
+  }
+
+  #counter(name: string, help: string, ...labelNames: string[]): Counter {
+    return new Counter({ name: `opuntia_${name}_total`, help, labelNames, registers: [this.#register] });
+  }
+
+  #gauge(name: string, help: string, ...labelNames: string[]): Gauge {
+    return new Gauge({ name: `opuntia_${name}`, help, labelNames, registers: [this.#register] });
+  }
 }

@@ -17,19 +17,6 @@ export class ProviderDown extends Error {}
 /** Its message may be shown to the token's holder. */
 export class InvalidToken extends Error {}
 
-export interface VerifiedToken {
-  claims: JWTPayload & { sub: string };
-  /** Until when, in milliseconds, the answer may be used again. */
-  goodUntil: number;
-}
-
-export interface Provider {
-  /** Rejects with `ProviderDown`. */
-  configuration(): Promise<oidc.Configuration>;
-  /** Rejects with `InvalidToken` or `ProviderDown`. */
-  verify(token: string, audience: string): Promise<VerifiedToken>;
-}
-
 const TIMEOUT_SECONDS = 5;
 /** How soon a token that names an unknown key may make us fetch the keys again. */
 const KEY_REFETCH_MS = 5_000;
@@ -61,45 +48,49 @@ function signingKeys(address: string | undefined): JWTVerifyGetKey {
     );
 }
 
-function check(claims: JWTPayload, issuer: string, audience: string): VerifiedToken {
+function check(claims: JWTPayload, issuer: string, audience: string): void {
   const { iss, aud, exp, sub, cnf } = claims;
   if (iss !== issuer) throw new InvalidToken('The token is from another issuer.');
   if (![aud].flat().includes(audience)) throw new InvalidToken('The token was not issued for this server.');
   if (typeof exp !== 'number' || exp * 1000 <= Date.now()) throw new InvalidToken('The token has expired.');
   if (typeof sub !== 'string' || !sub) throw new InvalidToken('The token names no account.');
   if (cnf) throw new InvalidToken('The token is bound to a key, and cannot be used as a bearer token.');
-  return { claims: { ...claims, sub }, goodUntil: exp * 1000 };
 }
 
-export function createProvider(settings: OidcSettings): Provider {
-  const configuration = lazy(() => discover(settings));
-  const keys = lazy(async () => signingKeys((await configuration()).serverMetadata().jwks_uri));
+export class Provider {
+  /** Rejects with `ProviderDown`. */
+  readonly configuration = lazy(() => discover(this.settings));
+  readonly #keys = lazy(async () => signingKeys((await this.configuration()).serverMetadata().jwks_uri));
 
-  async function signedClaims(token: string): Promise<JWTPayload> {
+  constructor(private readonly settings: OidcSettings) {}
+
+  /** Rejects with `InvalidToken` or `ProviderDown`. The answer may be used again until `goodUntil`, in milliseconds. */
+  async verify(token: string, audience: string): Promise<{ claims: JWTPayload; goodUntil: number }> {
+    const config = await this.configuration();
+    const isSigned = token.split('.').length === 3;
+    const claims = await (isSigned ? this.#signedClaims(token) : this.#introspectedClaims(token, config));
+    check(claims, config.serverMetadata().issuer, audience);
+    return {
+      claims,
+      goodUntil: Math.min(Number(claims.exp) * 1000, isSigned ? Infinity : Date.now() + INTROSPECTION_MS),
+    };
+  }
+
+  async #signedClaims(token: string): Promise<JWTPayload> {
     try {
-      return (await jwtVerify(token, await keys(), { clockTolerance: CLOCK_SKEW_SECONDS })).payload;
+      return (await jwtVerify(token, await this.#keys(), { clockTolerance: CLOCK_SKEW_SECONDS })).payload;
     } catch (error) {
       if (error instanceof ProviderDown) throw error;
       throw new InvalidToken(error instanceof errors.JWTExpired ? 'The token has expired.' : 'The token is not valid.');
     }
   }
 
-  async function introspectedClaims(token: string): Promise<JWTPayload> {
-    const config = await configuration();
+  async #introspectedClaims(token: string, config: oidc.Configuration): Promise<JWTPayload> {
     const { issuer, introspection_endpoint } = config.serverMetadata();
-    if (!settings.clientSecret || !introspection_endpoint) throw new InvalidToken('The token is not a signed JWT.');
+    if (!this.settings.clientSecret || !introspection_endpoint)
+      throw new InvalidToken('The token is not a signed JWT.');
     const claims = await oidc.tokenIntrospection(config, token, { token_type_hint: 'access_token' }).catch(down);
     if (!claims.active) throw new InvalidToken('The token is not active.');
     return { iss: issuer, ...claims };
   }
-
-  return {
-    configuration,
-    async verify(token, audience) {
-      const { issuer } = (await configuration()).serverMetadata();
-      if (token.split('.').length === 3) return check(await signedClaims(token), issuer, audience);
-      const { claims, goodUntil } = check(await introspectedClaims(token), issuer, audience);
-      return { claims, goodUntil: Math.min(goodUntil, Date.now() + INTROSPECTION_MS) };
-    },
-  };
 }

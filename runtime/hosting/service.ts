@@ -27,7 +27,7 @@ import {
   toRequest,
 } from './http.js';
 import { RateLimit } from './limits.js';
-import { createJournalProbe, createMetrics, type JournalState, type Metrics } from './metrics.js';
+import { createJournalProbe, type JournalState, Metrics } from './metrics.js';
 
 export interface HttpOptions extends AddressOptions, AccessSettings {
   /** Requests a minute for each caller, where callers authenticate. */
@@ -62,7 +62,7 @@ export class HttpService implements Serving {
     this.#address = resolveAddress(options);
     this.access = createAccess({ ...parts, origin: this.#origin }, options, this.#address.exposed);
     this.#probeJournal = createJournalProbe(parts.journalReady);
-    this.metrics = createMetrics(parts.catalog, this.#probeJournal);
+    this.metrics = new Metrics(parts.catalog);
     this.#endpoint = new Endpoint(parts.registry);
     this.#rate = new RateLimit(options.rateLimit);
   }
@@ -134,11 +134,11 @@ export class HttpService implements Serving {
     // A web `Request` can carry neither.
     if (!path.startsWith('/') || incoming.method === 'TRACE') return refusal(400, 'Send a POST to /mcp.');
     if (path === '/mcp') return refuseOrigin(incoming, address) ?? this.#mcp(incoming);
-    if (path === '/metrics') return this.metrics.render();
+    if (path === '/metrics') return this.#probeJournal().then((journal) => this.metrics.render(journal));
     if (this.access.oauth && path.replace(/\/mcp$/, '') === METADATA_PATH) {
       // Clients that run in a browser read it too.
       const headers = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
-      return this.access.oauth().then(async ({ metadata }) => Response.json(await metadata(), { headers }));
+      return this.access.oauth().then(async (oauth) => Response.json(await oauth.metadata(), { headers }));
     }
     return this.#withBody(incoming, (body) => this.access.approvals.fetch(toRequest(incoming, this.#origin(), body)));
   }

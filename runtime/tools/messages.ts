@@ -96,10 +96,9 @@ const en = {
     `Your access token lacks a scope that this operation needs: ${scopes}.`,
     'Nothing was sent. Ask the user to connect again and grant it. Repeating the call will not help.',
   ],
-  missingKey: (headers: string): Sentences => [
-    'This call needs your API key, and the request did not carry all of it.',
+  missingKey: 'This call needs your API key, and the request did not carry all of it.',
+  sendKey: (headers: string): string =>
     `Nothing was sent. Ask the user to check the API key that their MCP client sends in these HTTP headers: ${headers}. The discovery tools work without one.`,
-  ],
   unknownGroup: (group: string): Sentences => [`There is no group \`${group}\`.`, 'Pick one of `groups`.'],
   unknownGuide: (topic: string): Sentences => [`There is no guide \`${topic}\`.`, 'Pick one of `guides`.'],
   noResults: (api: string): string => `Nothing matched. Try other words, or browse with ${api}_list_endpoints.`,
@@ -208,10 +207,9 @@ const ptBR: Messages = {
     `Falta ao seu token de acesso um escopo que esta operação exige: ${scopes}.`,
     'Nada foi enviado. Peça ao usuário que se conecte de novo e o conceda. Repetir a chamada não adianta.',
   ],
-  missingKey: (headers) => [
-    'Esta chamada exige a sua chave de API, e a requisição não a trouxe completa.',
+  missingKey: 'Esta chamada exige a sua chave de API, e a requisição não a trouxe completa.',
+  sendKey: (headers) =>
     `Nada foi enviado. Peça ao usuário que confira a chave de API que o cliente MCP envia nestes cabeçalhos HTTP: ${headers}. As ferramentas de descoberta funcionam sem ela.`,
-  ],
   unknownGroup: (group) => [`Não existe o grupo \`${group}\`.`, 'Escolha um dos `groups`.'],
   unknownGuide: (topic) => [`Não existe o guia \`${topic}\`.`, 'Escolha um dos `guides`.'],
   noResults: (api) => `Nada encontrado. Tente outras palavras ou navegue com ${api}_list_endpoints.`,

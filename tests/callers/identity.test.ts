@@ -4,7 +4,7 @@ import { ApiClient } from '../../runtime/api/client.js';
 import { CredentialHolder, missingScopes } from '../../runtime/core/caller.js';
 import { createLog } from '../../runtime/core/log.js';
 import { resolveMode, resolveOidc } from '../../runtime/hosting/access.js';
-import { createKeys } from '../../runtime/hosting/keys.js';
+import { Keys } from '../../runtime/hosting/keys.js';
 import { mockApi } from '../support/mock-api.js';
 
 const ISSUED = { type: 'clientCredentials', tokenUrl: '/token', clientAuth: 'body', sendGrantType: true };
@@ -58,7 +58,7 @@ it.each([
   const api = apiWith({ main: ISSUED, other: { type: 'bearer' } }, security);
   const target = { environment: 'test', production: false, baseUrl: refusing.url, overridden: true };
   const client = new ApiClient({ api, target, log: createLog('silent'), routes: [] });
-  const keys = createKeys(api, client);
+  const keys = new Keys(api, client);
   for (const secret of [{}, { 'x-my-shop-client-secret': 'wrong' }, { 'x-my-shop-client-secret': ' ' }]) {
     const proving = keys.admit({ 'x-my-shop-client-id': 'known', ...secret })?.caller.prove();
     await expect(proving).rejects.toMatchObject({ result: { kind: 'auth' } });

@@ -34,7 +34,10 @@ const SHOP = {
     '/orders/{id}': {
       parameters: [inPath('id')],
       get: operation('getOrder', 'Orders', 'Get an order'),
-      patch: operation('updateOrder', 'Orders', 'Update an order', { requestBody: json({ type: 'object' }) }),
+      patch: operation('updateOrder', 'Orders', 'Update an order', {
+        requestBody: json({ type: 'object' }),
+        'x-mcp': { risk: 'write' },
+      }),
     },
     '/orders/{id}/refund': {
       post: operation('refundOrder', 'Orders', 'Refund an order', { parameters: [inPath('id')] }),
