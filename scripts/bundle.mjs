@@ -2,8 +2,11 @@
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
+const SHARED = { bundle: true, packages: 'external', platform: 'node', target: 'node20.19' };
+
 rmSync('dist/chunks', { recursive: true, force: true });
 await build({
+  ...SHARED,
   entryPoints: {
     cli: 'cli/main.ts',
     index: 'index.ts',
@@ -15,10 +18,12 @@ await build({
   },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
   splitting: true,
-  packages: 'external',
-  platform: 'node',
   format: 'esm',
-  target: 'node20.19',
+});
+await build({
+  ...SHARED,
+  entryPoints: ['runtime/schema/pattern-engine.ts'],
+  outfile: 'dist/pattern-engine.cjs',
+  format: 'cjs',
 });

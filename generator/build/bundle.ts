@@ -82,7 +82,7 @@ export async function bundleServer(sandbox: boolean): Promise<Bundle> {
     format: 'iife',
     banner: { js: '(function (require, hostUrl) {"use strict";' },
     footer: { js: '})' },
-    define: { 'import.meta.url': 'hostUrl' },
+    define: { 'import.meta.url': 'hostUrl', IN_BUILD: 'true' },
     // A script that V8 has cached cannot import.
     supported: { 'dynamic-import': false },
   });
@@ -101,6 +101,10 @@ export async function bundleServer(sandbox: boolean): Promise<Bundle> {
     const options: BuildOptions = { format: 'cjs', external: ['pg-native'] };
     parts.set(`lib/${fileOf(library)}`, await bundle(`module.exports = require('${library}');`, options));
   }
+  parts.set(
+    'lib/pattern-engine.cjs',
+    await bundle("module.exports = require('./dist/pattern-engine.cjs');", { format: 'cjs' }),
+  );
   return {
     files: new Map([...parts].map(([path, { text }]) => [path, text])),
     inputs: [...parts.values()].flatMap(({ inputs }) => inputs),

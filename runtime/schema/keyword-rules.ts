@@ -1,8 +1,17 @@
 import { z } from 'zod';
 import { canonicalJson, isObject, type JsonObject } from '../core/json.js';
 import { FORMATS, type Format } from './keywords.js';
-import { fitsPattern } from './pattern.js';
-import { brokenBound, type Context, type Issue, issuesOf, passes, problem, type Rule, rule } from './rules.js';
+import {
+  brokenBound,
+  type Context,
+  fitsPattern,
+  type Issue,
+  issuesOf,
+  passes,
+  problem,
+  type Rule,
+  rule,
+} from './rules.js';
 
 /** Unlike `z.int()`, it takes the 64-bit ids that lie beyond 2^53. */
 export const integer = (): z.ZodNumber =>
@@ -19,7 +28,7 @@ export const formatted = (format: Format): z.ZodString =>
 export const matching = (pattern: string, text: z.ZodString): Rule<string> =>
   rule((value, context) => {
     const issues = issuesOf(text, value, context);
-    if (issues.length > 0 || fitsPattern(pattern, String(value), context)) return issues;
+    if (issues.length > 0 || fitsPattern(pattern, String(value), context) !== false) return issues;
     return [{ code: 'invalid_format', format: 'regex', pattern: `/${pattern}/u`, input: String(value) }];
   });
 

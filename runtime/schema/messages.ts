@@ -13,6 +13,7 @@ const en = {
     `must have ${bound} items of the kind that the contract names, and has ${count}`,
   keyCount: (bound: string, count: number) => `must have ${bound} keys, and has ${count}`,
   badKey: 'is not an allowed key',
+  tooCostly: "could not be shown to fit the contract's pattern: check its form, or shorten it",
 };
 
 export type RuleMessages = typeof en;
@@ -28,6 +29,7 @@ const ptBR: RuleMessages = {
   matchingItems: (bound, count) => `deve ter ${bound} itens do tipo que o contrato indica, e tem ${count}`,
   keyCount: (bound, count) => `deve ter ${bound} chaves, e tem ${count}`,
   badKey: 'não é uma chave permitida',
+  tooCostly: 'não pôde ser conferido com o formato que o contrato exige: revise ou encurte o valor',
 };
 
 export const RULE_MESSAGES: Record<Language, RuleMessages> = { en, 'pt-BR': ptBR };

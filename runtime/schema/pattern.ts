@@ -1,41 +1,23 @@
-// Runs a contract's pattern under a deadline, since backtracking can take longer than anyone will wait.
-import { createContext, Script } from 'node:vm';
-import type { Context } from './rules.js';
+// Validation is synchronous, so the engine for patterns is required, and only when a call first has such a pattern.
+import { createRequire } from 'node:module';
+import { engineFile } from '../core/package-files.js';
+import type * as Engine from './pattern-engine.js';
 
-const DEADLINE_MS = 150;
-/** What all the values of one call may take together. Later ones are left for the API to judge. */
-const CALL_BUDGET_MS = 1000;
+/** What backtracking may take in one call, which is some tens of milliseconds, and for each character that it is given. */
+const STEPS = { perCall: 300_000, perCharacter: 16 };
 
-const compiled = new Map<string, RegExp>();
-const script = new Script('pattern.test(text)');
-let scope: { pattern?: RegExp; text?: string } | undefined;
+export const newAllowance = (): Engine.Allowance => ({ steps: STEPS.perCall });
 
-function attempt(source: string, text: string): boolean | undefined {
-  const pattern = compiled.get(source) ?? new RegExp(source, 'u');
-  compiled.set(source, pattern);
-  scope ??= createContext({});
-  Object.assign(scope, { pattern, text });
-  try {
-    return script.runInContext(scope, { timeout: DEADLINE_MS });
-  } catch {
-    return undefined;
-  } finally {
-    scope.text = undefined;
+const matchers = new Map<string, Engine.Matcher>();
+
+/** Gives `undefined` for a text that cannot be judged within the allowance. */
+export function runPattern(source: string, text: string, allowance: Engine.Allowance): boolean | undefined {
+  let matcher = matchers.get(source);
+  if (!matcher) {
+    const engine: typeof Engine = createRequire(import.meta.url)(engineFile('pattern-engine.cjs'));
+    matcher = engine.compilePattern(source);
+    matchers.set(source, matcher);
   }
-}
-
-/** Gives `undefined` for a text that takes too long. A busy machine can miss one deadline on an easy text, and seldom two. */
-export const runPattern = (source: string, text: string): boolean | undefined =>
-  attempt(source, text) ?? attempt(source, text);
-
-const spentByCall = new WeakMap<Context, number>();
-
-/** A text that outlasts the deadline does not fit: backtracking runs long when it finds no match. */
-export function fitsPattern(source: string, text: string, call: Context): boolean {
-  const spent = spentByCall.get(call) ?? 0;
-  if (spent > CALL_BUDGET_MS) return true;
-  const start = performance.now();
-  const verdict = runPattern(source, text) ?? false;
-  spentByCall.set(call, spent + performance.now() - start);
-  return verdict;
+  allowance.steps += STEPS.perCharacter * (text.length + 1);
+  return matcher(text, allowance);
 }

@@ -1,7 +1,9 @@
 // The base of every helper: a zod schema that judges the caller's own value and gives it back untouched.
+
 import { z } from 'zod';
 import { canonicalJson, isObject, tryParseJson } from '../core/json.js';
 import { RULE_MESSAGES, type RuleMessages } from './messages.js';
+import { newAllowance, runPattern } from './pattern.js';
 
 export type Issue = z.core.$ZodRawIssue;
 export type Context = z.core.ParseContextInternal;
@@ -15,10 +17,28 @@ interface RuleDef extends z.core.$ZodTypeDef {
   innerType?: z.ZodType;
 }
 
+/** For each call, what its patterns may still spend, and how many texts they could not judge. */
+const patternRuns = new WeakMap<Context, { steps: number; undecided: number }>();
+const undecidedIn = (call: Context): number => patternRuns.get(call)?.undecided ?? 0;
+
+/** Where it gives `undefined`, every rule that is waiting on the verdict refuses the value. */
+export function fitsPattern(source: string, text: string, call: Context): boolean | undefined {
+  const run = patternRuns.get(call) ?? { ...newAllowance(), undecided: 0 };
+  patternRuns.set(call, run);
+  const verdict = runPattern(source, text, run);
+  if (verdict === undefined) run.undecided++;
+  return verdict;
+}
+
 const ZodRule = z.core.$constructor<z.ZodType, RuleDef>('ZodRule', (schema, def) => {
   z.ZodType.init(schema, def);
   schema._zod.parse = (payload, context) => {
-    for (const issue of def.judge(payload.value, context)) payload.issues.push(issue);
+    const before = undecidedIn(context);
+    const issues = def.judge(payload.value, context);
+    // Under `not`, or for a key, a pattern that does not match would let the value through.
+    const isUndecided = undecidedIn(context) > before && issues.length === 0;
+    for (const issue of isUndecided ? [problem(payload.value, (say) => say.tooCostly)] : issues)
+      payload.issues.push(issue);
     return payload;
   };
 });

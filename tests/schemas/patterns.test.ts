@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { exampleOf } from '../../generator/schema/example.js';
 import { linearPattern } from '../../generator/schema/pattern/speed.js';
 import { translatePattern } from '../../generator/schema/pattern/translate.js';
+import { compilePattern } from '../../runtime/schema/pattern-engine.js';
 import { compile } from './support.js';
 
 const raw = String.raw;
@@ -96,10 +97,51 @@ describe('backtracking', () => {
     expect(linearPattern(pattern)).toBeUndefined();
   });
 
-  it('cannot hang a call, however many values it has', () => {
-    const { zod } = compile({ type: 'array', items: { type: 'string', pattern: '^(a+)+$' } });
+  it.each(['^(a+)+$', '^(?=a)(a+)+$', raw`^(a+)+\1$`])('in %s refuses every bad value, however many', (pattern) => {
+    const { zod } = compile({ type: 'array', items: { type: 'string', pattern } });
     const { error } = zod.safeParse(Array(2000).fill(`${'a'.repeat(60)}!`));
-    expect(error.issues[0]).toMatchObject({ code: 'invalid_format', path: [0] });
-    expect([zod.safeParse(['aaa']).success, zod.safeParse(['b']).success]).toEqual([true, false]);
+    expect(error.issues).toHaveLength(2000);
+    expect([zod.safeParse(Array(2000).fill('aaaa')).success, zod.safeParse(['b']).success]).toEqual([true, false]);
   });
+
+  it('does not stop a text from matching by a later alternative', () => {
+    expect(compile({ type: 'string', pattern: '^(a+)+$|!$' }).accepts(`${'a'.repeat(5000)}!`)).toBe(true);
+  });
+
+  it('lets no value through a negation or a key when it runs out of steps', () => {
+    const [pattern, text] = ['^(?=a)(a+)+$|!$', `${'a'.repeat(60)}!`];
+    const { error } = compile({ type: 'string', not: { pattern } }).zod.safeParse(text);
+    expect(error.issues[0].message).toContain('could not be shown to fit');
+    const { accepts } = compile({ type: 'object', patternProperties: { [pattern]: { type: 'number' } } });
+    expect([accepts({ [text]: 'text' }), accepts({ 'a!': 1, b: 'text' })]).toEqual([false, true]);
+  });
+
+  it('leaves room for a long, honest text', () => {
+    const { accepts } = compile({ type: 'string', pattern: raw`^(?=.*[A-Z])(?=.*\d)(?!\s).{8,}$` });
+    expect(accepts(`A1${'x'.repeat(200_000)}`)).toBe(true);
+    expect(compile({ type: 'string', pattern: '^(?:(?!<script).)*$' }).accepts('x'.repeat(20_000))).toBe(true);
+  });
+});
+
+it("the host's engine gives the verdicts of JavaScript's own", () => {
+  const atoms = raw`a b é 💩 . \d \w \W \s \S [ab] [^a] [\S] [\s\d] [^] \p{L} \P{Lu} \p{Script=Latin} \p{Alphabetic}`;
+  const counts = fc.constantFrom('', '', '*', '+', '?', '{2}', '{0,2}', '*?', '+?');
+  const { pattern } = fc.letrec((tie) => ({
+    term: fc.oneof(
+      { maxDepth: 2 },
+      fc.tuple(fc.constantFrom(...atoms.split(' ')), counts).map((parts) => parts.join('')),
+      fc.constantFrom('^', '$', '|', raw`\b`, raw`\B`, raw`(a|b+)\1`),
+      fc.tuple(tie('pattern'), counts).map(([inner, count]) => `(?:${inner})${count}`),
+      fc.tuple(fc.constantFrom('=', '!', '<=', '<!'), tie('pattern')).map(([kind, inner]) => `(?${kind}${inner})`),
+    ),
+    pattern: fc.array(tie('term'), { maxLength: 3 }).map((terms) => terms.join('')),
+  }));
+  const text = fc.string({ unit: fc.constantFrom(...'abbA1é💩 \n\r\u00a0'), maxLength: 5 });
+  const property = fc.property(pattern, fc.array(text, { minLength: 8 }), (source, texts) => {
+    // A second backreference would name the first one's group.
+    fc.pre(source.split('\\1').length <= 2);
+    const [matcher, native] = [compilePattern(source), new RegExp(`^[^]*?(?:${source})`, 'u')];
+    expect(texts.map((each) => matcher(each, { steps: 1e6 }))).toEqual(texts.map((each) => native.test(each)));
+  });
+  fc.assert(property, { seed: 5, numRuns: 1500 });
 });

@@ -1,6 +1,6 @@
-// Tells the patterns that are sure to run in linear time from those that need a deadline.
+// Tells the patterns that are sure to run in linear time from those that need the host's engine.
 import type { AST } from '@eslint-community/regexpp';
-import { runPattern } from '../../../runtime/schema/pattern.js';
+import { newAllowance, runPattern } from '../../../runtime/schema/pattern.js';
 import { matcherOf, parsePattern, type Single } from './characters.js';
 
 /** A set of characters: one bit for each of ASCII, and one for all the rest. */
@@ -85,12 +85,5 @@ export function linearPattern(source: string): RegExp | undefined {
   return linear.get(source);
 }
 
-const hopeless = new Set<string>();
-
-/** A pattern that has once outlasted its deadline is not run again, so that it cannot hold up a build. */
-export function testPattern(source: string, text: string): boolean {
-  if (hopeless.has(source)) return true;
-  const verdict = linearPattern(source)?.test(text) ?? runPattern(source, text);
-  if (verdict === undefined) hopeless.add(source);
-  return verdict ?? false;
-}
+export const testPattern = (source: string, text: string): boolean =>
+  linearPattern(source)?.test(text) ?? runPattern(source, text, newAllowance()) ?? false;
