@@ -2,37 +2,45 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { conjuncts } from '../../runtime/schema/flatten.js';
 import { asObject, branchesOf, omit, propertiesOf, refName, type Schemas } from '../../runtime/schema/keywords.js';
-import { forEachChild } from './walk.js';
+import { anyPart, forEachChild, summarise } from './walk.js';
 
 export type Direction = 'request' | 'reply';
 
-const MARKS = { request: 'readOnly', reply: 'writeOnly' } as const;
+const HAS_MARK = { request: anyPart((part) => part.readOnly), reply: anyPart((part) => part.writeOnly) };
 
-function isMarked(schema: JsonSchema, mark: string, schemas: Schemas): boolean {
-  const node = asObject(schema);
-  if (node[mark]) return true;
-  const [first, second] = branchesOf(node) ?? [];
-  if (first && asObject(second ?? true).type === 'null') return isMarked(first, mark, schemas);
-  return Boolean(node.$ref || node.allOf) && conjuncts(node, schemas).some((part) => part[mark]);
+function isMarked(schema: JsonSchema, direction: Direction, schemas: Schemas): boolean {
+  if (HAS_MARK[direction](schema, schemas)) return true;
+  const [first, second] = branchesOf(asObject(schema)) ?? [];
+  return first !== undefined && asObject(second ?? true).type === 'null' && isMarked(first, direction, schemas);
 }
 
-/** The properties that do not travel in a direction, wherever among an object's parts they are declared. */
-export function absentNames(parts: JsonSchemaObject[], direction: Direction, schemas: Schemas): string[] {
+function ownAbsent({ properties }: JsonSchemaObject, direction: Direction, schemas: Schemas): string[] {
   const names: string[] = [];
-  for (const { properties } of parts)
-    for (const name in properties) if (isMarked(properties[name], MARKS[direction], schemas)) names.push(name);
+  for (const name in properties) if (isMarked(properties[name], direction, schemas)) names.push(name);
   return names;
 }
+
+const absentIn = (direction: Direction) =>
+  summarise<string[]>((part, bases, schemas) => {
+    const own = ownAbsent(part, direction, schemas);
+    return bases.length === 0 ? own : [...new Set([...bases.flat(), ...own])];
+  });
+
+const ABSENT = { request: absentIn('request'), reply: absentIn('reply') };
+
+/** The properties that do not travel in a direction, wherever among an object's parts they are declared. */
+export const absentNames = (schema: JsonSchema, direction: Direction, schemas: Schemas): string[] =>
+  ABSENT[direction](schema, schemas);
+
+const requiresAny = (schema: JsonSchema, names: string[], schemas: Schemas): boolean =>
+  names.length > 0 && conjuncts(schema, schemas).some(({ required }) => names.some((name) => required?.includes(name)));
 
 /** Whether a schema reads differently in the two directions, leaving aside the schemas that it refers to. */
 export function isDirectional(schema: JsonSchema, schemas: Schemas): boolean {
   if (typeof schema === 'boolean') return false;
-  if (schema.properties && absentNames([schema], 'request', schemas).length > 0) return true;
-  if (schema.required || schema.allOf || (schema.$ref && schema.properties)) {
-    const parts = conjuncts(schema, schemas);
-    const unsent = absentNames(parts, 'reply', schemas);
-    if (unsent.some((name) => parts.some((part) => part.required?.includes(name)))) return true;
-  }
+  if (ownAbsent(schema, 'request', schemas).length > 0) return true;
+  const isObject = schema.required || schema.allOf || (schema.$ref && schema.properties);
+  if (isObject && requiresAny(schema, absentNames(schema, 'reply', schemas), schemas)) return true;
   let found = false;
   forEachChild(schema, (child) => {
     found ||= isDirectional(child, schemas);
@@ -55,7 +63,11 @@ export function withoutAbsent(schema: JsonSchemaObject, absent: string[], direct
 
 /** Whether the schema behind `$ref` requires a name that only its surroundings mark as absent. */
 export function requiresAbsent(ref: string, absent: string[], direction: Direction, schemas: Schemas): boolean {
-  const parts = conjuncts(schemas[refName(ref)] ?? true, schemas);
-  const own = absentNames(parts, direction, schemas);
-  return absent.some((name) => !own.includes(name) && parts.some((part) => part.required?.includes(name)));
+  const target = schemas[refName(ref)] ?? true;
+  const own = new Set(absentNames(target, direction, schemas));
+  return requiresAny(
+    target,
+    absent.filter((name) => !own.has(name)),
+    schemas,
+  );
 }

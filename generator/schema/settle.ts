@@ -5,7 +5,7 @@ import { omit, propertyOf, refName, refTo, type Schemas } from '../../runtime/sc
 import { absentNames, type Direction, requiresAbsent, withoutAbsent } from './direction.js';
 import { pinTags } from './discriminator.js';
 import { relaxOneOf } from './overlap.js';
-import { IN_PLACE, mapChildren } from './walk.js';
+import { anyPart, IN_PLACE, mapChildren } from './walk.js';
 
 export interface Settling {
   direction: Direction;
@@ -23,9 +23,12 @@ interface Surroundings {
 
 const NONE: Surroundings = { absent: [], tested: false };
 
+const isClosed = (part: JsonSchemaObject): boolean => part.additionalProperties === false && !part.patternProperties;
+const hasClosedPart = anyPart(isClosed);
+
 /** Extending a closed object with a required field can be met by no value. It was meant to be closed over all fields. */
 function reopenExtended(schema: JsonSchemaObject, parts: JsonSchemaObject[]): JsonSchemaObject {
-  const closed = parts.filter((part) => part.additionalProperties === false && !part.patternProperties);
+  const closed = parts.filter(isClosed);
   const required: string[] = parts.flatMap((part) => part.required ?? []);
   if (!closed.some((part) => required.some((name) => propertyOf(part, name) === undefined))) return schema;
   const opened = parts.map((part) => (closed.includes(part) ? omit(part, 'additionalProperties') : part));
@@ -34,7 +37,7 @@ function reopenExtended(schema: JsonSchemaObject, parts: JsonSchemaObject[]): Js
 
 function travelling(schema: JsonSchema, absent: string[], { direction, schemas }: Settling): JsonSchemaObject {
   const flat = flatten(schema, schemas);
-  const names = [...absent, ...absentNames([flat], direction, schemas)];
+  const names = [...absent, ...absentNames(flat, direction, schemas)];
   return names.length > 0 ? withoutAbsent(flat, names, direction) : flat;
 }
 
@@ -43,10 +46,10 @@ export function settle(given: JsonSchema, settling: Settling, around = NONE): Js
   const { direction, schemas } = settling;
   let schema = given;
   let { absent } = around;
-  if (schema.properties || schema.allOf || schema.required) {
-    const parts = schema.$ref || schema.allOf ? conjuncts(schema, schemas) : [schema];
-    if (!around.tested) absent = [...absent, ...absentNames(parts, direction, schemas)];
-    if (!around.tested && parts.length > 1) schema = reopenExtended(schema, parts);
+  if (!around.tested && (schema.properties || schema.allOf || schema.required)) {
+    absent = [...absent, ...absentNames(schema, direction, schemas)];
+    if ((schema.$ref || schema.allOf) && hasClosedPart(schema, schemas))
+      schema = reopenExtended(schema, conjuncts(schema, schemas));
   }
   if (absent.length > 0) {
     if (schema.$ref && requiresAbsent(schema.$ref, absent, direction, schemas)) schema = flatten(schema, schemas);

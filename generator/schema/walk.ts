@@ -1,6 +1,6 @@
 // Where a schema keeps other schemas.
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
-import { refName } from '../../runtime/schema/keywords.js';
+import { asObject, refName, type Schemas } from '../../runtime/schema/keywords.js';
 
 export const HOLDS: ReadonlyMap<string, 'one' | 'list' | 'map'> = new Map([
   ['properties', 'map'],
@@ -75,3 +75,46 @@ export function referencesOf(
   });
   return found;
 }
+
+type Summary<Facts> = (schema: JsonSchema, schemas: Schemas) => Facts;
+
+/**
+ * Sums up a schema with all that it takes in by `$ref` and `allOf`. Each is summed up once, from the summaries of
+ * its bases, so a chain costs linear time where listing every link's conjuncts would cost quadratic.
+ */
+export function summarise<Facts>(
+  sum: (part: JsonSchemaObject, bases: Facts[], schemas: Schemas) => Facts,
+): Summary<Facts> {
+  const known = new WeakMap<JsonSchemaObject, Facts>();
+  return (schema, schemas) => {
+    const root = asObject(schema);
+    if (!root.$ref && !root.allOf) return sum(root, [], schemas);
+    const opened = new Map<JsonSchemaObject, JsonSchemaObject[]>();
+    const pending = [root];
+    for (let part = pending.pop(); part; part = pending.pop()) {
+      if (known.has(part)) continue;
+      const bases = opened.get(part);
+      if (bases) {
+        known.set(
+          part,
+          sum(
+            part,
+            bases.map((base) => known.get(base) as Facts),
+            schemas,
+          ),
+        );
+        continue;
+      }
+      const members = [...(part.$ref ? [schemas[refName(part.$ref)] ?? true] : []), ...(part.allOf ?? [])].map(
+        asObject,
+      );
+      opened.set(part, members);
+      pending.push(part, ...members);
+    }
+    return known.get(root) as Facts;
+  };
+}
+
+/** Whether any part of a schema meets a test. */
+export const anyPart = (test: (part: JsonSchemaObject) => unknown): Summary<boolean> =>
+  summarise((part, bases) => bases.includes(true) || Boolean(test(part)));

@@ -1,19 +1,23 @@
 // Writes one schema as a zod expression: a piece for each kind of keyword, joined by `allOf` when there are several.
+
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
-import { flatten } from '../../runtime/schema/flatten.js';
+import { flatten, merge } from '../../runtime/schema/flatten.js';
 import {
   acceptsAnything,
   allowsType,
   asObject,
   branchesOf,
   constraintsOf,
+  pick,
   refName,
   refTo,
+  type Schemas,
   typesOf,
   valuesOf,
 } from '../../runtime/schema/keywords.js';
 import { accepts } from '../schema/accepts.js';
 import { checkedFormat } from '../schema/plain-keywords.js';
+import { anyPart, summarise } from '../schema/walk.js';
 import type { Writer } from './emitter.js';
 import { partsOf } from './forms.js';
 import { objectShape, writeExtension, writeObject } from './objects.js';
@@ -29,6 +33,17 @@ const KEYWORDS_BY_TYPE = {
   string: /Length$|^pattern$/,
   number: /imum$|^multipleOf$/,
 };
+
+const mergeHeads = summarise<JsonSchemaObject>((part, bases) =>
+  merge([...bases, pick(part, (keyword) => /^(type|enum|const)$/.test(keyword))]),
+);
+const hasChoice = anyPart(branchesOf);
+
+/** A schema's types and listed values, through all its bases. Only a choice, such as "this or null", needs it whole. */
+function headOf(schema: JsonSchema, schemas: Schemas): JsonSchemaObject {
+  const head = mergeHeads(schema, schemas);
+  return typesOf(head) || !hasChoice(schema, schemas) ? head : flatten(schema, schemas);
+}
 
 const join = (pieces: string[], writer: Writer): string =>
   pieces.length > 1 ? writer.helper('allOf', ...pieces) : (pieces[0] ?? writer.zod('unknown'));
@@ -64,7 +79,7 @@ function writeTypeless(type: string, schema: JsonSchemaObject, writer: Writer): 
 function isTypeImplied(own: JsonSchemaObject, bases: string[], writer: Writer): boolean {
   const types = typesOf(own) ?? [];
   const staysWithin = (schema: JsonSchema): boolean =>
-    typesOf(flatten(schema, writer.schemas))?.every((type) => allowsType(types, type)) ?? false;
+    typesOf(headOf(schema, writer.schemas))?.every((type) => allowsType(types, type)) ?? false;
   return bases.some((name) => staysWithin({ $ref: refTo(name) })) || (branchesOf(own)?.every(staysWithin) ?? false);
 }
 
@@ -105,7 +120,7 @@ export function writeSchema(schema: JsonSchema, known: string[] | undefined, wri
   const [base] = bases;
   if (base && bases.length === 1 && acceptsAnything(own)) return writer.ref(base);
 
-  const flat = base ? flatten(schema, writer.schemas) : own;
+  const flat = base ? headOf(schema, writer.schemas) : own;
   const values = valuesOf(flat);
   if (values)
     return writeValues(

@@ -40,10 +40,19 @@ export interface Form {
   shape?: JsonSchemaObject;
   /** At worst, how many times checking it visits one nested value. */
   visits: number;
+  /** The longest chain of constants that lie within it. */
+  depth: number;
+  /** The longest chain of bases that it takes in. */
+  heritage: number;
 }
 
 /** Remembering verdicts costs more than repeating this many visits. */
 const MAX_VISITS = 200;
+/** zod walks a schema's whole depth on the stack, and stops only at a wrapper. */
+const MAX_DEPTH = 64;
+/** `.extend` copies every field of its base, which is quadratic in a chain. Past this, bases are joined by `allOf`. */
+const MAX_HERITAGE = 32;
+const WRAPPED = { visits: 1, depth: 0, heritage: 0 };
 
 export function planForms(schemas: Schemas): Map<string, Form> {
   const forms = new Map<string, Form>();
@@ -60,15 +69,23 @@ export function planForms(schemas: Schemas): Map<string, Form> {
     return inPlace + deepest;
   }
 
-  function formOf(schema: JsonSchema): Form {
+  function formOf(schema: JsonSchema, references: string[]): Form {
     const visits = visitsOf(schema);
-    if (visits > MAX_VISITS) return { wrapper: 'remembered', visits: 1 };
     const { own, bases } = partsOf(asObject(schema));
-    return { shape: objectShape(own, bases, { shapeOf }), visits: Math.max(visits, 1) };
+    const most = (names: string[], key: 'depth' | 'heritage'): number =>
+      names.reduce((found, name) => Math.max(found, forms.get(name)?.[key] ?? 0), 0);
+    const inner = references.filter((name) => !bases.includes(name));
+    const depth = Math.max(most(bases, 'depth'), most(inner, 'depth') + 1);
+    if (visits > MAX_VISITS || depth > MAX_DEPTH) return { ...WRAPPED, wrapper: 'remembered' };
+    const heritage = most(bases, 'heritage') + 1;
+    const shape = heritage > MAX_HERITAGE ? undefined : objectShape(own, bases, { shapeOf });
+    return { shape, visits: Math.max(visits, 1), depth, heritage };
   }
 
-  for (const { members, cyclic } of components(Object.keys(schemas), (name) => referencesOf(schemas[name] ?? true)))
+  const references = new Map(Object.entries(schemas).map(([name, schema]) => [name, [...referencesOf(schema)]]));
+  const edgesOf = (name: string): string[] => references.get(name) ?? [];
+  for (const { members, cyclic } of components(references.keys(), edgesOf))
     for (const name of members)
-      forms.set(name, cyclic ? { wrapper: 'recursive', visits: 1 } : formOf(schemas[name] ?? true));
+      forms.set(name, cyclic ? { ...WRAPPED, wrapper: 'recursive' } : formOf(schemas[name] ?? true, edgesOf(name)));
   return forms;
 }

@@ -71,9 +71,19 @@ export function brokenBound(count: number, min: number, max: number): string | u
 
 type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;
 
+const conjunctions = new WeakMap<z.ZodType, z.ZodType[]>();
+
 /** `z.intersection` forgives a key that only one side refuses, and merges copies of the value. This does neither. */
-export const allOf = <Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> =>
-  rule((value, context) => schemas.flatMap((schema) => issuesOf(schema, value, context)), schemas[0]);
+export function allOf<Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> {
+  const all = rule<Every<Schemas>>((value, context) => {
+    // A set grows while it is walked, so a long chain of bases takes no stack.
+    const parts = new Set(schemas);
+    for (const part of parts) for (const inner of conjunctions.get(part) ?? []) parts.add(inner);
+    return [...parts].flatMap((part) => (conjunctions.has(part) ? [] : issuesOf(part, value, context)));
+  }, schemas[0]);
+  conjunctions.set(all, schemas);
+  return all;
+}
 
 /** `choices` says what tells the branches apart, so that the error names the fields. */
 export function exactlyOne<Branch extends z.ZodType>(choices: string, branches: Branch[]): Rule<z.output<Branch>> {
