@@ -14,11 +14,12 @@ import { addServeOptions, runServer, type ServeFlags } from './serve-options.js'
 /** What `opuntia build` puts into a server.mjs. */
 export interface Build {
   data: URL;
+  hasExtension: boolean;
   loadSandbox?(): Promise<typeof Sandbox>;
 }
 
 /** Each file is opened now and read when it is needed, so that a server keeps its version when the build is replaced. */
-function openBuild(data: URL): CompiledApi {
+function openBuild({ data, hasExtension }: Build): CompiledApi {
   const open = (name: string): (() => string) => {
     const descriptor = openSync(new URL(name, data), 'r');
     let text: string | undefined;
@@ -28,10 +29,10 @@ function openBuild(data: URL): CompiledApi {
   const catalog: Catalog = JSON.parse(open(BUILT.catalog)());
   const schemas = open(BUILT.inputSchemas)().split('\n');
   for (const [index, tool] of catalog.tools.entries()) tool.inputSchema = new SchemaText(schemas[index] ?? '');
-  const loaders = lazy(async () => {
-    const { runBundle } = await import('../runtime/compiled/run-bundle.js');
-    return runBundle<Map<string, () => ToolDeclaration>>(code(), BUILT.tools);
-  });
+  const run = async <T>(text: string, name: string): Promise<T> =>
+    (await import('../runtime/compiled/run-bundle.js')).runBundle(text, new URL(name, data).href);
+  const loaders = lazy(() => run<Map<string, () => ToolDeclaration>>(code(), BUILT.tools));
+  const extension = hasExtension && readFileSync(new URL(BUILT.extension, data), 'utf8');
   return {
     catalog,
     async loadTool(name) {
@@ -41,11 +42,13 @@ function openBuild(data: URL): CompiledApi {
     },
     loadReference: async () => JSON.parse(reference()),
     loadSearchData: async () => JSON.parse(search()),
+    ...(extension && { loadExtension: () => run(extension, BUILT.extension) }),
   };
 }
 
-export async function runBuiltServer({ data, loadSandbox }: Build): Promise<void> {
-  const compiled = openBuild(data);
+export async function runBuiltServer(build: Build): Promise<void> {
+  const { loadSandbox } = build;
+  const compiled = openBuild(build);
   const { api, contractHash } = compiled.catalog;
   const program = createProgram('node server.mjs')
     .description(`Serve ${api.title} as an MCP server, over stdio or HTTP.`)

@@ -18,11 +18,12 @@ export async function openApi(given: string): Promise<CompiledApi> {
   if (!existsSync(given) && !/^https?:/i.test(given)) {
     throw new UsageError(`${given} does not exist. Name a generated folder, a contract or its URL.`);
   }
-  console.error(`Compiling ${given}`);
-  const [{ compile }, { printWarnings }] = await Promise.all([
+  const [{ compile }, { printWarnings }, { shownLocation }] = await Promise.all([
     import('../generator/compile.js'),
     import('./generate/report.js'),
+    import('../generator/load/source.js'),
   ]);
+  console.error(`Compiling ${shownLocation(given)}`);
   const { api, warnings } = await compile({ contract: given });
   printWarnings(warnings);
   return api;

@@ -4,7 +4,7 @@ import type { Diagnostic } from './diagnostics.js';
 import { buildTools } from './infer/tools.js';
 import { loadGuides } from './load/api-folder.js';
 import { type ContractOptions, loadContract } from './load/contract.js';
-import { isUrl } from './load/source.js';
+import { isUrl, shownLocation } from './load/source.js';
 import type { ApiModel } from './model.js';
 import { type ApiOptions, readApi } from './normalise/api.js';
 import type { Context } from './normalise/context.js';
@@ -32,13 +32,16 @@ export interface CompiledModel {
 
 /** Throws a `CompileError` that holds all of the run's problems. */
 export async function compileModel(options: CompileOptions): Promise<CompiledModel> {
-  const { document, sources, problems, report } = await loadContract(options);
+  const { document, sources, problems, report } = await loadContract({
+    ...options,
+    name: options.name ?? options.defaultName,
+  });
   const { guides, files: guideFiles } = options.guides ? await loadGuides(options.guides) : { guides: [], files: [] };
 
   const reader = new Reader(document, report);
   const operations = listOperations(reader);
   const extensions = await readExtensions(reader, operations);
-  const api = readApi(reader, extensions.root, operations, options);
+  const api = readApi(reader, extensions.root, operations, { ...options, contract: shownLocation(options.contract) });
   const table = createSchemaTable(document, report);
   const context: Context = { reader, table, shapes: new Shapes(table.schemas), api, root: extensions.root };
 

@@ -1,6 +1,6 @@
 // From a contract to a generated folder: the model, its files, and the folder that gets them.
 
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isGenerated, loadFiles } from '../runtime/compiled/load-folder.js';
 import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
 import { UsageError } from '../runtime/core/errors.js';
@@ -8,6 +8,7 @@ import { compileModel, type Lock } from './compile-model.js';
 import type { Diagnostic } from './diagnostics.js';
 import { emit } from './emit/emit.js';
 import { findApiFiles } from './load/api-folder.js';
+import { shownLocation } from './load/source.js';
 import type { ApiModel } from './model.js';
 import { type GeneratedPlan, planGenerated, readLock } from './output/generated.js';
 import { refuseFile } from './output/plan.js';
@@ -15,13 +16,15 @@ import { updateFolder } from './output/write.js';
 import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from './sources.js';
 
 export interface CompileOptions {
-  /** A file, a URL, or an `openapi/<api>` folder, whose overlay and guides are then used. */
+  /** A file, a URL, or an `openapi/<api>` folder, whose overlay, guides and extension are then used. */
   contract: string;
   overlay?: string;
   name?: string;
   /** Also validates the contract in full. */
   strict?: boolean;
   allowOutsideRefs?: boolean;
+  /** `Name: value` lines for a contract behind a login. They go to its own origin only. */
+  header?: string[];
   /** The generated folder. What it already holds keeps tool names stable. */
   out?: string;
 }
@@ -59,16 +62,23 @@ export async function readModel({
   return { model, warnings: [...lockWarnings, ...warnings], sources: files };
 }
 
-/** An overlay holds safety rules, so a bare contract must not replace the tools that were made with one. */
-function refuseLostOverlay(out: string, { contract, overlay }: CompileOptions): void {
-  if ((overlay ?? resolveSource(contract).overlay) || basename(dirname(resolve(out))) !== GENERATED_ROOT) return;
+/** An overlay and an extension hold safety rules, so a bare contract must not replace the tools that were made with them. */
+function refuseLostRules(out: string, { contract, overlay }: CompileOptions): void {
+  if (basename(dirname(resolve(out))) !== GENERATED_ROOT) return;
   const folder = join(out, '../..', SOURCES_ROOT, basename(resolve(out)));
-  const lost = findApiFiles(folder).overlay;
+  const [kept, given] = [findApiFiles(folder), resolveSource(contract)];
+  const lost = (!(overlay ?? given.overlay) && kept.overlay) || (!given.extension && kept.extension);
   if (!lost) return;
+  const shown = shownLocation(contract);
   throw new UsageError(
-    `Nothing was written: ${out} is made with ${lost}, whose rules ${contract} alone would drop. ` +
-      `Run \`opuntia update ${folder} --from ${contract}\`, or give --overlay, or another folder with --out.`,
+    `Nothing was written: ${out} is made with ${lost}, whose rules ${shown} alone would drop. ` +
+      `Run \`opuntia update ${folder} --from ${shown}\`, or give ${lost === kept.overlay ? '--overlay, or ' : ''}another folder with --out.`,
   );
+}
+
+function emitFor(root: string, model: ApiModel, contract: string): Compilation['files'] {
+  const { extension } = resolveSource(contract);
+  return emit(model, extension && relative(root, extension).replaceAll(sep, '/'));
 }
 
 /** Where neither the options nor a folder name the output, the API's own name does, and only a first pass tells it. */
@@ -77,9 +87,9 @@ export async function compileForFolder(options: CompileOptions): Promise<Compila
   const named = options.out ?? (defaultName && !options.name ? join(GENERATED_ROOT, defaultName) : undefined);
   const first = await readModel({ ...options, out: named });
   const out = named ?? join(GENERATED_ROOT, first.model.api.name);
-  refuseLostOverlay(out, options);
+  refuseLostRules(out, options);
   const read = !named && isGenerated(out) ? await readModel({ ...options, out }) : first;
-  return { ...read, out, files: emit(read.model) };
+  return { ...read, out, files: emitFor(out, read.model, options.contract) };
 }
 
 export const writeGenerated = (out: string, files: Compilation['files']): Promise<GeneratedPlan> =>
@@ -89,10 +99,11 @@ export const writeGenerated = (out: string, files: Compilation['files']): Promis
 export async function compile(options: CompileOptions): Promise<Compilation & { api: CompiledApi }> {
   const { contract, out } = options;
   const read = await readModel(options);
-  const files = emit(read.model);
+  const root = resolve(out ?? '.');
+  const files = emitFor(root, read.model, contract);
   if (out !== undefined) {
-    refuseLostOverlay(out, options);
+    refuseLostRules(out, options);
     await writeGenerated(out, files);
   }
-  return { ...read, files, api: loadFiles({ root: out ?? contract, files }) };
+  return { ...read, files, api: loadFiles({ root, files }) };
 }

@@ -69,3 +69,11 @@ export function didYouMean(word: string, known: Iterable<string>, otherwise: str
   const [near] = nearest(word, known, 1);
   return near === undefined ? otherwise : `Did you mean "${near}"?`;
 }
+
+const MOST_LISTED = 20;
+
+/** A heading, and the first of some lines under it. */
+export function listing(heading: string, lines: string[]): string {
+  const more = lines.length > MOST_LISTED ? [`... and ${lines.length - MOST_LISTED} more`] : [];
+  return [heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n  ');
+}

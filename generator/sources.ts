@@ -12,6 +12,7 @@ export interface Source {
   contract: string;
   overlay?: string;
   guides?: string;
+  extension?: string;
   /** The name of the API's folder, where it has one. */
   defaultName?: string;
 }
@@ -40,8 +41,8 @@ export function orphanedOutputs(root: string): string[] {
 
 /** What an API folder holds, or `undefined` while its contract has not been fetched. */
 export function folderSource(folder: string): Source | undefined {
-  const { contract, overlay, guides } = findApiFiles(folder);
-  return contract ? { contract, overlay, guides, defaultName: basename(resolve(folder)) } : undefined;
+  const { contract, ...others } = findApiFiles(folder);
+  return contract ? { contract, ...others, defaultName: basename(resolve(folder)) } : undefined;
 }
 
 /** Takes a contract's file or URL, or an API folder. */

@@ -2,23 +2,8 @@
 import type { z } from 'zod';
 import type { ToolDeclaration } from './core/declaration/tool.js';
 
-export type { ApiSettings } from './core/declaration/api.js';
-export {
-  contains,
-  dependentRequired,
-  dependentSchemas,
-  formatted,
-  integer,
-  matching,
-  ownKeys,
-  patternProperties,
-  prefixItems,
-  propertyCount,
-  propertyNames,
-  unevaluatedItems,
-  unevaluatedProperties,
-  uniqueItems,
-} from './schema/keyword-rules.js';
+export type { ApiDeclaration } from './core/declaration/catalog.js';
+export * from './schema/keyword-rules.js';
 export {
   allOf,
   conditional,

@@ -2,6 +2,12 @@ import { type Command, Option } from 'commander';
 import type { GenerateFlags } from '../generate/run.js';
 import { examples } from '../program.js';
 
+/** For each command that may fetch a contract. */
+export const contractHeaderOption = (): Option =>
+  new Option('--header <line>', "'Name: value', to fetch a contract behind a login; may be repeated").argParser(
+    (line: string, earlier: string[] = []) => [...earlier, line],
+  );
+
 export function registerGenerate(program: Command): void {
   program
     .command('generate')
@@ -15,6 +21,7 @@ export function registerGenerate(program: Command): void {
     .addOption(new Option('--watch', 'compile again whenever a source file changes').conflicts('check'))
     .option('--strict', 'also validate the contract in full, which takes seconds on a large one')
     .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addOption(contractHeaderOption())
     .addHelpText(
       'after',
       examples('opuntia generate', 'opuntia generate --check', 'opuntia generate shop.yaml --name shop --out src/shop'),

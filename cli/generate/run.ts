@@ -1,8 +1,11 @@
 import { basename, join } from 'node:path';
 import { type Compilation, type CompileOptions, compileForFolder, writeGenerated } from '../../generator/compile.js';
-import { planGenerated, withoutMergedRows } from '../../generator/output/generated.js';
+import { shownLocation } from '../../generator/load/source.js';
+import { driftOf, planGenerated } from '../../generator/output/generated.js';
 import type { Plan } from '../../generator/output/plan.js';
 import { apiFolders, folderSource, GENERATED_ROOT, orphanedOutputs, SOURCES_ROOT } from '../../generator/sources.js';
+import { extensionOf } from '../../runtime/compiled/load-folder.js';
+import type { GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { describeFailure, EXIT_BAD_INPUT, EXIT_FINDING } from '../program.js';
 import { tuneForShortRun } from '../short-run.js';
@@ -40,7 +43,7 @@ function reportOrphans(root: string, check?: boolean): number {
 }
 
 async function prepare(job: CompileOptions): Promise<Compilation & { out: string }> {
-  console.error(`Compiling ${job.contract}`);
+  console.error(`Compiling ${shownLocation(job.contract)}`);
   const compilation = await compileForFolder(job);
   printWarnings(compilation.warnings);
   return compilation;
@@ -57,15 +60,37 @@ export async function regenerate(job: CompileOptions): Promise<Compilation & { p
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
+/** An argument as it may be printed: with no header's value, and no password. */
+function withoutSecrets(word: string, index: number, words: string[]): string {
+  const isHeader = words[index - 1] === '--header' || word.startsWith('--header=');
+  return isHeader ? word.replace(/:.*/s, ': ...') : word.replace(/https?:\/\/.*/is, shownLocation);
+}
+
+/** Gives the exit status. */
+async function checkExtension(generated: GeneratedFiles): Promise<number> {
+  if (!extensionOf(generated)) return 0;
+  const faults = await (await import('../../generator/build/type-check.js')).extensionFaults(generated);
+  if (faults) console.log(faults);
+  return faults ? EXIT_FINDING : 0;
+}
+
 async function checkDrift(job: CompileOptions): Promise<number> {
   const { out, files } = await prepare(job);
-  const plan = withoutMergedRows(planGenerated(out, files));
+  const plan = driftOf(planGenerated(out, files));
   const drift = describeDrift(plan);
   if (drift.length === 0) {
     console.log(describeWrite(plan));
-    return 0;
+    return checkExtension({ root: out, files });
   }
-  const fix = ['opuntia', ...process.argv.slice(2).filter((word) => word !== '--check')].map(quoted).join(' ');
+  const fix = [
+    'opuntia',
+    ...process.argv
+      .slice(2)
+      .filter((word) => word !== '--check')
+      .map(withoutSecrets),
+  ]
+    .map(quoted)
+    .join(' ');
   console.log([`${out} is out of date:`, ...drift, `To fix it, run: ${fix}`].join('\n'));
   return EXIT_FINDING;
 }
@@ -82,7 +107,10 @@ export async function generate(
     try {
       if (watch) await watchAndRun(job, regenerate);
       else if (check) status = Math.max(status, await checkDrift(job));
-      else await regenerate(job);
+      else {
+        const { plan, files } = await regenerate(job);
+        status = Math.max(status, await checkExtension({ root: plan.folder, files }));
+      }
     } catch (error) {
       console.error(describeFailure(error));
       status = EXIT_BAD_INPUT;

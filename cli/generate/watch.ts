@@ -2,13 +2,14 @@ import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { CompileOptions } from '../../generator/compile.js';
 import { CompileError } from '../../generator/diagnostics.js';
+import { shownLocation } from '../../generator/load/source.js';
 import { isFolder, resolveSource } from '../../generator/sources.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { describeFailure } from '../program.js';
 
 /** An editor saves in several steps; one run follows them all. */
 const QUIET_MS = 80;
-const SOURCE_NAME = /\.(json|ya?ml|md)$|^guides$/i;
+const SOURCE_NAME = /\.(json|ya?ml|md)$|^(guides|extend\.ts)$/i;
 
 /** Runs now and after each change to a source. It watches folders, since editors replace a file when they save it. */
 export async function watchAndRun(
@@ -49,7 +50,7 @@ export async function watchAndRun(
       if (error instanceof CompileError) watchFiles(error.diagnostics.map(({ place }) => place.file));
       console.error(describeFailure(error));
     }
-    console.error(`Watching ${job.contract} for changes`);
+    console.error(`Watching ${shownLocation(job.contract)} for changes`);
   }
 
   function enqueue(): void {
@@ -57,7 +58,8 @@ export async function watchAndRun(
   }
 
   watchFiles([job.contract, job.overlay]);
-  if (watchers.size === 0) throw new UsageError(`--watch needs a local file, and ${job.contract} is none.`);
+  if (watchers.size === 0)
+    throw new UsageError(`--watch needs a local file, and ${shownLocation(job.contract)} is none.`);
   enqueue();
   await queue;
 }

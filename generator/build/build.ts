@@ -1,5 +1,8 @@
+import { dirname, resolve } from 'node:path';
 import { zipSync } from 'fflate';
-import { isGenerated, loadFiles, readFolder } from '../../runtime/compiled/load-folder.js';
+import { extensionOf, isGenerated, loadFiles, readFolder } from '../../runtime/compiled/load-folder.js';
+import { bundleExtension } from '../../runtime/compiled/tool-code.js';
+import type { GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { verifyGenerated } from '../output/generated.js';
 import { type Files, type Plan, planOutput } from '../output/plan.js';
@@ -32,6 +35,19 @@ function zip(files: Files): Uint8Array {
   return zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0, 1, 12) });
 }
 
+async function checkedExtension(
+  generated: GeneratedFiles,
+  progress: BuildOptions['progress'],
+): Promise<{ code: string; inputs: string[] } | undefined> {
+  const file = extensionOf(generated);
+  if (!file) return undefined;
+  progress('Type-checking extend.ts');
+  const faults = await (await import('./type-check.js')).extensionFaults(generated);
+  if (faults) throw new UsageError(`${faults}\nNothing was built.`);
+  const { code, inputs } = await bundleExtension(file);
+  return { code, inputs: inputs.map((input) => resolve(dirname(file), input)) };
+}
+
 /** Writes a folder that runs with nothing installed. The same input gives the same bytes. */
 export async function buildServer(dir: string, options: BuildOptions): Promise<{ plan: Plan; platforms: string[] }> {
   const { out, progress, sandbox = false } = options;
@@ -43,10 +59,14 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
   const { catalog, loadReference, loadSearchData } = loadFiles(generated);
   const identity = identityOf(catalog, options);
   const platforms = choosePlatforms(options.platforms);
-  if (options.strict) (await import('./type-check.js')).typeCheck(generated.root, progress);
+  const extension = await checkedExtension(generated, progress);
+  if (options.strict) (await import('./type-check.js')).checkGeneratedCode(generated, progress);
 
   progress('Bundling');
-  const bundle = await bundleServer(sandbox);
+  const [bundle, tools] = await Promise.all([
+    bundleServer({ sandbox, hasExtension: Boolean(extension) }),
+    bundleTools(generated, catalog),
+  ]);
   const files = new Map<string, string | Uint8Array>([
     ...bundle.files,
     [
@@ -56,11 +76,12 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
     [`data/${BUILT.inputSchemas}`, catalog.tools.map(({ inputSchema }) => compactJson(inputSchema)).join('\n')],
     [`data/${BUILT.reference}`, compactJson(await loadReference())],
     [`data/${BUILT.search}`, compactJson(await loadSearchData())],
-    [`data/${BUILT.tools}`, await bundleTools(generated, catalog)],
-    [LICENCES_FILE, licencesOf(bundle.inputs)],
+    [`data/${BUILT.tools}`, tools],
+    [LICENCES_FILE, licencesOf([...bundle.inputs, ...(extension?.inputs ?? [])])],
     ...(await nativeFiles(platforms, progress)),
     ...packagingFiles(catalog, identity, platforms),
   ]);
+  if (extension) files.set(`data/${BUILT.extension}`, extension.code);
   if (options.mcpb) {
     progress('Packing the desktop bundle');
     files.set(`${catalog.api.name}-${identity.packageVersion}.mcpb`, zip(files));

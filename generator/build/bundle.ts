@@ -76,8 +76,8 @@ async function bundle(contents: string, options: BuildOptions): Promise<{ text: 
 }
 
 /** The host as one script, in which a dynamic import still runs only when it is reached, and `server.mjs`, which starts it. */
-export async function bundleServer(sandbox: boolean): Promise<Bundle> {
-  const host = await bundle(render('build/host.js', { sandbox }), {
+export async function bundleServer(contents: { sandbox: boolean; hasExtension: boolean }): Promise<Bundle> {
+  const host = await bundle(render('build/host.js', contents), {
     plugins: [bundledNative, englishZod, smallValidator, lateLibraries],
     format: 'iife',
     banner: { js: '(function (require, hostUrl) {"use strict";' },
@@ -117,5 +117,7 @@ export async function bundleTools({ root, files }: GeneratedFiles, { tools }: Ca
   const source = render('build/tools.js', {
     tools: tools.map((tool) => ({ name: stringLiteral(tool.name), module: stringLiteral(`./${toolFile(tool)}`) })),
   });
-  return escapeBeyondAscii(await bundleCode({ root, files: new Map(files).set(entry, source) }, entry, true));
+  return escapeBeyondAscii(
+    await bundleCode({ root, files: new Map(files).set(entry, source) }, entry, { minify: true }),
+  );
 }

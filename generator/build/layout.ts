@@ -1,4 +1,4 @@
-/** The files under a build's `data/`, which `build` writes and the built server reads. All are ASCII. */
+/** The files under a build's `data/`, which `build` writes and the built server reads. They are ASCII. */
 export const BUILT = {
   /** Without the tools' `inputSchema`s, which a start passes on unparsed. */
   catalog: 'catalog.json',
@@ -7,4 +7,6 @@ export const BUILT = {
   reference: 'reference.json',
   search: 'search.json',
   tools: 'tools.cjs',
+  /** Only where the API has an extend.ts. It is UTF-8. */
+  extension: 'extend.cjs',
 };

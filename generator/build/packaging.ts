@@ -1,6 +1,9 @@
 // What npm, a desktop client, Docker and the MCP registry each need to know about a build.
+
 import { posix } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
+import { variableName } from '../../runtime/api/credential.js';
+import type { ApiSettings, Language } from '../../runtime/core/declaration/api.js';
 import type { Catalog } from '../../runtime/core/declaration/catalog.js';
 import { clip } from '../emit/describe.js';
 import { markdownCode, markdownText } from '../emit/markdown.js';
@@ -8,10 +11,30 @@ import { render } from '../emit/template.js';
 import { type Setting, settingsOf, settingsTable } from '../settings.js';
 import type { IdentityOptions } from './identity.js';
 
+interface BundleSetting extends Setting {
+  /** For a path, which a desktop client lets the person pick. */
+  fileTitle?: string;
+}
+
+const RULES_WORDS: Record<Language, { fileTitle: string; description: string }> = {
+  en: { fileTitle: 'Rules file', description: 'Your own limits, and what must be approved, denied or hidden' },
+  'pt-BR': {
+    fileTitle: 'Arquivo de regras',
+    description: 'Seus limites, e o que deve ser aprovado, proibido ou ocultado',
+  },
+};
+
+const rulesSetting = (api: ApiSettings): BundleSetting => ({
+  name: variableName(api, 'RULES'),
+  ...RULES_WORDS[api.language],
+  secret: false,
+  required: false,
+});
+
 interface Release extends Required<IdentityOptions> {
   title: string;
   description: string;
-  settings: Setting[];
+  settings: BundleSetting[];
   /** Which contract was built, by what, and for where. */
   stamp: { api: string; apiVersion: string; contractHash: string; builtWith: string; platforms: string[] };
 }
@@ -55,10 +78,17 @@ const desktopManifest = (release: Release): object => ({
   },
   tools_generated: true,
   user_config: Object.fromEntries(
-    release.settings.map(({ name, description, secret, required }) => [
+    release.settings.map(({ name, description, secret, required, fileTitle }) => [
       name.toLowerCase(),
       // Without a default, a client would pass the placeholder itself for a setting that was left blank.
-      { type: 'string', title: name, description, sensitive: secret, required, default: required ? undefined : '' },
+      {
+        type: fileTitle ? 'file' : 'string',
+        title: fileTitle ?? name,
+        description,
+        sensitive: secret,
+        required,
+        default: required ? undefined : '',
+      },
     ]),
   ),
   compatibility: { platforms: systemsOf(release), runtimes: manifest.engines },
@@ -95,7 +125,7 @@ export function packagingFiles(
     ...identity,
     title: clip(api.title, REGISTRY_TEXT_LENGTH),
     description: clip(`MCP server for ${api.title}`, REGISTRY_TEXT_LENGTH),
-    settings: settingsOf(api),
+    settings: [...settingsOf(api), rulesSetting(api)],
     stamp: { api: api.name, apiVersion: api.version, contractHash, builtWith: manifest.version, platforms },
   };
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;

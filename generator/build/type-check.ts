@@ -1,69 +1,99 @@
-import { readdirSync } from 'node:fs';
+// Strict TypeScript, by ts-morph, against the zod and the runtime that a build will hold.
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { Project, ts } from 'ts-morph';
+import { join, relative } from 'node:path';
+import { Project, type SourceFile, ts } from 'ts-morph';
+import { extensionOf, loadFiles } from '../../runtime/compiled/load-folder.js';
+import type { GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { packageFile } from '../../runtime/core/package-files.js';
-import { isFolder } from '../sources.js';
+import { listing } from '../diagnostics.js';
+import { EXTENSION_TYPES_FILE, emitExtensionTypes } from '../emit/extension-types.js';
 
-const MOST_LISTED = 20;
-const PROGRESS_STEP = 500;
 /** The checker keeps all that it has seen, about 300 kB a file, so a large API is checked in parts. */
 const FILES_AT_ONCE = 2500;
 
-const codeFilesIn = (root: string): string[] =>
-  ['tools', 'schemas']
-    .filter((folder) => isFolder(join(root, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root, folder), { recursive: true }).map((path) => join(root, folder, String(path))),
-    )
-    .filter((path) => path.endsWith('.ts'))
-    .sort();
+const folderOf = (name: string): string => join(createRequire(import.meta.url).resolve(`${name}/package.json`), '..');
 
-function describe({ file: source, start = 0, messageText }: ts.Diagnostic): string {
-  const line = (source?.getLineAndCharacterOfPosition(start).line ?? 0) + 1;
-  return `  ${source?.fileName}:${line}: ${ts.flattenDiagnosticMessageText(messageText, '\n    ').slice(0, 1000)}`;
-}
+/** A checkout has the source, and an installed package the declarations. */
+const ownModule = (name: string): string[] => [
+  packageFile(`runtime/${name}.ts`),
+  packageFile(`dist/types/runtime/${name}.d.ts`),
+];
 
-const compilerOptions = (): ts.CompilerOptions => ({
-  strict: true,
-  skipLibCheck: true,
-  types: [],
-  target: ts.ScriptTarget.ES2023,
-  lib: ['lib.es2023.d.ts'],
-  module: ts.ModuleKind.ESNext,
-  moduleResolution: ts.ModuleResolutionKind.Bundler,
-  paths: {
-    zod: [join(createRequire(import.meta.url).resolve('zod/package.json'), '../index.d.ts')],
-    // A checkout has the source, and an installed package the declarations.
-    'opuntia/tool': [packageFile('runtime/tool.ts'), packageFile('dist/types/runtime/tool.d.ts')],
-  },
-});
-
-function problemsIn(files: string[], onFile: (index: number) => void): string[] {
-  const project = new Project({ compilerOptions: compilerOptions() });
-  const sources = files.map((file) => project.addSourceFileAtPath(file).compilerNode);
-  const program = project.getProgram().compilerObject;
-  return sources.flatMap((source, index) => {
-    onFile(index);
-    return [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)].map(describe);
+const createProject = (types: string[]): Project =>
+  new Project({
+    compilerOptions: {
+      strict: true,
+      skipLibCheck: true,
+      noEmit: true,
+      allowImportingTsExtensions: true,
+      resolveJsonModule: true,
+      types,
+      typeRoots: [join(folderOf('@types/node'), '..')],
+      target: ts.ScriptTarget.ES2023,
+      lib: ['lib.es2023.d.ts'],
+      module: ts.ModuleKind.ESNext,
+      moduleResolution: ts.ModuleResolutionKind.Bundler,
+      paths: {
+        zod: [join(folderOf('zod'), 'index.d.ts')],
+        'opuntia/tool': ownModule('tool'),
+        'opuntia/extend': ownModule('extend'),
+      },
+    },
   });
+
+function describe({ file, start = 0, messageText }: ts.Diagnostic): string {
+  const line = (file?.getLineAndCharacterOfPosition(start).line ?? 0) + 1;
+  const message = ts.flattenDiagnosticMessageText(messageText, '\n    ').slice(0, 1000);
+  return `${relative('.', file?.fileName ?? '')}:${line}: ${message}`;
 }
 
-/** Checks a generated folder under strict TypeScript, against the zod and the runtime that a build will hold. */
-export function typeCheck(root: string, progress: (message: string) => void): void {
-  const files = codeFilesIn(root);
-  const problems: string[] = [];
-  for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
-    const onFile = (index: number): void => {
-      if (index % PROGRESS_STEP === 0) progress(`Type-checking file ${start + index + 1} of ${files.length}`);
-    };
-    problems.push(...problemsIn(files.slice(start, start + FILES_AT_ONCE), onFile));
-  }
-  if (problems.length === 0) return;
-  const more = problems.length > MOST_LISTED ? [`  ... and ${problems.length - MOST_LISTED} more`] : [];
-  const advice = 'Nothing was built. `opuntia generate` restores a file that was edited or removed.';
-  throw new UsageError(
-    ['The generated code has type errors:', ...problems.slice(0, MOST_LISTED), ...more, advice].join('\n'),
+function problemsIn(project: Project, sources: SourceFile[]): string[] {
+  const program = project.getProgram().compilerObject;
+  return sources.flatMap(({ compilerNode }) =>
+    [...program.getSyntacticDiagnostics(compilerNode), ...program.getSemanticDiagnostics(compilerNode)].map(describe),
   );
+}
+
+export function checkGeneratedCode({ root, files }: GeneratedFiles, progress: (message: string) => void): void {
+  const paths = [...files.keys()].filter((path) => path.endsWith('.ts') && path !== EXTENSION_TYPES_FILE).sort();
+  const problems: string[] = [];
+  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
+    progress(`Type-checking from file ${start + 1} of ${paths.length}`);
+    const project = createProject([]);
+    const sources = paths
+      .slice(start, start + FILES_AT_ONCE)
+      .map((path) => project.addSourceFileAtPath(join(root, path)));
+    problems.push(...problemsIn(project, sources));
+  }
+  if (problems.length > 0) throw new UsageError(listing('The generated code has type errors:', problems));
+}
+
+/** A file and the user's other files that it imports. */
+function handWritten(entry: SourceFile, root: string): SourceFile[] {
+  const found = new Set([entry]);
+  const isGenerated = (file: SourceFile): boolean => !relative(root, file.getFilePath()).startsWith('..');
+  for (const file of found)
+    for (const declaration of [...file.getImportDeclarations(), ...file.getExportDeclarations()]) {
+      const imported = declaration.isModuleSpecifierRelative() && declaration.getModuleSpecifierSourceFile();
+      if (imported && !isGenerated(imported)) found.add(imported);
+    }
+  return [...found];
+}
+
+/** What is wrong with a folder's extend.ts, with files and lines. It gives nothing where all is well, or there is none. */
+export async function extensionFaults(generated: GeneratedFiles): Promise<string | undefined> {
+  const file = extensionOf(generated);
+  if (!file) return undefined;
+  const project = createProject(['node']);
+  const sources = handWritten(project.addSourceFileAtPath(file), generated.root);
+  const { catalog, loadReference } = loadFiles(generated);
+  const reference = await loadReference();
+  // Each tool costs the checker its schemas, so it gets those that are named. With none, it would take any name.
+  const words = new Set(sources.flatMap((source) => source.getFullText().match(/\w+/g) ?? []));
+  const named = catalog.tools.filter(({ name }, index) => index === 0 || words.has(name));
+  const types = emitExtensionTypes(named.map((tool) => ({ tool, paging: reference.tools[tool.name]?.paging })));
+  project.createSourceFile(join(generated.root, EXTENSION_TYPES_FILE), types, { overwrite: true });
+  const problems = problemsIn(project, sources);
+  return problems.length > 0 ? listing(`${relative('.', file)} has type errors:`, problems) : undefined;
 }

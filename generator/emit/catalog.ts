@@ -5,11 +5,11 @@ import { exampleOf } from '../schema/example.js';
 import { describeTool } from './describe.js';
 import { typedInput } from './typed-input.js';
 
-/** The protocol gives the other hints no meaning on a read. */
-const annotationsOf = ({ risk, repeatable }: Safety): ListedTool['annotations'] =>
+/** The protocol gives the other hints no meaning on a read. A client repeats an idempotent call by itself, so a guess earns no hint. */
+const annotationsOf = ({ risk, repeatableDeclared }: Safety): ListedTool['annotations'] =>
   risk === 'read'
     ? { readOnlyHint: true }
-    : { readOnlyHint: false, destructiveHint: risk === 'destructive', idempotentHint: repeatable };
+    : { readOnlyHint: false, destructiveHint: risk === 'destructive', idempotentHint: repeatableDeclared === true };
 
 export function catalogTool(tool: ToolModel, { api, schemas }: ApiModel): CatalogTool {
   const { name, operationId, group, summary, request, safety } = tool;
@@ -22,17 +22,23 @@ export function catalogTool(tool: ToolModel, { api, schemas }: ApiModel): Catalo
     summary,
     risk: safety.risk,
     gate: safety.gate,
+    mayAsk: (safety.gate !== 'approval' && Boolean(safety.approveWhen?.length || safety.carries)) || undefined,
+    carries: safety.carries && true,
     scopes: safety.scopes,
     amount: safety.amount,
     annotations: annotationsOf(safety),
     description: describeTool(tool, api.language),
-    ...typedInput(tool, schemas),
+    ...typedInput(tool, schemas, api.language),
   };
 }
 
-export const referenceOf = ({ description, input, output }: ToolModel, { schemas }: ApiModel): ToolReference => ({
+export const referenceOf = (
+  { description, input, output, reply }: ToolModel,
+  { schemas }: ApiModel,
+): ToolReference => ({
   description,
   input,
   output,
+  paging: reply?.paging,
   example: exampleOf(input, schemas) as object,
 });

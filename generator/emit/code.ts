@@ -1,4 +1,4 @@
-import type { ApiSettings } from '../../runtime/core/declaration/api.js';
+import type { ApiDeclaration } from '../../runtime/core/declaration/catalog.js';
 import type { ToolModel } from '../model.js';
 import type { Emitted, ZodEmitter } from '../zod/emitter.js';
 import { literal, print } from '../zod/print.js';
@@ -56,5 +56,5 @@ export function emitSchema(name: string, zod: ZodEmitter): string {
   });
 }
 
-export const emitApi = (api: ApiSettings): string =>
+export const emitApi = (api: ApiDeclaration): string =>
   render('generated/api.ts', { header: `// ${NOTICE}`, settings: print(literal(api)) });

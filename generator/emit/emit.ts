@@ -1,4 +1,5 @@
 // Lays out a generated folder. No file is shared between operations, so that changes to two of them never conflict.
+
 import { hash } from 'node:crypto';
 import type { DataFile, JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import { API_DATA_FILE, API_FILE, toolFile } from '../../runtime/core/declaration/catalog.js';
@@ -9,6 +10,7 @@ import { buildSearchData } from '../search/search-data.js';
 import { ZodEmitter } from '../zod/emitter.js';
 import { catalogTool, referenceOf } from './catalog.js';
 import { emitApi, emitSchema, emitTool, schemaFile } from './code.js';
+import { EXTENSION_TYPES_FILE, emitExtensionTypes } from './extension-types.js';
 import { printMembers } from './json.js';
 import { emitReadme } from './readme.js';
 
@@ -47,8 +49,11 @@ function nameReplies(model: ApiModel): { schemas: ApiModel['schemas']; replies: 
   return { schemas, replies };
 }
 
-/** The text of each file of a generated folder, by its path. The same model gives the same bytes. */
-export function emit(model: ApiModel): Map<string, string> {
+/**
+ * The text of each file of a generated folder, by its path. The same model gives the same bytes.
+ * `extension` is the path of the API's extend.ts from that folder.
+ */
+export function emit(model: ApiModel, extension?: string): Map<string, string> {
   const { schemas, replies } = nameReplies(model);
   const zod = new ZodEmitter(schemas);
   const { tools: terms, ...search } = buildSearchData(model);
@@ -64,12 +69,15 @@ export function emit(model: ApiModel): Map<string, string> {
   }
   const schemaCode = (name: string): [string, string] => [schemaFile(name), emitSchema(name, zod)];
 
-  add(API_DATA_FILE, [[API_FILE, emitApi(model.api)]], { guides: model.guides, search });
+  add(API_DATA_FILE, [[API_FILE, emitApi({ ...model.api, extension })]], { guides: model.guides, search });
+  const listed: Parameters<typeof emitExtensionTypes>[0] = [];
   for (const tool of model.tools) {
+    const entry = catalogTool(tool, model);
+    listed.push({ tool: entry, paging: tool.reply?.paging });
     const reply = replies.get(tool.name);
     const ownReply = reply && !Object.hasOwn(model.schemas, reply) ? [schemaCode(reply)] : [];
     add(`data/tools/${tool.name}.json`, [[toolFile(tool), emitTool(tool, reply, zod)], ...ownReply], {
-      tool: catalogTool(tool, model),
+      tool: entry,
       reference: referenceOf(tool, model),
       search: terms[tool.name],
     });
@@ -80,5 +88,7 @@ export function emit(model: ApiModel): Map<string, string> {
     const { operationId } = disabled;
     add(`data/disabled/${identifier(operationId, 'op') ?? 'op'}-${shortHash(operationId)}.json`, [], { disabled });
   }
+  if (extension)
+    files.set(EXTENSION_TYPES_FILE, emitExtensionTypes(listed)).set('.gitignore', `/${EXTENSION_TYPES_FILE}\n`);
   return files;
 }

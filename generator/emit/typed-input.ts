@@ -1,4 +1,5 @@
 // The arguments of a typed tool: path parameters by name, the other parts of the request whole, then the controls.
+import type { Language } from '../../runtime/core/declaration/api.js';
 import type { CatalogTool, JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { outline } from '../../runtime/schema/outline.js';
 import type { ToolModel } from '../model.js';
@@ -8,7 +9,7 @@ const BUDGET = 2400;
 
 const TEXT = { type: 'string' };
 
-// These repeat in every tool, so they carry no description: the server's instructions explain them once.
+// These repeat in every tool, so the server's instructions explain them once.
 const READ_CONTROLS = { fields: { type: 'array', items: TEXT } };
 const WRITE_CONTROLS = {
   ...READ_CONTROLS,
@@ -16,6 +17,18 @@ const WRITE_CONTROLS = {
   requestId: TEXT,
   expectedVersion: TEXT,
   repeatOf: TEXT,
+};
+
+/** Some clients never read a server's instructions, and these two decide whether a write is sent twice. */
+const REPEAT_CONTROLS: Record<Language, object> = {
+  en: {
+    requestId: { ...TEXT, description: 'Your id for this write. Reuse it only to retry the same write' },
+    repeatOf: { ...TEXT, description: 'operationId of a held identical write, to repeat it on purpose' },
+  },
+  'pt-BR': {
+    requestId: { ...TEXT, description: 'Seu id para esta alteração. Só o repita ao tentar a mesma de novo' },
+    repeatOf: { ...TEXT, description: 'operationId de uma alteração idêntica retida, para repeti-la de propósito' },
+  },
 };
 
 const RESERVED = ['query', 'headers', 'cookies', 'body', '__proto__', ...Object.keys(WRITE_CONTROLS)];
@@ -49,6 +62,7 @@ function orDigits(schema: JsonSchemaObject): JsonSchemaObject {
 export function typedInput(
   tool: ToolModel,
   schemas: Record<string, JsonSchema>,
+  language: Language,
 ): Pick<CatalogTool, 'inputSchema' | 'renamed' | 'takesCookies'> {
   const { path, ...parts } = outline(tool.input, schemas, BUDGET).properties ?? {};
   const names = [...nameArguments(Object.keys(tool.input.properties?.path?.properties ?? {}))];
@@ -67,7 +81,7 @@ export function typedInput(
       properties: {
         ...Object.fromEntries(pathArguments),
         ...parts,
-        ...(tool.safety.risk === 'read' ? READ_CONTROLS : WRITE_CONTROLS),
+        ...(tool.safety.risk === 'read' ? READ_CONTROLS : { ...WRITE_CONTROLS, ...REPEAT_CONTROLS[language] }),
       },
       required: required.length > 0 ? required : undefined,
     },

@@ -8,6 +8,7 @@ export interface ApiFiles {
   contract?: string;
   overlay?: string;
   guides?: string;
+  extension?: string;
 }
 
 const CONTRACT = /^contract\.(json|ya?ml)$/i;
@@ -41,6 +42,16 @@ function refuseStrayOverlay(folder: string, names: string[]): void {
 export function findApiFiles(folder: string): ApiFiles {
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];
   refuseStrayOverlay(folder, names);
+  const misnamed = names.find((name) => /^(extend\.([cm]?js|[cm]ts|tsx)|exten(sions?|ds)\.ts)$/i.test(name));
+  if (misnamed && !names.some((name) => /^extend\.ts$/i.test(name))) {
+    const message = 'This looks like an extension, and only extend.ts is loaded.';
+    throw fatal(
+      'stray-extension',
+      { file: join(folder, misnamed) },
+      message,
+      'Rename it, or move it out of the folder.',
+    );
+  }
   const find = (pattern: RegExp): string | undefined => {
     const [name, other] = names.filter((candidate) => pattern.test(candidate));
     if (other)
@@ -51,6 +62,7 @@ export function findApiFiles(folder: string): ApiFiles {
     contract: find(CONTRACT),
     overlay: find(OVERLAY),
     guides: find(/^guides$/i),
+    extension: find(/^extend\.ts$/i),
   };
 }
 

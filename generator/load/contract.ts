@@ -1,11 +1,12 @@
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { pointerTo } from '../contract/pointer.js';
 import { fatal, type Report } from '../diagnostics.js';
+import { dropForeignExtensions } from '../x-mcp/foreign.js';
 import { type ParsedFile, parseSource } from './parse.js';
 import { Problems } from './problems.js';
-import { readSource } from './source.js';
+import { LOGIN_ADVICE, type Login, readSource, type Source, shownLocation } from './source.js';
 
-export interface ContractOptions {
+export interface ContractOptions extends Login {
   /** A file or a URL. */
   contract: string;
   overlay?: string;
@@ -21,6 +22,23 @@ export interface LoadedContract {
   sources: ParsedFile[];
   problems: Problems;
   report: Report;
+}
+
+/** Where Swagger UI, Redoc, Scalar, RapiDoc and Stoplight Elements name the contract that they show. */
+const CONTRACT_IN_PAGE =
+  /(?:\b(?:spec-url|specUrl|data-url|apiDescriptionUrl|url)["']?\s*[:=]|Redoc\.init\()\s*["']([^"'\s]{1,500})["']/gi;
+
+/** The address that people have at hand is often that of the documentation, or it leads to a sign-in page. */
+function refuseWebPage({ file, text, finalUrl }: Source): void {
+  if (!/^\s*<(?!<)/.test(text)) return;
+  const named = Array.from(text.matchAll(CONTRACT_IN_PAGE), ([, url = '']) => URL.parse(url, finalUrl)?.href ?? url);
+  const found = /^https:\/\/github\.com\/.*\/blob\//.test(file)
+    ? file.replace('/blob/', '/raw/')
+    : named.find((url) => /\.(json|ya?ml)\b|openapi|swagger|api-docs|schema/i.test(url));
+  let advice = 'Give the address of the JSON or YAML file. Documentation often links to it as a download.';
+  if (found) advice = `The contract seems to be at ${shownLocation(found)}. Give that address.`;
+  else if (/type=["']?password/i.test(text)) advice = `It asks for a password. ${LOGIN_ADVICE}`;
+  throw fatal('web-page', { file }, 'This is a web page (HTML), and not an OpenAPI contract.', advice);
 }
 
 function documentOf({ file, value }: ParsedFile): JsonObject {
@@ -50,7 +68,10 @@ function reportRepeatedKeys(source: ParsedFile, problems: Problems, isOverlay: b
 }
 
 export async function loadContract(options: ContractOptions): Promise<LoadedContract> {
-  const root = await parseSource(await readSource(options.contract));
+  const { header, name } = options;
+  const source = await readSource(options.contract, { header, name });
+  refuseWebPage(source);
+  const root = await parseSource(source);
   const problems = new Problems(root);
   const sources = [root];
   let document = documentOf(root);
@@ -65,9 +86,10 @@ export async function loadContract(options: ContractOptions): Promise<LoadedCont
   }
   for (const source of sources) reportRepeatedKeys(source, problems, false);
 
+  await dropForeignExtensions(document, problems.report);
   if (options.overlay) {
     const { applyOverlay } = await import('./overlay/apply.js');
-    const overlay = await parseSource(await readSource(options.overlay));
+    const overlay = await parseSource(await readSource(options.overlay, { header, name, within: root }));
     reportRepeatedKeys(overlay, problems, true);
     document = applyOverlay(document, overlay, problems);
     sources.push(overlay);

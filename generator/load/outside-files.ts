@@ -5,7 +5,7 @@ import { isObject } from '../../runtime/core/json.js';
 import { type CompileError, fatal } from '../diagnostics.js';
 import { LIMITS, survey, tooLarge } from './limits.js';
 import { type ParsedFile, parseSource } from './parse.js';
-import { isUrl, readSource, type Source } from './source.js';
+import { isUrl, readSource, type Source, shownLocation } from './source.js';
 
 export const urlOf = ({ file, finalUrl }: Source): URL => (finalUrl ? new URL(finalUrl) : pathToFileURL(resolve(file)));
 
@@ -70,7 +70,8 @@ export class OutsideFiles {
     if (this.allowOutside || this.isNear(url)) return;
     const where = url.protocol === 'file:' ? "outside the contract's folder" : 'on another host';
     const advice = 'If you trust the contract to read it, pass --allow-outside-refs.';
-    throw fatal('outside-ref', { file: url.href }, `The reference leads to ${url.href}, ${where}.`, advice);
+    const file = shownLocation(url.href);
+    throw fatal('outside-ref', { file }, `The reference leads to ${file}, ${where}.`, advice);
   };
 
   private async load(url: URL): Promise<ParsedFile> {
@@ -82,7 +83,7 @@ export class OutsideFiles {
     }
     const folder = dirname(this.root.file);
     const file = url.protocol === 'file:' ? join(folder, relative(folder, fileURLToPath(url))) : url.href;
-    const source = await readSource(file, this.checkReach);
+    const source = await readSource(file, { within: this.root, checkRedirect: this.checkReach });
     const parsed = isProse(file) ? asProse(source) : await parseSource(source);
     this.totalLength += source.text.length;
     this.read.push(parsed);

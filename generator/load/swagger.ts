@@ -43,6 +43,17 @@ function reportLostBodies(operation: Node, reader: Reader): void {
   reader.warn('bad-parameter', `${operation.pointer}/parameters`, message, 'Join them into one in an overlay.');
 }
 
+/** The converter gives a shared reply the contract's media types, and not those of the operation that uses it. */
+function withOwnReplies(operation: Node, reader: Reader): unknown {
+  const { produces, responses } = operation.value;
+  if (!produces || !isObject(responses)) return responses;
+  const own = Object.entries(responses).map(([status, reply]) => [
+    status,
+    structuredClone(reader.silent().resolve(reply, '')?.value ?? reply),
+  ]);
+  return Object.fromEntries(own);
+}
+
 /** The converter misses a path's body parameters, every array style of a form, and replies with no schema. */
 function prepareOperation(operation: Node, item: Node, reader: Reader): JsonObject {
   const declared = [item, operation]
@@ -57,6 +68,7 @@ function prepareOperation(operation: Node, item: Node, reader: Reader): JsonObje
   return {
     ...operation.value,
     schemes: undefined,
+    responses: withOwnReplies(operation, reader),
     'x-own-servers': operation.value.schemes && serversOf(reader.document, operation.value.schemes),
     ...(fields.some(({ type }) => type === 'file') && { consumes: ['multipart/form-data'] }),
     parameters: parameters.map(({ collectionFormat, ...parameter }) => ({

@@ -5,8 +5,9 @@ import { EARLIER_CATALOG } from '../../runtime/compiled/load-folder.js';
 import type { DataFile, GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { tryParseJson } from '../../runtime/core/json.js';
-import type { Diagnostic } from '../diagnostics.js';
+import { type Diagnostic, listing } from '../diagnostics.js';
 import { README_FILE, withChecksum } from '../emit/emit.js';
+import { EXTENSION_TYPES_FILE } from '../emit/extension-types.js';
 import { NOTICE } from '../emit/template.js';
 import type { Lock } from '../normalise/tool-names.js';
 import { isFolder } from '../sources.js';
@@ -83,16 +84,18 @@ export function planGenerated(folder: string, files: ReadonlyMap<string, string>
   return { ...plan, strays: strays.sort() };
 }
 
-/** Git's union merge keeps the README's rows of both branches, in any order. That is no drift, and the next run tidies it. */
-export function withoutMergedRows(plan: GeneratedPlan): GeneratedPlan {
+/**
+ * Leaves out what git itself makes differ, and the next run tidies: the file that it ignores, and the README's rows,
+ * of which its union merge keeps both branches' in any order.
+ */
+export function driftOf(plan: GeneratedPlan): GeneratedPlan {
   const found = new Set(readText(plan.folder, README_FILE).split('\n'));
   const wanted = new Set(String(plan.files.get(README_FILE)).split('\n'));
   const isMerged =
     [...wanted].every((line) => found.has(line)) && [...found].every((line) => wanted.has(line) || line[0] === '|');
-  return isMerged ? { ...plan, changed: plan.changed.filter((path) => path !== README_FILE) } : plan;
+  const counts = (path: string): boolean => path !== EXTENSION_TYPES_FILE && !(isMerged && path === README_FILE);
+  return { ...plan, missing: plan.missing.filter(counts), changed: plan.changed.filter(counts) };
 }
-
-const MOST_LISTED = 20;
 
 /** Throws unless every data file, and all the code that it lists, is as a run wrote it. */
 export function verifyGenerated({ root, files }: GeneratedFiles): void {
@@ -112,8 +115,6 @@ export function verifyGenerated({ root, files }: GeneratedFiles): void {
   for (const [path, text] of files)
     if (isCode(path) && !listed.has(path) && looksGenerated(text)) faults.push(`${path} is listed by no file in data/`);
   if (faults.length === 0) return;
-  const more = faults.length > MOST_LISTED ? [`... and ${faults.length - MOST_LISTED} more`] : [];
-  const lines = [...faults.slice(0, MOST_LISTED), ...more].map((fault) => `  ${fault}`);
   const advice = 'Nothing was built. Put corrections in the overlay, and run `opuntia generate`.';
-  throw new UsageError([`${root} is not as \`opuntia generate\` wrote it:`, ...lines, advice].join('\n'));
+  throw new UsageError(`${listing(`${root} is not as \`opuntia generate\` wrote it:`, faults)}\n${advice}`);
 }

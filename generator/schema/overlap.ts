@@ -6,13 +6,13 @@ import { flatten } from '../../runtime/schema/flatten.js';
 import {
   branchesOf,
   commonTypes,
-  JSON_TYPES,
   omit,
   propertyOf,
   type Schemas,
   typesOf,
   valuesOf,
 } from '../../runtime/schema/keywords.js';
+import { JSON_TYPES } from './plain-keywords.js';
 
 /** A branch as one object, without the fields that do not travel in the direction at hand. */
 type View = (branch: JsonSchema) => JsonSchemaObject;

@@ -1,17 +1,13 @@
 // Reads the keywords that hold no schema, in every dialect's spelling, and mends flaws whose meaning is plain.
 import type { JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import { canonicalJson, isObject, isUnsafeInteger, type JsonObject } from '../../runtime/core/json.js';
-import {
-  allowsType,
-  FORMATS,
-  type Format,
-  isCheckedFormat,
-  JSON_TYPES,
-  typeKeyword,
-  typeOfValue,
-  valuesOf,
-} from '../../runtime/schema/keywords.js';
+import { allowsType, FORMATS, type Format, typeKeyword, typeOfValue, valuesOf } from '../../runtime/schema/keywords.js';
 import { translatePattern } from './pattern/translate.js';
+
+export const JSON_TYPES: readonly string[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+
+const isCheckedFormat = (format: unknown): format is Format =>
+  typeof format === 'string' && Object.hasOwn(FORMATS, format);
 
 export type Warn = (code: string, keyword: string, message: string, advice: string) => void;
 type Reader = (value: unknown) => unknown;

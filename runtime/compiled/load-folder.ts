@@ -1,10 +1,9 @@
 // Opens a folder that `opuntia generate` wrote. It needs no `node_modules` near it.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
-import type { ApiSettings } from '../core/declaration/api.js';
-import type { Catalog, CompiledApi, DataFile, GeneratedFiles } from '../core/declaration/catalog.js';
+import type { ApiDeclaration, Catalog, CompiledApi, DataFile, GeneratedFiles } from '../core/declaration/catalog.js';
 import { API_DATA_FILE, API_FILE, toolFile, UNFINISHED_FILE } from '../core/declaration/catalog.js';
 import { messageOf, UsageError } from '../core/errors.js';
 
@@ -57,23 +56,35 @@ function parseFile<T>({ root, files }: GeneratedFiles, path: string, parse: (tex
 }
 
 /** The default export of `api.ts` is a plain literal, so a start evaluates it and loads no TypeScript compiler. */
-const evaluateApi = (code: string): ApiSettings =>
+const evaluateApi = (code: string): ApiDeclaration =>
   compileFunction(`return ${/^export default (.*) satisfies /ms.exec(code)?.[1] ?? code}`)();
 
+/** Hooks can refuse a write, so a folder is not used without an extend.ts that it has, or should have. */
+export function extensionOf(generated: GeneratedFiles): string | undefined {
+  const { root } = generated;
+  const { extension } = parseFile(generated, API_FILE, evaluateApi);
+  const file = resolve(root, extension ?? `../../openapi/${basename(root)}/extend.ts`);
+  if (!extension && basename(resolve(root, '..')) !== 'generated') return undefined;
+  if (existsSync(file) === Boolean(extension)) return extension && file;
+  throw new UsageError(
+    `${root} was generated ${extension ? `with ${file}, which is gone` : `before ${file} was added`}. ${ADVICE}`,
+  );
+}
+
 export function loadFiles(generated: GeneratedFiles): CompiledApi {
-  const api = parseFile(generated, API_FILE, evaluateApi);
+  const { extension: _, ...api } = parseFile(generated, API_FILE, evaluateApi);
+  const extension = extensionOf(generated);
   const { guides = [], search } = parseFile<DataFile>(generated, API_DATA_FILE, JSON.parse);
   const paths = [...generated.files.keys()].filter((path) => /^data\/.*\.json$/.test(path)).sort();
   const data = paths.map((path) => parseFile<DataFile>(generated, path, JSON.parse)).filter((file) => file?.sha256);
   const tools = data.flatMap(({ tool }) => tool ?? []);
+  const contractHash = hash('sha256', data.map(({ sha256 }) => sha256).join());
   const byTool = <Key extends keyof DataFile>(key: Key): Record<string, NonNullable<DataFile[Key]>> =>
     Object.fromEntries(data.flatMap((file) => (file.tool && file[key] ? [[file.tool.name, file[key]]] : [])));
   return {
     catalog: {
       api,
-      contractHash: createHash('sha256')
-        .update(data.map(({ sha256 }) => sha256).join())
-        .digest('hex'),
+      contractHash,
       guides: guides.map(({ topic, title }) => ({ topic, title })),
       disabled: data.flatMap(({ disabled }) => disabled ?? []),
       tools,
@@ -89,6 +100,7 @@ export function loadFiles(generated: GeneratedFiles): CompiledApi {
       guides: Object.fromEntries(guides.map(({ topic, text }) => [topic, text])),
     }),
     loadSearchData: async () => ({ ...search, tools: byTool('search') }) as never,
+    ...(extension && { loadExtension: async () => (await import('./tool-code.js')).loadExtensionCode(extension) }),
   };
 }
 

@@ -1,17 +1,7 @@
 import { z } from 'zod';
 import { canonicalJson, isObject, type JsonObject } from '../core/json.js';
 import { FORMATS, type Format } from './keywords.js';
-import {
-  brokenBound,
-  type Context,
-  fitsPattern,
-  type Issue,
-  issuesOf,
-  passes,
-  problem,
-  type Rule,
-  rule,
-} from './rules.js';
+import { type Context, fitsPattern, type Issue, issuesOf, passes, problem, type Rule, rule } from './rules.js';
 
 /** Unlike `z.int()`, it takes the 64-bit ids that lie beyond 2^53. */
 export const integer = (): z.ZodNumber =>
@@ -31,6 +21,18 @@ export const matching = (pattern: string, text: z.ZodString): Rule<string> =>
     if (issues.length > 0 || fitsPattern(pattern, String(value), context) !== false) return issues;
     return [{ code: 'invalid_format', format: 'regex', pattern: `/${pattern}/u`, input: String(value) }];
   });
+
+/** The issue of a count that breaks a bound, if it breaks one. */
+function countIssues(
+  value: unknown,
+  message: 'matchingItems' | 'keyCount',
+  count: number,
+  min: number,
+  max: number,
+): Issue[] {
+  const bound = count < min ? `>= ${min}` : `<= ${max}`;
+  return count < min || count > max ? [problem(value, (say) => say[message](bound, count))] : [];
+}
 
 // Keywords about arrays that zod lacks. Each lets any other value pass.
 
@@ -56,8 +58,7 @@ export const prefixItems = (first: z.ZodType[], rest?: z.ZodType): Rule =>
 export const contains = (schema: z.ZodType, { min = 1, max = Infinity } = {}): Rule =>
   arrayRule((items, context) => {
     const count = items.filter((item) => passes(schema, item, context)).length;
-    const bound = brokenBound(count, min, max);
-    return bound ? [problem(items, (say) => say.matchingItems(bound, count))] : [];
+    return countIssues(items, 'matchingItems', count, min, max);
   });
 
 /** Items that other keywords account for, as long as the array fits every schema in `when`. */
@@ -89,11 +90,7 @@ function issuesAt(keys: string[], schema: z.ZodType, object: JsonObject, context
 }
 
 export const propertyCount = ({ min = 0, max = Infinity }): Rule =>
-  objectRule((object) => {
-    const count = Object.keys(object).length;
-    const bound = brokenBound(count, min, max);
-    return bound ? [problem(object, (say) => say.keyCount(bound, count))] : [];
-  });
+  objectRule((object) => countIssues(object, 'keyCount', Object.keys(object).length, min, max));
 
 export const propertyNames = (schema: z.ZodType): Rule =>
   objectRule((object, context) =>

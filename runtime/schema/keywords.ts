@@ -7,8 +7,6 @@ const REF_PREFIX = '#/$defs/';
 export const refTo = (name: string): string => REF_PREFIX + name;
 export const refName = (ref: string): string => ref.slice(REF_PREFIX.length);
 
-export const JSON_TYPES: readonly string[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
-
 /** Keywords that say something about a value and refuse none. */
 export const ANNOTATIONS: ReadonlySet<string> = new Set([
   'title',
@@ -87,6 +85,3 @@ export const FORMATS = {
 };
 
 export type Format = keyof typeof FORMATS;
-
-export const isCheckedFormat = (format: unknown): format is Format =>
-  typeof format === 'string' && Object.hasOwn(FORMATS, format);

@@ -141,8 +141,6 @@ const isPlaceholder = (field: JsonSchema): boolean =>
 export const outline = (schema: JsonSchema, schemas: Schemas, budget: number): JsonSchemaObject =>
   new Outliner(schemas, budget).draw(schema);
 
-// The pieces of an outline that need no budget.
-
 /** A schema of at most one type and no choice, with the reference that led to it. */
 export type Alternative = [schema: JsonSchemaObject, ref?: string];
 

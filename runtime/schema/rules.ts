@@ -61,12 +61,6 @@ export function problem(input: unknown, describe: (say: RuleMessages) => string,
   return { code: 'custom', input, message: params.en, params, path };
 }
 
-/** The bound that a count breaks, if it breaks one. */
-export function brokenBound(count: number, min: number, max: number): string | undefined {
-  if (count < min) return `>= ${min}`;
-  return count > max ? `<= ${max}` : undefined;
-}
-
 // JSON Schema's ways to combine schemas.
 
 type Every<Schemas> = Schemas extends [infer First, ...infer Rest] ? z.output<First> & Every<Rest> : unknown;

@@ -31,7 +31,7 @@ const EXPECTED: Record<string, string[]> = {
     'warning skipped-operation 11',
   ],
   'trailing-comma.json': ['error invalid-json 4'],
-  'web-page.json': ['error not-openapi'],
+  'web-page.json': ['error web-page'],
   'yaml-syntax.yaml': ['error invalid-yaml 3'],
 };
 

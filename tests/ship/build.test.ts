@@ -156,11 +156,12 @@ describe('a build', { timeout: 180_000 }, () => {
     expect(await mcpb('validate', join(unpacked, 'manifest.json'))).toMatchObject({ status: 0 });
     const manifest = readJson(unpacked, 'manifest.json');
     expect(manifest).toMatchObject({
-      user_config: { shop_token: { sensitive: true } },
+      user_config: { shop_token: { sensitive: true }, shop_rules: { type: 'file', required: false } },
       compatibility: { platforms: [process.platform] },
     });
 
-    const userConfig = { shop_token: 'from-settings' };
+    const rules = put(join(scratch(), 'rules.yaml'), 'rules:\n  - tools: [list_orders]\n    deny: true\n');
+    const userConfig = { shop_token: 'from-settings', shop_rules: rules };
     const config = await getMcpConfigForManifest({
       manifest,
       userConfig,
@@ -168,10 +169,11 @@ describe('a build', { timeout: 180_000 }, () => {
       systemDirs: {},
       pathSeparator: '/',
     });
-    expect(config?.env).toEqual({ SHOP_TOKEN: 'from-settings', SHOP_BASE_URL: '' });
+    expect(config?.env).toEqual({ SHOP_TOKEN: 'from-settings', SHOP_BASE_URL: '', SHOP_RULES: rules });
     const client = await connect({ command: config?.args, args: ['--base-url', api.url], env: config?.env });
     expect(await client.call('get_order', { id: 7 })).toMatchObject({ ok: true });
     expect(api.requests.at(-1)?.headers.authorization).toBe('Bearer from-settings');
+    expect(await client.call('list_orders')).toMatchObject({ ok: false, kind: 'scope' });
   });
 
   it('packs for npm, and gives Docker, all that the server reads', async () => {
@@ -191,15 +193,18 @@ describe('a build', { timeout: 180_000 }, () => {
     });
   });
 
-  it('says how to get the journal on a platform that it lacks, and still reads', async () => {
-    const folder = scratch();
-    cpSync(built, folder, { recursive: true });
-    rmSync(join(folder, 'native'), { recursive: true });
-    const client = await serve(folder);
-    const result = await client.call('create_order', { body: { sku: 'b' }, confirm: true });
-    expect(result).toMatchObject({ ok: false, message: expect.stringContaining('--platform') });
-    expect(await client.call('get_order', { id: 7 })).toMatchObject({ ok: true });
-  });
+  it.skipIf(process.getBuiltinModule('node:sqlite'))(
+    'says how to get the journal on a platform that it lacks, and still reads',
+    async () => {
+      const folder = scratch();
+      cpSync(built, folder, { recursive: true });
+      rmSync(join(folder, 'native'), { recursive: true });
+      const client = await serve(folder);
+      const result = await client.call('create_order', { body: { sku: 'b' }, confirm: true });
+      expect(result).toMatchObject({ ok: false, message: expect.stringContaining('--platform') });
+      expect(await client.call('get_order', { id: 7 })).toMatchObject({ ok: true });
+    },
+  );
 });
 
 it('generate refuses to replace a build', async () => {

@@ -82,7 +82,7 @@ describe('a tool file', () => {
     const readme = files.get('README.md') ?? '';
     expect(readme).not.toMatch(/(?<!\\)<script|(?<!\\)\[a\]/);
     const row = readme.split('\n').find((line) => line.includes(odd.name));
-    expect(row?.split(/(?<!\\)\|/)).toHaveLength(10);
+    expect(row?.split(/(?<!\\)\|/)).toHaveLength(12);
   });
 
   it("passes strict tsc and the linter, and gives programs the API's types", async () => {
@@ -116,8 +116,8 @@ it('gives a reviewer the addresses, the variables and the rules of each write', 
   expect(row('production')).toContain('`https://api.cakto.com.br` | yes');
   expect(row('staging')).toMatch(/Not published.* no /);
   expect(row('CAKTO_ENV')).toContain('environment');
-  expect(row('payments_create')).toMatch(/destructive.* approval .*`payments`.*`X-Idempotency-Key` \| stopped \|$/);
-  expect(row('offers_update')).toMatch(/ write \| confirm .* never \| sent \|$/);
+  expect(row('payments_create')).toMatch(/destructive.*approval.*`payments`.*`X-Idempotency-Key` \| stopped \|$/);
+  expect(row('offers_update')).toMatch(/ write \| confirm.* never \| sent \|$/);
 });
 
 describe('the catalog', () => {

@@ -9,7 +9,7 @@ import { Reader } from '../../contract/reader.js';
 import { check } from '../../x-mcp/check.js';
 import type { ParsedFile } from '../parse.js';
 import type { Origin, Problems } from '../problems.js';
-import { addressedPath, Draft, type Match, select } from './draft.js';
+import { addressedPath, Draft, type Match, PATH_MAPS, select } from './draft.js';
 
 const overlayFile = z.strictObject({
   overlay: z.string().regex(/^1\.[01](\.\d+)?$/, 'expected version 1.0.x or 1.1.x'),
@@ -59,9 +59,11 @@ class Application {
   /** A target cannot see through `$ref`, so each path item that is one is written out. */
   private openPathItems(): void {
     const reader = new Reader(this.draft.document, () => {});
-    const paths = reader.child(reader.root, 'paths');
-    for (const [path, item] of reader.entries(paths))
-      if (item.value !== paths?.value[path]) this.draft.replace(['paths', path], item.value);
+    for (const key of PATH_MAPS) {
+      const paths = reader.child(reader.root, key);
+      for (const [path, item] of reader.entries(paths))
+        if (item.value !== paths?.value[path]) this.draft.replace([key, path], item.value);
+    }
   }
 
   private apply(action: Action, at: string): void {

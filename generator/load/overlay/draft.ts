@@ -7,6 +7,9 @@ import type { Origin, Problems } from '../problems.js';
 
 type Container = Record<Key, unknown>;
 
+/** Azure keeps the paths that differ only in their query under a key of its own. To an overlay they are all `paths`. */
+export const PATH_MAPS = ['paths', 'x-ms-paths'];
+
 const kindOf = (value: unknown): string =>
   Array.isArray(value) ? 'a list' : isObject(value) ? 'an object' : 'a single value';
 
@@ -38,7 +41,7 @@ export class Draft {
   }
 
   paths(): string[] {
-    return isObject(this.document.paths) ? Object.keys(this.document.paths) : [];
+    return PATH_MAPS.flatMap((key) => (isObject(this.document[key]) ? Object.keys(this.document[key]) : []));
   }
 
   /** Call this before a part of the document is put in a second place. */
@@ -71,7 +74,7 @@ export class Draft {
     else if (current === undefined || current === null || kindOf(current) === kindOf(update)) {
       this.replace(path, update);
       this.problems.trace(pointer, origin);
-      if (path.length <= 2 && path[0] === 'paths') this.pathsByShape = undefined;
+      if (path.length <= 2 && PATH_MAPS.includes(String(path[0]))) this.pathsByShape = undefined;
     } else if (update !== null) {
       this.problems.reportAt(origin, {
         severity: 'error',
@@ -89,7 +92,11 @@ export class Draft {
       (isPaths && !Object.hasOwn(holder, given) && this.pathsLike(given)[0]) || given;
     // Every key is matched before any is added, so that the index of paths is built once.
     const keys = Object.keys(update).map((given) => [given, keyFor(given)] as const);
-    for (const [given, key] of keys) this.update([...path, key], update[given], within(origin, given));
+    const azure = isPaths && isObject(this.document['x-ms-paths']) ? this.document['x-ms-paths'] : {};
+    for (const [given, key] of keys) {
+      const parent = Object.hasOwn(azure, key) ? ['x-ms-paths'] : path;
+      this.update([...parent, key], update[given], within(origin, given));
+    }
   }
 
   private append(path: Key[], update: unknown, origin: Origin): void {
@@ -126,10 +133,15 @@ const PATH_SELECTOR = /^\$(?:\.paths|\[\s*['"]paths['"]\s*\])\[\s*(?:'([^'\\]*)'
 
 const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: 2 * LIMITS.depth });
 
-const evaluate = (draft: Draft, expression: string): Match[] =>
-  jsonPath
-    .query(expression, draft.document as JSONValue)
-    .nodes.map(({ location, value }) => ({ path: location, value }));
+const PATHS = /^\$(?:\.paths\b|\[\s*['"]paths['"]\s*\])/;
+
+function evaluate({ document }: Draft, expression: string): Match[] {
+  const query = (text: string): Match[] =>
+    jsonPath.query(text, document as JSONValue).nodes.map(({ location, value }) => ({ path: location, value }));
+  if (!PATHS.test(expression) || !document['x-ms-paths']) return query(expression);
+  const azure = query(expression.replace(PATHS, () => "$['x-ms-paths']"));
+  return [...query(expression), ...azure.filter(({ path }) => path.length > 1)];
+}
 
 export function addressedPath(target: string): string | undefined {
   const [, single, double] = PATH_SELECTOR.exec(target) ?? [];

@@ -1,6 +1,6 @@
 import type { ApiSettings } from './api.js';
 import type { Amount, Gate, Risk } from './safety.js';
-import type { ToolDeclaration } from './tool.js';
+import type { Paging, ToolDeclaration } from './tool.js';
 
 export const API_FILE = 'api.ts';
 export const API_DATA_FILE = 'data/api.json';
@@ -31,6 +31,10 @@ export interface CatalogTool extends ListedTool {
   summary: string;
   risk: Risk;
   gate: Gate;
+  /** A value of a call can raise the gate to `approval`. */
+  mayAsk?: true;
+  /** It carries another call, such as a GraphQL query, which may be a read. */
+  carries?: true;
   scopes: string[];
   amount?: Amount;
   /** Path parameters that the typed tool had to rename: argument name to wire name. */
@@ -55,6 +59,7 @@ export interface ToolReference {
   /** The schema of `CallArguments`. */
   input: JsonSchemaObject;
   output?: JsonSchema;
+  paging?: Paging;
   /** Valid `CallArguments`. */
   example: object;
 }
@@ -71,6 +76,12 @@ export interface SearchData {
   synonyms: string[][];
   /** Each tool's traits (purpose and obscurity), then its `SEARCH_FIELDS` as analysed terms joined by spaces. */
   tools: Record<string, string[]>;
+}
+
+/** The default export of a generated `api.ts`. */
+export interface ApiDeclaration extends ApiSettings {
+  /** The path of the API's hand-written `extend.ts`, from the generated folder. */
+  extension?: string;
 }
 
 /** A file under a generated folder's `data/`: what is known of one tool, one schema, or the whole API. */
@@ -98,4 +109,6 @@ export interface CompiledApi {
   loadTool(name: string): Promise<ToolDeclaration>;
   loadReference(): Promise<Reference>;
   loadSearchData(): Promise<SearchData>;
+  /** Gives the default export of the API's `extend.ts`. Absent where it has none. */
+  loadExtension?(): Promise<unknown>;
 }
