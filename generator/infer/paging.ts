@@ -1,43 +1,25 @@
 // Infers how a listing is paged, from the names that APIs commonly use. Where they are not plain, it infers nothing.
 import type { JsonSchema } from '../../runtime/core/declaration/catalog.js';
 import type { Paging } from '../../runtime/core/declaration/tool.js';
+import { FIELDS, fold, PARAMETERS } from '../../runtime/paging/names.js';
 import { defined } from '../contract/reader.js';
 import { didYouMean } from '../diagnostics.js';
 import type { Context } from '../normalise/context.js';
 import type { Endpoint } from '../normalise/endpoint.js';
-import type { Parameter } from '../normalise/parameters.js';
-import type { Reply } from '../normalise/reply.js';
 import type { Shape, Shapes } from '../normalise/shapes.js';
 import { extensionPointer, parameterNames } from './values.js';
 
-// Names are compared in lower case, with no punctuation. Earlier ones win.
-const names = (text: string): string[] => text.split(' ');
-const PARAMETERS = {
-  size: names(
-    'perpage pagesize limit maxresults size count pagelimit maxitems itemsperpage top take porpagina itensporpagina paginacaoitensporpagina limite',
-  ),
-  page: names('page pagenumber pagenum pageno pageindex pagina paginaatual paginacaopaginaatual'),
-  offset: names('offset pageoffset skip startat startindex start'),
-  cursor: names(
-    'cursor pagetoken nexttoken nextpagetoken continuationtoken paginationtoken pagecursor startcursor nextcursor marker pageafter after page',
-  ),
-  lastItem: names('startingafter afterid after'),
-};
-const FIELDS = {
-  items: names(
-    'data results items entries records values value content elements list rows objects resultados itens dados',
-  ),
-  envelope: names('meta metadata pagination paging pageinfo page responsemetadata links cursors cursor paginacao'),
-  total: names('total totalcount totalitems totalentries totalresults totalelements totalrecords totalsize'),
-  totalPages: names('totalpages pagecount pages lastpage quantidadedepaginas totalpaginas'),
-  more: names('hasmore hasnext hasnextpage more nextpage next nexturl'),
-  cursor: names(
-    'nextcursor nextpagetoken nexttoken nextmarker nextpagecursor continuationtoken endcursor cursor after nextpage next',
-  ),
-  link: names('next nexturl nextlink nextpageurl nextpageuri'),
-};
-
-const fold = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+// A contract gives a field's type and the parameters beside it, so it can go by vaguer names than a reply can.
+const CURSOR_PARAMETERS = [...PARAMETERS.cursor, 'page'];
+const TOTALS = ['total', ...FIELDS.total];
+const MORE = [...FIELDS.more, 'nextpage', 'next', 'nexturl'];
+const CURSORS = [...FIELDS.cursor, 'cursor', 'after', 'marker', 'bookmark', 'nextpage', 'next'];
+const LINKS = FIELDS.link.filter((name) => name !== 'nextpage');
+const PAGING_NAMES = new Set(Object.values(PARAMETERS).flat());
+/** Objects of a query or a body that hold the paging parameters. */
+const HOLDERS = /^(page|paging|pagination|paginacao|options)$/;
+const LARGEST_SIZE =
+  /\b(?:max(?:imum)?(?: \w+){0,3}|m[aá]ximo(?: \w+){0,2}|between \d+ and|up to|at most):? \W?(\d[\d,]*)/i;
 
 interface Field {
   path: string;
@@ -85,29 +67,37 @@ interface Listing {
   parameter(wanted: string[], test?: Test): Field | undefined;
   field(wanted: string[], test: Test): string | undefined;
   item: Shape;
-  hasLinkHeader: boolean;
-  common: Pick<Paging, 'items' | 'total' | 'sizeParameter' | 'more'>;
+  /** The headers of the reply. */
+  headers: string[];
+  common: Pick<Paging, 'in' | 'items' | 'total' | 'sizeParameter' | 'maxSize' | 'more'>;
 }
 
 /** With numbered pages, a link or a number for the next page serves as the flag. */
 const moreOf = ({ common, field }: Listing): string | undefined =>
-  common.more ?? field(FIELDS.more, (shape) => shape.fields.size === 0);
+  common.more ?? field(MORE, (shape) => shape.fields.size === 0);
 
-function byCursor({ parameter, field, common }: Listing): Paging | undefined {
-  const cursor = parameter(PARAMETERS.cursor, isTextual)?.path;
-  const next = field(FIELDS.cursor, isTextual) ?? field(['nextcursor', 'nextmarker'], isNumeric);
+function byCursor({ parameter, field, headers, common }: Listing): Paging | undefined {
+  const cursor = parameter(CURSOR_PARAMETERS, isTextual)?.path;
+  if (!cursor) return undefined;
+  const next = field(CURSORS, isTextual) ?? field(['nextcursor', 'nextmarker'], isNumeric);
+  if (cursor === 'page')
+    return next?.endsWith('next_page') ? { style: 'cursor', parameter: cursor, next, ...common } : undefined;
+  const header = next ? undefined : headers.find((name) => /continuation|cursor|(next|page)-?token/.test(name));
+  if (next || header) return { style: 'cursor', parameter: cursor, next, header, ...common };
   // A reply may give the cursor only inside the next page's address.
-  const address = cursor && cursor !== 'page' && !next ? field(FIELDS.link, isTextual) : undefined;
-  if (address) return { style: 'link', next: address, ...common };
-  const isPageNumber = cursor === 'page' && !next?.endsWith('next_page');
-  return cursor && next && !isPageNumber ? { style: 'cursor', parameter: cursor, next, ...common } : undefined;
+  const address = field(LINKS, isTextual);
+  return address ? { style: 'link', next: address, ...common } : undefined;
 }
+
+/** The number that a parameter counts from, where its default or else its minimum says so. */
+const startOf = ({ parts }: Shape): string | undefined =>
+  [...parts.map((part) => part.default), ...parts.map((part) => part.minimum)].find((each) => each != null)?.toString();
 
 function byPage(listing: Listing): Paging | undefined {
   const page = listing.parameter(PARAMETERS.page, (shape) => isNumeric(shape) || !describes(shape, /cursor|token/i));
   if (!page) return undefined;
   const startsAtZero =
-    page.shape.parts.some((part) => String(part.default) === '0') ||
+    startOf(page.shape) === '0' ||
     describes(page.shape, /\b(zero|0)[- ](based|indexed)|\b(start|begin)\w* (at|from|with) (zero|0)\b/i);
   const totalPages = listing.field(FIELDS.totalPages, isNumeric);
   return {
@@ -121,17 +111,15 @@ function byPage(listing: Listing): Paging | undefined {
 }
 
 function byOffset(listing: Listing): Paging | undefined {
-  const offset = listing.parameter(
-    PARAMETERS.offset,
-    (shape) => isNumeric(shape) && !describes(shape, /time|date/i),
-  )?.path;
-  if (!offset || (offset === 'start' && !listing.common.sizeParameter)) return undefined;
-  return { style: 'offset', parameter: offset, ...listing.common, more: moreOf(listing) };
+  const offset = listing.parameter(PARAMETERS.offset, (shape) => isNumeric(shape) && !describes(shape, /time|date/i));
+  if (!offset || (/^(start|from)$/.test(offset.path) && !listing.common.sizeParameter)) return undefined;
+  const first = startOf(offset.shape) === '1' ? 1 : undefined;
+  return { style: 'offset', parameter: offset.path, first, ...listing.common, more: moreOf(listing) };
 }
 
-function byLink({ field, common, hasLinkHeader }: Listing): Paging | undefined {
-  const next = field(FIELDS.link, (shape) => isTextual(shape) || shape.fields.has('href'));
-  return hasLinkHeader || (next && common.sizeParameter) ? { style: 'link', next, ...common } : undefined;
+function byLink({ field, common, headers }: Listing): Paging | undefined {
+  const next = field(LINKS, (shape) => isTextual(shape) || shape.fields.has('href'));
+  return headers.includes('link') || (next && common.sizeParameter) ? { style: 'link', next, ...common } : undefined;
 }
 
 function byLastItem({ parameter, item, common }: Listing): Paging | undefined {
@@ -140,11 +128,34 @@ function byLastItem({ parameter, item, common }: Listing): Paging | undefined {
   return isPlain ? { style: 'last-item', parameter: after, field: 'id', ...common } : undefined;
 }
 
-export function inferPaging(parameters: Parameter[], reply: Reply, shapes: Shapes): Paging | undefined {
-  const query = parameters
-    .filter(({ location }) => location === 'query')
-    .map(({ name, schema }): Named<Field> => [fold(name), { path: name, shape: shapes.of(schema) }]);
-  if (query.length === 0 && !reply.hasLinkHeader) return undefined;
+/** The parameters in one place, with the fields of a `page` or a `pagination` among them. */
+function parametersIn(place: Paging['in'], { parameters, body }: Endpoint, shapes: Shapes): Named<Field>[] {
+  const inBody = place === 'body' && body ? shapes.of(body.schema) : undefined;
+  const own: [string, JsonSchema][] = inBody
+    ? [...(inBody.types.has('array') ? [] : inBody.fields)].map(([name, [schema = true]]) => [name, schema])
+    : parameters.filter(({ location }) => location === (place ?? 'query')).map(({ name, schema }) => [name, schema]);
+  return own.flatMap(([path, schema]): Named<Field>[] => {
+    const name = fold(path);
+    const inner = HOLDERS.test(name) ? [...shapes.of(schema).fields] : [];
+    if (inner.length === 0) return PAGING_NAMES.has(name) ? [[name, { path, shape: shapes.of(schema) }]] : [];
+    return inner.map(([key, [member = true]]) => [
+      PAGING_NAMES.has(name + fold(key)) ? name + fold(key) : fold(key),
+      { path: `${path}.${key}`, shape: shapes.of(member) },
+    ]);
+  });
+}
+
+function largestOf({ parts }: Shape): number | undefined {
+  const stated = parts.flatMap(
+    ({ maximum, description = '' }) => maximum ?? LARGEST_SIZE.exec(description)?.[1]?.replaceAll(',', '') ?? [],
+  );
+  return stated.map(Number).find((size) => Number.isSafeInteger(size) && size > 1 && size < 2 ** 31 - 1);
+}
+
+function inferPaging(place: Paging['in'], endpoint: Endpoint, shapes: Shapes): Paging | undefined {
+  const { reply } = endpoint;
+  const query = parametersIn(place, endpoint, shapes);
+  if (query.length === 0 && (place || !reply.headers.includes('link'))) return undefined;
   const root = shapes.of(reply.schemas[0] ?? true);
   const isEnvelope = !root.types.has('array') && root.fields.size > 0;
   const fields = isEnvelope ? fieldsOf(root, shapes) : [];
@@ -154,50 +165,62 @@ export function inferPaging(parameters: Parameter[], reply: Reply, shapes: Shape
   const parameter: Listing['parameter'] = (wanted, test) => firstNamed(wanted, query, test);
   const field: Listing['field'] = (wanted, test) => firstNamed(wanted, fields, test)?.path;
   // A bare `count` may be that of this page, and would then end the listing early.
-  const hasEnd = field([...FIELDS.totalPages, ...FIELDS.more, ...FIELDS.link], () => true) !== undefined;
+  const hasEnd = field([...FIELDS.totalPages, ...MORE, ...LINKS], () => true) !== undefined;
+  const size = parameter(PARAMETERS.size);
   const common = {
+    in: place,
     items: items?.path,
     total:
-      field(FIELDS.total, isNumeric) ??
+      field(TOTALS, isNumeric) ??
       field(['count'], (shape) => isNumeric(shape) && (hasEnd || describes(shape, /\btotal\b/i))),
-    more: field(FIELDS.more, ({ types }) => types.has('boolean')),
-    sizeParameter: parameter(PARAMETERS.size)?.path,
+    more: field(MORE, ({ types }) => types.has('boolean')),
+    sizeParameter: size?.path,
+    maxSize: size && largestOf(size.shape),
   };
-  const listing = { parameter, field, common, item: items?.shape ?? root, hasLinkHeader: reply.hasLinkHeader };
+  const listing = { parameter, field, common, item: items?.shape ?? root, headers: reply.headers };
   // Where both are offered with a total, the cursor usually comes only on request.
-  const counted = common.total ? byOffset(listing) : undefined;
+  const counted = common.total && !field(LINKS, isTextual) ? byOffset(listing) : undefined;
   const paging =
     counted ?? byCursor(listing) ?? byPage(listing) ?? byOffset(listing) ?? byLink(listing) ?? byLastItem(listing);
   return paging && defined(paging);
 }
 
 /** The API's paging applies where the operation has its parameter and, if the reply is described, its items. */
-export function fitsPaging(
-  paging: Paging,
-  parameters: Parameter[],
-  reply: JsonSchema | undefined,
-  shapes: Shapes,
-): boolean {
-  const has = (name: string): boolean => parameters.some((each) => each.location === 'query' && each.name === name);
-  if ('parameter' in paging && !has(paging.parameter)) return false;
+function fitsPaging(paging: Paging, names: string[], reply: JsonSchema | undefined, shapes: Shapes): boolean {
+  if ('parameter' in paging && !names.includes(paging.parameter)) return false;
   const root = shapes.of(reply ?? true);
   if (root.fields.size === 0 && !root.types.has('array')) return 'parameter' in paging;
   if (!paging.items) return root.types.has('array');
   return !root.types.has('array') && shapes.at(reply, paging.items).some(({ types }) => types.has('array'));
 }
 
+function namesIn(place: Paging['in'], endpoint: Endpoint, shapes: Shapes): string[] {
+  const own =
+    place === 'body'
+      ? [...shapes.of(endpoint.body?.schema ?? true).fields.keys()]
+      : parameterNames(endpoint, place ?? 'query');
+  return [...own, ...parametersIn(place, endpoint, shapes).map(([, { path }]) => path)];
+}
+
 /** How the operation is paged, should it turn out to be a read. */
 export function pagingOf(endpoint: Endpoint, { root, shapes, reader }: Context): Paging | undefined {
-  const { extension, parameters, reply } = endpoint;
-  const { paging: declared } = extension;
-  const query = parameterNames(endpoint, 'query');
-  if (declared && 'parameter' in declared && !query.includes(declared.parameter)) {
-    const advice = didYouMean(declared.parameter, query, 'Declare it in x-mcp.query.');
-    const pointer = extensionPointer(endpoint, 'paging', 'parameter');
-    reader.error('unknown-value', pointer, `The operation has no query parameter "${declared.parameter}".`, advice);
+  const { paging: declared } = endpoint.extension;
+  // A body may take fields that the contract does not describe.
+  if (declared && 'parameter' in declared && declared.in !== 'body') {
+    const names = namesIn(declared.in, endpoint, shapes);
+    const message = `The operation has no ${declared.in ? 'header' : 'query parameter'} "${declared.parameter}".`;
+    const advice = didYouMean(declared.parameter, names, 'Declare it in x-mcp.query.');
+    if (!names.includes(declared.parameter))
+      reader.error('unknown-value', extensionPointer(endpoint, 'paging', 'parameter'), message, advice);
   }
   if (declared !== undefined) return declared || undefined;
-  if (!root.paging || !fitsPaging(root.paging, parameters, reply.schemas[0], shapes))
-    return inferPaging(parameters, reply, shapes);
-  return defined({ ...root.paging, sizeParameter: query.find((name) => name === root.paging?.sizeParameter) });
+  const usual = root.paging;
+  const names = usual ? namesIn(usual.in, endpoint, shapes) : [];
+  if (usual && fitsPaging(usual, names, endpoint.reply.schemas[0], shapes))
+    return defined({ ...usual, sizeParameter: names.find((name) => name === usual.sizeParameter) });
+  return (
+    inferPaging(undefined, endpoint, shapes) ??
+    inferPaging('body', endpoint, shapes) ??
+    inferPaging('headers', endpoint, shapes)
+  );
 }

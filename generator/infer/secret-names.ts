@@ -1,34 +1,15 @@
-import { snakeCase } from '../names.js';
+// What a contract adds to a field's name: its type, its format and its description.
+import { isCard, isSecretName, nameOf } from '../../runtime/masking/names.js';
 import type { Shape } from '../normalise/shapes.js';
 
-/** The end of a field's name in snake case, in English and Portuguese. */
-const SECRET_NAME = new RegExp(
-  `(^|_)(${[
-    'password|passwd|passphrase|passcode|senha|secret|segredo',
-    '(password|senha)_?(confirm|confirmation|confirmacao|repeat|atual|nova|antiga|[12])',
-    'cvv2?|cvc2?|csc|cvn|security_code|card_code|codigo_(de_)?seguranca|(card|new|old|current|user)_pin|pin_code|cryptogram',
-    'card_?(number|num|no)|cc_number|numero_(do_)?cartao|cartao_numero|track_?[12](_data)?',
-    '(secret|private|signing|api|hmac|encryption|master|access|session|application)_?key|keytab|secret_(value|token)|chave_(privada|secreta)',
-    '(access|refresh|id|auth|authori[sz]ation|api|bearer|session|oauth|bot|subject|actor|personal)_?token|token_(de_)?acesso',
-  ].join('|')})$|^(pan|pin|pwd)$`,
-);
-
-const NOT_THE_SECRET = /^(has|is|use|uses|masked|redacted|truncated|public|require|requires)_/;
 const DESCRIBED_AS_SECRET =
-  /\b(auth\w*|access|bearer|api|secret|secure)\W+(\w+ )?token|^(the |an? )?(\w+ ){0,2}secret\b|value of the (\w+ )?(key|secret)\b|token de (acesso|autentica)/i;
-const CARD_COMPANION = /^(cv[cvn]2?|security_code|exp(iry|iration)?_?(month|year)|expiry|card_?holder.*|holder_name)$/;
+  /\b(auth\w*|access|bearer|api|secret|secure)\W+(\w+ )?token|^(the |an? )?(\w+ ){0,2}secret\b|value of the (\w+ )?(key|secret)\b|token de (acesso|autentica)|\b(unseal|root|master|recovery) key\b/i;
+const DESCRIBED_AS_PLAIN = /\bidentif|\bunique id\b|paginat|\b(next|previous) (page|set)|\bcursor\b|idempoten/i;
 
-const verdicts = new Map<string, boolean>();
+export const isAlwaysSecret = (key: string): boolean => nameOf(key).hint === 'secret';
 
-export function isSecretName(key: string): boolean {
-  let verdict = verdicts.get(key);
-  if (verdict === undefined) {
-    const name = snakeCase(key);
-    verdict = SECRET_NAME.test(name) && !NOT_THE_SECRET.test(name);
-    verdicts.set(key, verdict);
-  }
-  return verdict;
-}
+const isDescribed = ({ parts }: Shape, pattern: RegExp): boolean =>
+  parts.some(({ description = '' }) => pattern.test(description));
 
 /** A flag, a choice from a list or an object holds no secret of its own, whatever it is called. */
 function isFreeValue({ types, fields, parts }: Shape): boolean {
@@ -41,23 +22,26 @@ function isFreeValue({ types, fields, parts }: Shape): boolean {
 const isKeyReference = (key: string, { parts }: Shape): boolean =>
   /(signing|encryption)_?key$/i.test(key) && parts.some(({ format }) => format === 'uuid');
 
-/** A bare `token` is more often a page's or a record's than a credential, so its description must say so. */
+/** A bare `token` may be a page's or a record's. Unless its description tells, the host goes by its value. */
 export function isSecretField(key: string, shape: Shape): boolean {
   const isNamed =
-    isSecretName(key) ||
+    isAlwaysSecret(key) ||
     shape.parts.some(({ format }) => format === 'password') ||
-    (/^(token|key|value)$/.test(key) &&
-      shape.parts.some(({ description = '' }) => DESCRIBED_AS_SECRET.test(description)));
+    (/^(token|key|value)$/.test(key) && isDescribed(shape, DESCRIBED_AS_SECRET));
   return isNamed && isFreeValue(shape) && !isKeyReference(key, shape);
+}
+
+/** The host would take it for a secret by its name, and the contract says that it is none. */
+export function onlyLooksSecret(key: string, shape: Shape): boolean {
+  if (!isSecretName(key) || !shape.types.has('string') || shape.fields.size > 0) return false;
+  const { hint } = nameOf(key);
+  if (hint === 'secret') return !isFreeValue(shape) || isKeyReference(key, shape);
+  return hint === 'token' && isDescribed(shape, DESCRIBED_AS_PLAIN) && !isDescribed(shape, DESCRIBED_AS_SECRET);
 }
 
 /** A field that is a secret only for what holds it: a card's `number`, an API key's `value`. */
 export function innerSecret(key: string, { fields }: Shape): string | undefined {
-  if (fields.has('value') && isSecretName(key)) return 'value';
+  if (fields.has('value') && isAlwaysSecret(key)) return 'value';
   const number = ['number', 'numero', 'Number'].find((name) => fields.has(name));
-  if (!number) return undefined;
-  const isCard =
-    /(^|_)(card|cartao)$/.test(snakeCase(key)) ||
-    [...fields.keys()].some((name) => CARD_COMPANION.test(snakeCase(name)));
-  return isCard ? number : undefined;
+  return number && isCard(key, fields.keys()) ? number : undefined;
 }

@@ -1,9 +1,16 @@
 export type JsonObject = Record<string, unknown>;
 
-// The native parser and printer do the work. Text that they would change passes through them as a string that
-// opens with this mark. The mark is random and never printed, so no data can imitate it.
-const MARK = `n${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
-const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
+// The native parser and printer do the work. Raw text passes through the printer as a string that opens with this mark.
+// The mark is random and never printed, so no data can imitate it.
+const MARK = `n${Math.random().toString(36).slice(2, 10)}${Math.random().toString(36).slice(2, 10)}:`;
+const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
+
+// An exact number passes through the parser as a multiple of this, which is its place in a table. A number of the text
+// that is this large is exact itself, so none can be taken for a place.
+const PLACE = 1e280;
+/** Prices repeat, so this many spellings share one `ExactNumber` each. */
+const MAX_SHARED_NUMBERS = 100_000;
+const PIECES_IN_A_CHUNK = 8192;
 
 /** A number, in a place where JSON allows a value, that has a fraction, an exponent, over 15 digits or is `-0`. */
 const DOUBTFUL_NUMBER =
@@ -60,6 +67,15 @@ export function mapChildren(container: JsonObject | unknown[], change: (child: u
   return copy ?? container;
 }
 
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (!isContainer(value)) return false;
+  if (levels === 0) return true;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof child === 'object' && nestsDeeperThan(child, levels - 1)) return true;
+  }
+  return false;
+}
+
 function isEscaped(text: string, at: number): boolean {
   let start = at;
   while (text[start - 1] === '\\') start--;
@@ -83,35 +99,57 @@ type IsPlain = (digits: string) => boolean;
 
 const printsBack: IsPlain = (digits) => String(Number(digits)) === digits;
 
-function markExactNumbers(text: string, isPlain: IsPlain): string {
+/** The text with each exact number replaced by its place in `table`, counted from 1. */
+function withPlaces(text: string, isPlain: IsPlain, table: ExactNumber[]): string {
   const insideString = stringTracker(text);
-  return text.replace(DOUBTFUL_NUMBER, (match, digits: string, position: number) =>
-    isPlain(digits) || insideString(position) ? match : `${match.slice(0, -digits.length)}"${MARK}${digits}"`,
-  );
+  const places = new Map<string, string>();
+  const chunks: string[] = [];
+  let pieces: string[] = [];
+  let done = 0;
+  DOUBTFUL_NUMBER.lastIndex = 0;
+  for (let match = DOUBTFUL_NUMBER.exec(text); match; match = DOUBTFUL_NUMBER.exec(text)) {
+    const digits = match[1] as string;
+    let place = places.get(digits);
+    if ((!place && isPlain(digits) && Math.abs(Number(digits)) < PLACE / 2) || insideString(match.index)) continue;
+    if (!place) {
+      place = `${table.push(new ExactNumber(digits))}e280`;
+      if (places.size < MAX_SHARED_NUMBERS) places.set(digits, place);
+    }
+    pieces.push(text.slice(done, DOUBTFUL_NUMBER.lastIndex - digits.length), place);
+    done = DOUBTFUL_NUMBER.lastIndex;
+    // Millions of small pieces would take many times the memory of their text.
+    if (pieces.length < PIECES_IN_A_CHUNK) continue;
+    chunks.push(pieces.join(''));
+    pieces = [];
+  }
+  return table.length === 0 ? text : [...chunks, ...pieces, text.slice(done)].join('');
 }
 
 /** Works in place and without recursion, since any depth that `JSON.parse` takes must be taken here. */
-function reviveMarks(root: unknown): unknown {
+function revive(root: unknown, table: ExactNumber[]): unknown {
   const top = [root];
   const pending: object[] = [top];
+  const exactOf = (value: unknown): ExactNumber | undefined => {
+    if (typeof value === 'object' && value !== null) pending.push(value);
+    return typeof value === 'number' && value > PLACE / 2 ? table[Math.round(value / PLACE) - 1] : undefined;
+  };
   for (let holder = pending.pop(); holder; holder = pending.pop()) {
     for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
-      const value = (holder as JsonObject)[key];
-      if (typeof value === 'object' && value !== null) pending.push(value);
-      else if (typeof value === 'string' && value.startsWith(MARK))
-        (holder as JsonObject)[key] = new ExactNumber(value.slice(MARK.length));
+      const exact = exactOf((holder as JsonObject)[key]);
+      if (exact) (holder as JsonObject)[key] = exact;
     }
   }
   return top[0];
 }
 
 function parseWith(text: string, isPlain: IsPlain): unknown {
-  const marked = markExactNumbers(text, isPlain);
-  if (marked.length === text.length) return JSON.parse(text);
+  const table: ExactNumber[] = [];
+  const placed = withPlaces(text, isPlain, table);
+  if (table.length === 0) return JSON.parse(text);
   try {
-    return reviveMarks(JSON.parse(marked));
+    return revive(JSON.parse(placed), table);
   } catch {
-    // The error quotes the text, so it must come from the text without marks.
+    // The error quotes the text, so it must come from the text as it was.
     return JSON.parse(text);
   }
 }

@@ -1,7 +1,16 @@
 import { stringifyJson } from './json.js';
 
-export type ErrorKind =
-  'validation' | 'auth' | 'scope' | 'not_found' | 'conflict' | 'rate_limit' | 'server' | 'network';
+export const ERROR_KINDS = [
+  'validation',
+  'auth',
+  'scope',
+  'not_found',
+  'conflict',
+  'rate_limit',
+  'server',
+  'network',
+] as const;
+export type ErrorKind = (typeof ERROR_KINDS)[number];
 
 export interface Success {
   ok: true;

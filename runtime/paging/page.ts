@@ -1,174 +1,228 @@
-import LinkHeader from 'http-link-header';
-import { declaredKeys } from '../api/arguments/problems.js';
-import type { PreparedCall } from '../api/client.js';
+// One reply of a listing: its items, whether more follow, and how to ask for them. What the reply itself says comes
+// before what the compiler inferred from the contract.
 import type { Reply } from '../api/reply/reply.js';
-import type { Paging } from '../core/declaration/tool.js';
+import type { Call, CallArguments, FieldPath, Paging } from '../core/declaration/tool.js';
 import { valueAt } from '../core/field-path.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';
+import { fold, PARAMETERS } from './names.js';
+import {
+  accepts,
+  type LinkQuery,
+  type Place,
+  parameterNamed,
+  parameterOf,
+  queryOf,
+  withChanges,
+} from './parameters.js';
+import { countOf, isBlank, isLink, itemsPathIn, lacksItems, type Signs, signsOf } from './signs.js';
 
-/** One reply of a listing. */
-export interface Page {
-  paging: Paging;
-  call: PreparedCall;
-  reply: Reply;
-  body: unknown;
-  items: unknown[];
-}
-
-/** How to go on: the query parameters to change, and the same under the name that the style has for it. */
+/** How to go on. */
 export interface Step {
-  changes: JsonObject;
+  args: CallArguments;
+  /** The one value to change, where that is enough by itself. */
   named: { next_page?: unknown; next_offset?: unknown; next_cursor?: unknown };
-  undeclared?: string[];
 }
 
-const TOTAL_HEADERS = ['x-total-count', 'x-total', 'total'];
+const UNDECLARED: Paging = { style: 'link' };
+const PAGING_NAMES = Object.values(PARAMETERS).flat();
 
-/** The `next` address of a `Link` header (RFC 8288). */
-export function nextLink(header = ''): string | undefined {
-  try {
-    return LinkHeader.parse(header).rel('next')[0]?.uri;
-  } catch {
-    return undefined;
+const isSizeName = (name: string): boolean => PARAMETERS.size.includes(fold(name));
+const isCursorName = (name: string): boolean => PARAMETERS.cursor.includes(fold(name));
+
+export class Page {
+  readonly place: Place;
+  readonly signs: Signs;
+  /** What the link to the next page changes in the call. */
+  readonly linked: LinkQuery | undefined;
+  readonly #parameter: string | undefined;
+
+  constructor(
+    readonly reply: Reply,
+    readonly call: Call,
+    readonly paging: Paging,
+    readonly items: unknown[],
+    readonly itemsPath?: FieldPath,
+  ) {
+    this.place = paging.in ?? 'query';
+    this.signs = signsOf(reply, paging);
+    this.linked = this.signs.link === undefined ? undefined : queryOf(this.signs.link, call);
+    this.#parameter = 'parameter' in paging ? paging.parameter : undefined;
+  }
+
+  get isDeclared(): boolean {
+    return this.paging !== UNDECLARED;
+  }
+
+  /** No parameter could page the list, so it is all there is unless the reply says otherwise. */
+  get isUnpaged(): boolean {
+    const { call } = this;
+    return (
+      !this.isDeclared && !parameterNamed(call, 'query', PAGING_NAMES) && !parameterNamed(call, 'body', PAGING_NAMES)
+    );
+  }
+
+  get askedSize(): number | undefined {
+    return countOf(this.#asked(this.paging.sizeParameter));
+  }
+
+  /** The call named a page, an offset or a cursor to start from. */
+  get isPositioned(): boolean {
+    return !isBlank(this.#asked(this.#parameter)) || this.#askedByCursor;
+  }
+
+  /** The number of the first page, or the offset of the first item. */
+  get first(): number {
+    const { paging } = this;
+    return ('first' in paging ? paging.first : undefined) ?? (paging.style === 'page' ? 1 : 0);
+  }
+
+  /** This page's number or offset. What a first page says of itself tells whether the API counts from 0 or from 1. */
+  get position(): number {
+    const { position } = this.signs;
+    const asked = countOf(this.#asked(this.#parameter));
+    if (asked !== undefined) return asked;
+    return position !== undefined && position <= 1 && this.canStartAt(position) ? position : this.first;
+  }
+
+  /** The next page differs from this one only in the declared parameter, so any other page can be asked for too. */
+  get isPositional(): boolean {
+    const moved = [...Object.keys(this.linked?.changes ?? {}), ...(this.linked?.undeclared ?? [])];
+    const byCursor =
+      this.#cursor || this.#askedByCursor || moved.some((name) => name !== this.#parameter && isCursorName(name));
+    return this.#parameter !== undefined && this.paging.style !== 'cursor' && !byCursor;
+  }
+
+  /** Whether the reply itself says that more follows, or that nothing does. */
+  get saysMore(): boolean | undefined {
+    const { more, link, nextNumber, namesNext, lastPage = 0, totalPages, cursor } = this.signs;
+    if (more !== undefined) return more;
+    if (link !== undefined || this.#cursor || (cursor !== undefined && !this.#parameter)) {
+      // A cursor may lead past a page that a filter emptied. A link that only counts on would lead on for ever.
+      return this.items.length > 0 || (this.isPositional ? this.position < lastPage : this.stepAfter() !== undefined);
+    }
+    if (nextNumber !== undefined) return true;
+    if (namesNext || this.#askedByCursor || (this.isDeclared && /cursor|link/.test(this.paging.style))) return false;
+    if (totalPages !== undefined) return this.position - this.first + 1 < totalPages;
+    return this.isDeclared && this.items.length === 0 ? false : undefined;
+  }
+
+  /** In doubt it says yes: one empty page costs less than items never seen. */
+  get hasMore(): boolean {
+    const { paging, items, saysMore } = this;
+    const { total } = this.signs;
+    if (saysMore !== undefined) return saysMore;
+    if (total === undefined) return this.isDeclared;
+    const before = this.isPositioned && paging.style !== 'last-item' ? Math.max(0, this.position - this.first) : 0;
+    if (paging.style !== 'page') return before + items.length < total;
+    // A short page may be the last, or the API may have capped its size.
+    return (before + 1) * items.length < total && before * (this.askedSize ?? 0) + items.length !== total;
+  }
+
+  canStartAt(position: number): boolean {
+    const name = this.#parameter;
+    return (
+      name !== undefined && [position, String(position)].some((form) => accepts(this.call, this.place, name, form))
+    );
+  }
+
+  /** The step to the item after the first `count` of this page, where the API can start there. */
+  stepAfter(count = this.items.length): Step | undefined {
+    const { paging, items, linked } = this;
+    if (count < items.length && (paging.style === 'page' || !this.isPositional)) return undefined;
+    if (count === items.length && (linked || this.#cursor))
+      return (linked && this.#linkStep(linked)) ?? this.#step(this.#cursor ?? {});
+    if (paging.style === 'offset') return this.stepTo(this.position + count);
+    if (paging.style === 'page') return this.stepTo(this.signs.nextNumber ?? this.position + 1);
+    const id = paging.style === 'last-item' ? valueAt(items[count - 1], paging.field) : undefined;
+    return isBlank(id) || isContainer(id) ? undefined : this.stepTo(id);
+  }
+
+  /** The step to a page or an offset. With a new size, the number alone would skip items, so it is not named. */
+  stepTo(position: unknown, size?: number): Step | undefined {
+    const { sizeParameter } = this.paging;
+    const changes = this.#parameter ? { [this.#parameter]: position } : {};
+    if (size === undefined || !sizeParameter) return this.#step(changes);
+    const args = withChanges(this.call, this.place, { ...changes, [sizeParameter]: size });
+    return this.call.tool.input.safeParse(args).success ? { args, named: {} } : undefined;
+  }
+
+  /**
+   * For numbered pages: a smaller page size at which a page starts right after some of the first `count` items. It needs
+   * to be sure where this page starts, and that the API obeys the size.
+   */
+  resize(count: number): { count: number; step: Step } | undefined {
+    const { paging, items, askedSize } = this;
+    if (paging.style !== 'page' || !paging.sizeParameter || !this.isPositional) return undefined;
+    const first = this.isPositioned ? this.first : this.position;
+    const before = Math.max(0, this.position - first);
+    if ((askedSize ?? Infinity) < items.length || (before > 0 && askedSize !== items.length)) return undefined;
+    const start = before * items.length;
+    const kept = count - (start % count);
+    const step = this.stepTo(first + (start + kept) / count, count);
+    return step && { count: kept, step };
+  }
+
+  get #cursorParameter(): string | undefined {
+    if (this.paging.style === 'cursor') return this.#parameter;
+    // `after` is as often a date to filter by.
+    const name = parameterNamed(this.call, this.place, PARAMETERS.cursor);
+    return name === 'after' ? undefined : name;
+  }
+
+  get #askedByCursor(): boolean {
+    return !isBlank(this.#asked(this.#cursorParameter));
+  }
+
+  /** The reply's cursor, under the parameter that takes it. */
+  get #cursor(): JsonObject | undefined {
+    const { cursor } = this.signs;
+    const name = cursor === undefined ? undefined : this.#cursorParameter;
+    if (name === undefined) return undefined;
+    return { [name]: (isLink(cursor) && queryOf(cursor, this.call).changes[name]) || cursor };
+  }
+
+  /** A link is followed through the call's own parameters, so it can lead to no other address. */
+  #linkStep({ changes, undeclared, names }: LinkQuery): Step | undefined {
+    const parameter = this.#parameter;
+    const moves = Object.keys(changes).filter((name) => !isSizeName(name));
+    const pages = moves.some((name) => name === parameter || PAGING_NAMES.includes(fold(name)));
+    if (moves.length === 0 || undeclared.some((name) => !pages || isCursorName(name))) return undefined;
+    const dropped = parameter && this.place === 'query' && !names.includes(parameter) && { [parameter]: undefined };
+    return this.#step({ ...dropped, ...changes }, 'query');
+  }
+
+  /** No step leads back to this same page. */
+  #step(changes: JsonObject, place = this.place): Step | undefined {
+    const { call, paging } = this;
+    const differs = (name: string): boolean =>
+      isContainer(changes[name]) || String(changes[name]) !== String(parameterOf(call, place, name));
+    const [name, another] = Object.keys(changes).filter((each) => differs(each) && !isSizeName(each));
+    if (name === undefined) return undefined;
+    const args = withChanges(call, place, changes);
+    if (another !== undefined) return { args, named: {} };
+    const value = parameterOf({ tool: call.tool, args }, place, name);
+    const style = name === this.#parameter ? paging.style : fold(name);
+    if (style === 'page') return { args, named: { next_page: countOf(value) ?? value } };
+    return { args, named: style === 'offset' ? { next_offset: countOf(value) } : { next_cursor: value } };
+  }
+
+  #asked(name: string | undefined): unknown {
+    return name ? parameterOf(this.call, this.place, name) : undefined;
   }
 }
 
-function acceptsQuery({ tool, args }: PreparedCall, name: string, value: unknown): boolean {
-  const issues = tool.input.safeParse({ ...args, query: { ...args.query, [name]: value } }).error?.issues ?? [];
-  return !issues.some(({ path }) => path[0] === 'query' && path[1] === name);
-}
-
-/** A value from a reply, in the JSON type that the query parameter takes. A large integer stays as its digits. */
-function asParameter(call: PreparedCall, name: string, value: unknown): unknown {
-  const text = String(value);
-  const number = Number(text);
-  const exact = String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-  const boolean = text === 'true' || text === 'false' ? [text === 'true'] : [];
-  const forms = [...(typeof value === 'number' && exact ? [value] : []), text, ...(exact ? [number] : []), ...boolean];
-  return forms.find((form) => acceptsQuery(call, name, form)) ?? text;
-}
-
-/** What a link changes in the call's query, and the names that it changes which the contract does not declare. */
-function changesIn(link: string, call: PreparedCall): { changes: JsonObject; undeclared: string[] } {
-  const current = new URL(call.request.url).searchParams;
-  const next = URL.canParse(link, call.request.url) ? new URL(link, call.request.url).searchParams : current;
-  const declared = declaredKeys(call.tool.input, ['query']);
-  const changed = [...new Set(next.keys())].filter((name) => next.getAll(name).join() !== current.getAll(name).join());
-  const known = changed.filter((name) => declared.includes(name));
-  return {
-    changes: Object.fromEntries(known.map((name) => [name, asParameter(call, name, next.get(name))])),
-    undeclared: changed.filter((name) => !declared.includes(name)),
-  };
-}
-
-function countOf(value: unknown): number | undefined {
-  const count =
-    value === null || value === '' || typeof value === 'boolean' || isContainer(value) ? NaN : Number(value);
-  return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
-}
-
-const at = ({ body }: Page, path: string | undefined): unknown => (path ? valueAt(body, path) : undefined);
-
-const asked = ({ call }: Page, name: string | undefined): number | undefined =>
-  name ? countOf(call.args.query?.[name]) : undefined;
-
-const isBlank = (value: unknown): boolean => value === undefined || value === null || value === '' || value === false;
-
-export const totalOf = (page: Page): number | undefined =>
-  [at(page, page.paging.total), ...TOTAL_HEADERS.map((name) => page.reply.headers[name])]
-    .map(countOf)
-    .find((count) => count !== undefined);
-
-function linkOf(page: Page): string | undefined {
-  const given = page.paging.style === 'link' ? at(page, page.paging.next) : undefined;
-  const link = isObject(given) ? given.href : given;
-  return typeof link === 'string' && link ? link : nextLink(page.reply.headers.link);
-}
-
-/** How many pages come before this one. */
-function pagesBefore(page: Page, { parameter, first = 1 }: Extract<Paging, { style: 'page' }>): number {
-  return Math.max(0, (asked(page, parameter) ?? first) - first);
-}
-
-/** In doubt it says yes: one empty page costs less than items never seen. */
-export function hasMore(page: Page): boolean {
-  const { paging, items } = page;
-  const flag = at(page, paging.more);
-  if (flag !== undefined) return !isBlank(flag) && flag !== 0 && flag !== 'false';
-  if (paging.style === 'cursor') return !isBlank(at(page, paging.next));
-  if (paging.style === 'link' || /rel\s*=\s*"?(next|prev|first|last)/.test(page.reply.headers.link ?? ''))
-    return linkOf(page) !== undefined;
-  if (items.length === 0) return false;
-
-  const total = totalOf(page);
-  if (paging.style === 'offset' && total !== undefined)
-    return (asked(page, paging.parameter) ?? 0) + items.length < total;
-  if (paging.style !== 'page') return items.length !== total;
-  const before = pagesBefore(page, paging);
-  const pages = countOf(at(page, paging.totalPages));
-  if (pages !== undefined) return before + 1 < pages;
-  if (total === undefined) return true;
-  const size = Math.max(asked(page, paging.sizeParameter) ?? 0, items.length);
-  return (before + 1) * items.length < total && before * size + items.length !== total;
-}
-
-function linkStep(link: string | undefined, call: PreparedCall): Step | undefined {
-  if (link === undefined) return undefined;
-  const { changes, undeclared } = changesIn(link, call);
-  return { changes, named: 'page' in changes ? { next_page: changes.page } : {}, undeclared };
-}
-
-function cursorStep(call: PreparedCall, parameter: string, cursor: unknown): Step | undefined {
-  if (isBlank(cursor) || isContainer(cursor)) return undefined;
-  const inLink = /^(https?:\/)?\/.*\?/.test(String(cursor))
-    ? changesIn(String(cursor), call).changes[parameter]
-    : undefined;
-  const value = inLink ?? asParameter(call, parameter, cursor);
-  return { changes: { [parameter]: value }, named: { next_cursor: value } };
-}
-
-/** The step to the page that has `before` pages before it, with a new page size if one is given. */
-function pageStep(page: Page, paging: Extract<Paging, { style: 'page' }>, before: number, size?: number): Step {
-  const { call } = page;
-  const number = before + (paging.first ?? 1);
-  const changes = { [paging.parameter]: asParameter(call, paging.parameter, number) };
-  if (size === undefined || !paging.sizeParameter) return { changes, named: { next_page: number } };
-  // With the caller's own page size, this number would skip items, so it is given only within the whole query.
-  return { changes: { ...changes, [paging.sizeParameter]: asParameter(call, paging.sizeParameter, size) }, named: {} };
-}
-
-/** The step to the item after the first `count` of this page, where the style can say that. */
-export function stepAfter(page: Page, count: number): Step | undefined {
-  const { paging, call, items } = page;
-  if (paging.style === 'offset') {
-    const offset = (asked(page, paging.parameter) ?? 0) + count;
-    return {
-      changes: { [paging.parameter]: asParameter(call, paging.parameter, offset) },
-      named: { next_offset: offset },
-    };
+/** The reply as a page, if it holds a list. A bare array is one even where no paging is declared. */
+export function pageOf(reply: Reply, call: Call, paging = call.tool.reply?.paging ?? UNDECLARED): Page | undefined {
+  const { data, status } = reply;
+  if (Array.isArray(data)) return new Page(reply, call, paging, data);
+  if (status === 204 && paging !== UNDECLARED) return new Page(reply, call, paging, []);
+  if (!isObject(data)) return undefined;
+  for (const path of [paging.items, itemsPathIn(data)]) {
+    const items = path && valueAt(data, path);
+    if (Array.isArray(items)) return new Page(reply, call, paging, items, path);
   }
-  if (paging.style === 'last-item') return cursorStep(call, paging.parameter, valueAt(items[count - 1], paging.field));
-  if (count < items.length) return undefined;
-  if (paging.style === 'page') return pageStep(page, paging, pagesBefore(page, paging) + 1);
-  return paging.style === 'link'
-    ? linkStep(linkOf(page), call)
-    : cursorStep(call, paging.parameter, at(page, paging.next));
+  return paging.items && lacksItems(data, paging.items) ? new Page(reply, call, paging, [], paging.items) : undefined;
 }
 
-/**
- * For numbered pages: a smaller page size at which a page starts right after some of the first `count` items. It needs
- * to be sure where this page starts, and that the API obeys the size.
- */
-export function resize(page: Page, count: number): { count: number; step: Step } | undefined {
-  const { paging, call, items } = page;
-  if (paging.style !== 'page' || !paging.sizeParameter) return undefined;
-  const before = pagesBefore(page, paging);
-  const size = asked(page, paging.sizeParameter);
-  if (size !== undefined && size < items.length) return undefined;
-  if (before > 0 && size !== items.length) return undefined;
-  const start = before * items.length;
-  const kept = count - ((start + count) % count);
-  const step = pageStep(page, paging, (start + kept) / count, count);
-  const accepted = Object.entries(step.changes).every(([name, value]) => acceptsQuery(call, name, value));
-  return accepted ? { count: kept, step } : undefined;
-}
+/** Whether a reply is only one page of a longer listing. */
+export const hasMore = (reply: Reply, call: Call): boolean => pageOf(reply, call)?.hasMore ?? false;

@@ -1,18 +1,18 @@
-import { declaredKeys } from '../api/arguments/problems.js';
-import { MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../api/limits.js';
-import { sentences } from '../api/messages.js';
-import type { Paging } from '../core/declaration/tool.js';
-import { changeAt, valueAt } from '../core/field-path.js';
+// A listing as a model gets it: the items that fit, and how to ask for the rest.
+import { MAX_DEFAULT_PAGE_BYTES, MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../api/limits.js';
+import { type Messages, sentences } from '../api/messages.js';
+import { changeAt } from '../core/field-path.js';
 import { isObject, type JsonObject, stringifyJson } from '../core/json.js';
-import { hasMore, nextLink, type Page, resize, type Step, stepAfter, totalOf } from '../paging/page.js';
-import type { Shaping } from './present.js';
+import { maskArguments } from '../masking/mask.js';
+import type { Page, Step } from '../paging/page.js';
 import { type Fields, hasRange, itemsOf, ROOT, type Selection, select } from './select.js';
 import { type Cut, countFitting, firstItemPlace, shorten, sizeOf } from './shorten.js';
 
 /** A large envelope gives way to the items, down to this size. */
 const MIN_ENVELOPE_BYTES = 5000;
 const PAGE_LINK = /^(next|prev|previous)(_?(page|url|link))?$/i;
-const UNDECLARED: Paging = { style: 'link' };
+const MIN_DEFAULT_PAGE_ITEMS = 10;
+const MAX_NEXT_BODY_BYTES = 4000;
 
 interface Content {
   items: unknown[];
@@ -20,17 +20,10 @@ interface Content {
   cuts: Cut[];
 }
 
-/** The reply as a page, if it is a list. A bare array is one even where no paging is declared. */
-export function pageOf(body: unknown, { call, reply }: Shaping): Page | undefined {
-  const paging = call.tool.reply?.paging ?? UNDECLARED;
-  const items = Array.isArray(body) || !paging.items ? body : valueAt(body, paging.items);
-  return Array.isArray(items) ? { paging, call, reply, body, items } : undefined;
-}
-
 /** What the reply holds beside its items and what `pagination` already says. */
-function envelopeOf({ body, paging }: Page): unknown {
+function envelopeOf({ reply: { data: body }, paging, itemsPath }: Page): unknown {
   if (!isObject(body)) return undefined;
-  const told = [paging.items, paging.total, paging.more, 'next' in paging ? paging.next : undefined];
+  const told = [itemsPath, paging.total, paging.more, 'next' in paging ? paging.next : undefined];
   const rest = told.reduce<unknown>((value, path) => (path ? changeAt(value, path, () => undefined) : value), body);
   const entries = Object.entries(rest as JsonObject).filter(([key, value]) => {
     if (isObject(value)) return Object.keys(value).length > 0;
@@ -38,6 +31,14 @@ function envelopeOf({ body, paging }: Page): unknown {
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
+
+/** The API's own page stays whole, though a little large, so that the next one's number is enough to go on. */
+const isDefaultPage = (page: Page, items: unknown[]): boolean =>
+  page.paging.style === 'page' &&
+  page.askedSize === undefined &&
+  items.length === page.items.length &&
+  items.length >= MIN_DEFAULT_PAGE_ITEMS &&
+  sizeOf(items, MAX_DEFAULT_PAGE_BYTES) <= MAX_DEFAULT_PAGE_BYTES;
 
 /** As many of the chosen items as a result holds. An item that is too large by itself is shortened. */
 function contentOf(page: Page, chosen: Selection): Content {
@@ -49,7 +50,7 @@ function contentOf(page: Page, chosen: Selection): Content {
 
   const spare = Math.max(MIN_ENVELOPE_BYTES, MAX_RESULT_BYTES - sizeOf(items, MAX_RESULT_BYTES));
   const { value: envelope, cuts } = shorten(envelopeOf(page), spare, { path: ROOT });
-  const budget = MAX_RESULT_BYTES - sizeOf(envelope, MAX_RESULT_BYTES);
+  const budget = isDefaultPage(page, items) ? Infinity : MAX_RESULT_BYTES - sizeOf(envelope, MAX_RESULT_BYTES);
   const count = countFitting(items, budget);
   if (count > 0 || items.length === 0) return { items: items.slice(0, count), envelope, cuts };
   const first = shorten(items[0], budget, firstItemPlace({ path: '', node: chosen }, items[0]));
@@ -57,21 +58,30 @@ function contentOf(page: Page, chosen: Selection): Content {
 }
 
 /** The arguments of the next call. With no step, the rest of this same page is asked for with a range. */
-function nextCall(page: Page, end: number, step: Step | undefined, { fields = [], say }: Shaping): JsonObject {
-  const { query } = page.call.args;
-  const keys = fields.filter((path) => !hasRange(path));
-  if (!step) return end < page.items.length ? { next_query: query ?? {}, next_fields: [...keys, `[${end}:]`] } : {};
-  if (Object.keys(step.changes).length === 0)
-    return step.undeclared?.length ? { note: say.undeclaredPaging(step.undeclared) } : {};
+function nextCall(page: Page, end: number, step: Step | undefined, fields: string[], say: Messages): JsonObject {
+  if (!step && end === page.items.length) {
+    const undeclared = page.linked?.undeclared ?? [];
+    return { note: undeclared.length > 0 ? say.undeclaredPaging(undeclared) : say.noNextPage };
+  }
+  const { tool, args } = page.call;
+  const { query, headers, body } = maskArguments({ tool, args: step?.args ?? args });
+  const next: JsonObject = { ...step?.named };
+  if (query || page.place === 'query') next.next_query = query ?? {};
+  if (page.place === 'headers') next.next_headers = headers;
+  if (body !== undefined && sizeOf(body, MAX_NEXT_BODY_BYTES) <= MAX_NEXT_BODY_BYTES) next.next_body = body;
+  else if (isObject(body) && step && page.place === 'body') {
+    const changed = Object.entries(step.args.body as JsonObject).filter(
+      ([key, value]) => value !== (args.body as JsonObject)[key],
+    );
+    Object.assign(next, {
+      next_body: Object.fromEntries(changed.map(([key]) => [key, body[key]])),
+      note: say.keepBody,
+    });
+  }
   // A range that was kept for the next page would skip its first items.
-  const reset = keys.length < fields.length && { next_fields: keys };
-  return { ...step.named, next_query: { ...query, ...step.changes }, ...reset };
-}
-
-/** With no paging declared and no `Link`, a list is known to be whole only where no query could page it. */
-function extentOf({ paging, call, reply }: Page): 'paged' | 'whole' | 'unknown' {
-  if (paging !== UNDECLARED || nextLink(reply.headers.link)) return 'paged';
-  return declaredKeys(call.tool.input, ['query']).length === 0 ? 'whole' : 'unknown';
+  const keys = fields.filter((path) => !hasRange(path));
+  if (!step || keys.length < fields.length) next.next_fields = step ? keys : [...keys, `[${end}:]`];
+  return next;
 }
 
 function truncationOf(
@@ -79,13 +89,13 @@ function truncationOf(
   { items, cuts }: Content,
   omitted: number,
   next: JsonObject,
-  { say }: Shaping,
+  say: Messages,
 ): JsonObject {
   const { sizeParameter } = page.paging;
   const byRange = Array.isArray(next.next_fields) && next.next_fields.some(hasRange);
   const advice = [
-    omitted > 0 && (byRange ? say.followFields(stringifyJson(next.next_fields)) : say.followQuery),
-    byRange && sizeParameter && say.smallerPage(sizeParameter, items.length),
+    omitted > 0 && (byRange ? say.followFields(stringifyJson(next.next_fields)) : say.followNext(page.place)),
+    byRange && sizeParameter && say.smallerPage(`${page.place}.${sizeParameter}`, items.length),
     cuts.length > 0 && say.followCuts,
     say.useFields,
   ];
@@ -99,29 +109,28 @@ function truncationOf(
 }
 
 /** A list's items as `data`, cut to what fits, with advice that leads to every item that is not shown. */
-export function shapeList(page: Page, { root }: Fields, shaping: Shaping): JsonObject {
+export function shapeList(page: Page, { root, paths }: Fields, say: Messages): JsonObject {
   const { length } = page.items;
   const content = contentOf(page, root);
   const shown = content.items.length;
-  const resized = root.from === 0 && shown > 0 && shown < length ? resize(page, shown) : undefined;
+  const resized = root.from === 0 && shown > 0 && shown < length ? page.resize(shown) : undefined;
   if (resized) content.items.length = resized.count;
 
   const end = Math.min(length, root.from + content.items.length);
-  const more = end < length || hasMore(page);
-  const next = more ? nextCall(page, end, resized?.step ?? stepAfter(page, end), shaping) : {};
-  const extent = extentOf(page);
+  const more = end < length || page.hasMore;
   const pagination = {
-    total: totalOf(page) ?? (extent === 'whole' ? length : null),
+    total: page.signs.total ?? (page.isUnpaged && !page.hasMore ? length : null),
     page_size: content.items.length,
     has_more: more,
     ...(page.paging.style === 'page' && { next_page: null }),
-    ...next,
+    ...(more && nextCall(page, end, resized?.step ?? page.stepAfter(end), paths, say)),
   };
 
   const result: JsonObject = { data: content.items };
-  if (more || extent !== 'unknown') result.pagination = pagination;
+  // With no paging declared and no sign in the reply, a list is known to be whole only where nothing could page it.
+  if (more || page.isDeclared || page.isUnpaged || page.saysMore === false) result.pagination = pagination;
   if (content.envelope !== undefined) result.envelope = content.envelope;
   if (end < length || content.cuts.length > 0)
-    result.truncated = truncationOf(page, content, length - end, next, shaping);
+    result.truncated = truncationOf(page, content, length - end, pagination, say);
   return result;
 }

@@ -1,27 +1,29 @@
-import type { PreparedCall } from '../api/client.js';
+// A reply as a model gets it: selected, paged, cut to size and worded. Nothing else in the host reads what this gives.
 import { inMebibytes, MAX_ATTACHMENT_BYTES, MAX_RESULT_BYTES } from '../api/limits.js';
 import { MESSAGES, type Messages } from '../api/messages.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Language } from '../core/declaration/api.js';
+import type { Call } from '../core/declaration/tool.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { ATTACHMENT, type Success, type ToolResult } from '../core/result.js';
-import { pageOf, shapeList } from './list.js';
+import { type Page, pageOf } from '../paging/page.js';
+import { shapeList } from './list.js';
 import { type Fields, parseFields, ROOT, select } from './select.js';
 import { shorten } from './shorten.js';
 
 const MAX_KEYS_LISTED = 40;
 const MAX_DETAILS_BYTES = 4000;
+const MAX_HEADER_LENGTH = 2000;
 
-export interface Shaping {
-  call: PreparedCall;
-  reply: Reply;
-  fields: string[] | undefined;
-  say: Messages;
+export interface PresentOptions {
+  language: Language;
+  /** The paths to keep of each item of the reply. */
+  fields?: string[];
 }
 
-function shapeValue(body: unknown, fields: Fields, { call, reply, say }: Shaping): JsonObject {
-  const read = call.tool.safety.risk === 'read';
+function shapeValue(reply: Reply, read: boolean, fields: Fields, say: Messages): JsonObject {
+  const body = reply.data;
   const selected = select(body, fields.root);
   // A write cannot be asked again, so a slip in `fields` must not cost its reply.
   const slipped = !read && fields.ends.size > 0 && [...fields.ends.values()].every(({ matched }) => !matched);
@@ -53,24 +55,42 @@ function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messag
   return inline ? { data: { ...data, base64 } } : { data, [ATTACHMENT]: { mimeType, base64 } };
 }
 
-/** A reply as a model gets it: selected, paged, cut to size and worded. */
-export function present(
-  reply: Reply,
-  call: PreparedCall,
-  options: { language: Language; fields?: string[] },
-): ToolResult {
-  const { data, failure, file, headers, status } = reply;
+/** An object that merely holds an array is a listing only where the contract or the reply says so. */
+function listingOf(reply: Reply, call: Call): Page | undefined {
+  const page = pageOf(reply, call);
+  if (!page?.itemsPath || page.isDeclared) return page;
+  return page.saysMore !== undefined && (!page.isUnpaged || page.stepAfter()) ? page : undefined;
+}
+
+/** What the contract declares beside the body, and what the reply says of itself. */
+function notesOf({ data, headers, replayed, partial }: Reply, { tool }: Call, say: Messages): JsonObject {
+  const declared = (tool.reply?.headers ?? []).filter((name) => headers[name] !== undefined);
+  const shown = declared.map((name) => [name, headers[name]?.slice(0, MAX_HEADER_LENGTH)]);
+  return {
+    ...(shown.length > 0 && { headers: Object.fromEntries(shown) }),
+    // With no body, the address is all that tells of the record that was made.
+    ...(data === null && headers.location && { location: headers.location }),
+    ...(replayed && { replayed }),
+    ...(partial && { partial, note: say.openStream }),
+  };
+}
+
+export function present(reply: Reply, call: Call, options: PresentOptions): ToolResult {
+  const { data, failure, file, status } = reply;
   if (failure) return isContainer(data) ? { ...failure, details: shorten(data, MAX_DETAILS_BYTES).value } : failure;
   const say = MESSAGES[options.language];
-  if (file) return { ok: true, http_status: status, ...fileResult(file, say) };
+  if (file) return { ok: true, http_status: status, ...fileResult(file, say), ...notesOf(reply, call, say) };
 
-  const shaping = { call, reply, fields: options.fields, say };
+  const read = call.tool.safety.risk === 'read';
   const fields = parseFields(options.fields ?? []);
-  const page = call.tool.safety.risk === 'read' && !fields.fromRoot ? pageOf(data, shaping) : undefined;
-  const shaped = page ? shapeList(page, fields, shaping) : shapeValue(data, fields, shaping);
+  const page = read && !fields.fromRoot && !reply.partial ? listingOf(reply, call) : undefined;
+  const shaped = page ? shapeList(page, fields, say) : shapeValue(reply, read, fields, say);
   const sample = page ? page.items[fields.root.from] : Array.isArray(data) ? data[0] : data;
-  const result: Success = { ok: true, http_status: status, ...shaped, ...unmatchedIn(fields, sample, say) };
-  // With no body, the address is all that tells of the record that was made.
-  if (data === null && headers.location) result.location = headers.location;
-  return result;
+  return {
+    ok: true,
+    http_status: status,
+    ...shaped,
+    ...notesOf(reply, call, say),
+    ...unmatchedIn(fields, sample, say),
+  };
 }

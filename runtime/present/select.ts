@@ -11,6 +11,7 @@ export interface Selection {
 }
 
 export interface Fields {
+  paths: string[];
   root: Selection;
   /** Each path that names a key, with the place where it ends. */
   ends: Map<string, Selection>;
@@ -35,8 +36,8 @@ function stepInto({ children }: Selection, key: string): Selection {
 
 export const hasRange = (path: string): boolean => /\[\d*:\d*\]/.test(path);
 
-export function parseFields(paths: readonly string[]): Fields {
-  const fields: Fields = { root: selection(), ends: new Map(), fromRoot: false };
+export function parseFields(paths: string[]): Fields {
+  const fields: Fields = { paths, root: selection(), ends: new Map(), fromRoot: false };
   for (const path of paths) {
     let node = fields.root;
     for (const step of path

@@ -67,7 +67,9 @@ describe('following the advice gives every item once, in order', () => {
       let next = { query: sized && limit ? { limit } : {}, fields };
       for (let calls = 0; next && calls < 200; calls++) {
         const { result } = await call(declaration, { query: next.query }, { fields: next.fields });
-        expect(JSON.stringify(result).length).toBeLessThan(MAX_BYTES);
+        expect(JSON.stringify(result).length).toBeLessThan(
+          style?.style === 'page' && !next.query.limit ? 50_000 : MAX_BYTES,
+        );
         expect(result.data.length).toBeLessThanOrEqual(50);
         seen.push(...result.data.map(({ text }) => Number.parseInt(text, 10)));
         const { has_more, next_query, next_fields } = result.pagination ?? {};

@@ -51,7 +51,7 @@ describe('a success', () => {
 
   it.each([
     ['<html><title>Sign in</title>', 'unknown'],
-    ['{"a":', 'applied'],
+    ['{"a":', 'unknown'],
   ])('of %s leaves a write %s', async (body, effect) => {
     world.script({ body });
     expect(await world.open().call(tool('POST /a'))).toMatchObject({ effect, result: { ok: false } });
@@ -106,7 +106,8 @@ describe('an error', () => {
     world.script({ status: 429, headers: { 'retry-after': '120' } });
     expect((await world.open({ language: 'pt-BR' }).call(read)).result).toMatchObject({
       retry_after_seconds: 120,
-      next_step: 'A requisição foi enviada. Não houve retry automático. Aguarde 120 s antes de chamar de novo.',
+      next_step:
+        'A requisição foi enviada. Não houve nova tentativa automática. Aguarde 120 s antes de chamar de novo.',
     });
   });
 

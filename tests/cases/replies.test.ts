@@ -44,7 +44,7 @@ table('replies', [
     'a line for each item',
     'GET /lines',
     {},
-    gives(as('application/x-ndjson', '{"a":1}\n{"a":2}\n'), { data: '{"a":1}\n{"a":2}\n' }),
+    gives(as('application/x-ndjson', '{"a":1}\n{"a":2}\n'), { data: [{ a: 1 }, { a: 2 }] }),
   ],
   [
     'charsets',

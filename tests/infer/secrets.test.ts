@@ -78,6 +78,6 @@ describe('inferred secrets', () => {
       ...replying(texts('tax_id', 'password', 'client_secret')),
       'x-mcp': { secrets },
     });
-    expect(safety.secrets).toEqual({ reply: ['password', 'tax_id'] });
+    expect(safety.secrets).toEqual({ reply: ['password', 'tax_id'], reveal: ['reply.client_secret'] });
   });
 });

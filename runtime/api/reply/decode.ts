@@ -1,57 +1,96 @@
+// Turns a response's bytes into JSON, text or a file.
 import { isUtf8 } from 'node:buffer';
-import { isContainer, tryParseJson } from '../../core/json.js';
+import { createParser } from 'eventsource-parser';
+import { nestsDeeperThan, tryParseJson } from '../../core/json.js';
 import { type HttpResponse, headerOf } from '../http.js';
-import { MAX_REPLY_DEPTH } from '../limits.js';
+import { MAX_REPLY_CONTAINERS, MAX_REPLY_DEPTH } from '../limits.js';
 import type { Messages } from '../messages.js';
-import { OCTET_STREAM } from '../request/body.js';
 import { isJsonType } from '../request/styles.js';
 
 export type Decoded =
-  /** Parsed JSON, text, or null for an empty body. */
-  | { value: unknown }
-  | { bytes: Buffer; mimeType: string }
-  | { unreadable: keyof Messages['unreadable']; text?: string };
+  | { kind: 'empty' | 'json'; value: unknown }
+  | { kind: 'text' | 'html'; value: string; mimeType: string }
+  | { kind: 'file'; value: null; mimeType: string }
+  | { kind: 'unreadable'; value: null; why: keyof Messages['unreadable'] };
 
 const TEXT_TYPE = /^text\/|[/+-](xml|yaml|javascript|ndjson|jsonl|json-seq|x-www-form-urlencoded|graphql|csv)$/;
+const LINES_TYPE = /ndjson|jsonl|json-seq|stream\+json/;
 const MEDIA_TYPE = /^(image|audio|video)\/|\/pdf$/;
-const CONTROL = /[^\t\n\f\r -\xff]/;
-const JSON_START = /^\s*[[{]/;
-const HTML_START = /^\s*<(!doctype html|html|head|body)\b/i;
 /** The charsets that APIs label their text with, beside UTF-8. */
 const CHARSET =
   /charset="?(iso-8859-(?:1[035]?|[2-9])|windows-125[0-8]|latin1|utf-16[lb]e|shift_jis|euc-(?:jp|kr)|gbk|big5)\b/i;
+const CONTROL = /[^\t\n\f\r -\xff]/;
+const JSON_START = /^\s*[[{]/;
+const HTML_START = /^\s*<(!doctype html|html|head|body)\b/i;
+const RECORD_SEPARATOR = '\x1e';
+
+const unreadable = (why: keyof Messages['unreadable']): Decoded => ({ kind: 'unreadable', value: null, why });
 
 /** There are too many types of text to list, so the bytes decide, unless the type is one that a client can show. */
 const isText = (body: Buffer, mimeType: string): boolean =>
-  TEXT_TYPE.test(mimeType) || (!MEDIA_TYPE.test(mimeType) && isUtf8(body) && !CONTROL.test(body.toString('latin1')));
+  !MEDIA_TYPE.test(mimeType) && isUtf8(body) && (TEXT_TYPE.test(mimeType) || !CONTROL.test(body.toString('latin1')));
 
-function nestsDeeperThan(value: unknown, levels: number): boolean {
-  if (!isContainer(value)) return false;
-  if (levels === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof child === 'object' && nestsDeeperThan(child, levels - 1)) return true;
-  }
-  return false;
+/** An empty object takes 3 bytes of text and 64 of memory, so bytes alone do not bound what parsing takes. */
+function hasTooManyContainers(text: string): boolean {
+  let count = 0;
+  for (const bracket of text.length > MAX_REPLY_CONTAINERS ? '{[' : '')
+    for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) count++;
+  return count > MAX_REPLY_CONTAINERS;
 }
 
-/** `accept` is what the operation answers in, where that is not JSON. */
+/** A JSON text on each line, or after each separator (RFC 7464). An open stream may end in the middle of one. */
+function parseLines(text: string, isOpen: boolean): unknown[] | undefined {
+  const values: unknown[] = [];
+  const lines = text.split(text.startsWith(RECORD_SEPARATOR) ? RECORD_SEPARATOR : '\n');
+  for (const [index, line] of lines.entries()) {
+    if (line.trim() === '') continue;
+    const value = tryParseJson(line);
+    if (value !== undefined) values.push(value);
+    else if (!isOpen || index < lines.length - 1) return undefined;
+  }
+  return values;
+}
+
+function parseEvents(text: string): unknown[] {
+  const events: unknown[] = [];
+  const parser = createParser({
+    onEvent: ({ event, id, data }) =>
+      events.push({
+        ...(event && { event }),
+        ...(id && { id }),
+        data: (JSON_START.test(data) && tryParseJson(data)) || data,
+      }),
+  });
+  parser.feed(`${text}\n\n`);
+  return events;
+}
+
+/** `accept` is what the operation answers in, where that is not plain JSON. */
 export function decode(response: HttpResponse, accept: string | undefined): Decoded {
-  const { body, damage } = response;
-  if (damage) return { unreadable: damage };
-  if (body.length === 0) return { value: null };
+  const { body } = response;
+  const damage: keyof Messages['unreadable'] | 'open' | undefined = response.damage as never;
+  if (damage && damage !== 'open') return unreadable(damage);
   const contentType = headerOf(response, 'content-type') ?? '';
   const saysJson = isJsonType(contentType);
-  const mimeType = saysJson ? 'application/json' : (contentType.split(';')[0] as string).trim().toLowerCase();
-  if (!saysJson && !isText(body, mimeType)) return { bytes: body, mimeType: mimeType || OCTET_STREAM };
+  const mimeType = (contentType.split(';')[0] as string).trim().toLowerCase();
+  const charset = CHARSET.exec(contentType)?.[1];
+  if (body.length > 0 && !saysJson && !charset && !isText(body, mimeType))
+    return { kind: 'file', value: null, mimeType: mimeType || 'application/octet-stream' };
 
-  const text = new TextDecoder(CHARSET.exec(contentType)?.[1]).decode(body);
-  // Some servers label their JSON as text or HTML.
-  const value = saysJson || (!accept && JSON_START.test(text)) ? tryParseJson(text) : undefined;
-  if (value !== undefined) return nestsDeeperThan(value, MAX_REPLY_DEPTH) ? { unreadable: 'depth' } : { value };
-  if (text.trim() === '') return { value: null };
+  const text = new TextDecoder(charset).decode(body);
+  const isEvents = mimeType === 'text/event-stream';
+  const isLines = LINES_TYPE.test(mimeType);
+  if (!isEvents && !isLines && !/\S/.test(text)) return { kind: 'empty', value: null };
+  const wantsJson = !accept || /json/.test(accept);
+  // Some servers label their JSON as text or HTML, and their lines of JSON as one JSON text.
+  const looksJson = wantsJson && JSON_START.test(text);
+  if ((saysJson || looksJson || isEvents || isLines) && hasTooManyContainers(text)) return unreadable('values');
+  let value = isEvents ? parseEvents(text) : !isLines && (saysJson || looksJson) ? tryParseJson(text) : undefined;
+  if (value === undefined && (isLines || looksJson)) value = parseLines(text, damage === 'open');
+  if (value !== undefined)
+    return nestsDeeperThan(value, MAX_REPLY_DEPTH) ? unreadable('depth') : { kind: 'json', value };
+
+  if (looksJson && (saysJson || isLines)) return unreadable('json');
   const isHtml = HTML_START.test(text) || (mimeType === 'text/html' && /^\s*</.test(text));
-  if (isHtml && !/html|\*/.test(accept ?? '')) return { unreadable: 'html', text };
-  // A bare `OK` under the label of JSON is a careless reply, and not a damaged one.
-  const isBroken = saysJson && JSON_START.test(text) && (!accept || accept.includes('json'));
-  return isBroken ? { unreadable: 'json', text } : { value: text };
+  return { kind: isHtml ? 'html' : 'text', value: text, mimeType };
 }

@@ -1,31 +1,30 @@
+// Sorts what went wrong by who can act on it, and words it: what happened, whether anything was done, and what to do.
 import type { ApiSettings } from '../../core/declaration/api.js';
-import { valueAt } from '../../core/field-path.js';
 import { isContainer } from '../../core/json.js';
 import type { ErrorKind, Failure } from '../../core/result.js';
-import { conceal, scrub } from '../../masking/mask.js';
-import { type Exchange, type HttpResponse, headerOf } from '../http.js';
-import { MESSAGES, sentences } from '../messages.js';
-import { type History, isSuccess, retryAfterSeconds } from '../retry.js';
-import type { TokenFailure } from '../tokens.js';
-import { type Decoded, decode } from './decode.js';
+import type { HttpResponse, Lost } from '../http.js';
+import { inMebibytes, MAX_REPLY_BYTES, MAX_REPLY_CONTAINERS, MAX_REPLY_DEPTH } from '../limits.js';
+import { MESSAGES, type Messages, sentences } from '../messages.js';
+import { retryAfterSeconds } from '../retry.js';
+import type { Decoded } from './decode.js';
+import { isDeclaredRefusal, mayBeAppliedInPart, saysKeyInUse } from './evidence.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
-import type { ReplyContext } from './reply.js';
+import type { Reply, ReplyContext } from './reply.js';
 
 const MAX_REASON_LENGTH = 1000;
+const MAX_TEXT_QUOTED = 200;
 
-/** What went wrong, before it is known what that means for the call. */
+/** What went wrong with one attempt. */
 export interface Fault {
   kind: ErrorKind;
+  effect: 'none' | 'unknown';
   message: string;
-  status?: number;
+  status?: number | null;
   fatal?: boolean;
   /** In place of the usual advice for the kind. */
   advice?: string;
   extra?: Record<string, unknown>;
-  body?: unknown;
 }
-
-type Context = Pick<ReplyContext, 'api' | 'secrets' | 'call'>;
 
 const KINDS: Record<number, ErrorKind> = {
   401: 'auth',
@@ -41,124 +40,161 @@ const KINDS: Record<number, ErrorKind> = {
   499: 'network',
 };
 
-const clipped = (text: string): string =>
-  text.length > MAX_REASON_LENGTH ? `${text.slice(0, MAX_REASON_LENGTH)}…` : text;
+/** For an error inside a 200, whose code is all that tells its kind. */
+const KINDS_BY_CODE: [RegExp, ErrorKind][] = [
+  [/rate_?limit|too[ _]many[ _]requests|throttl/i, 'rate_limit'],
+  [
+    /invalid_auth|not_authed|unauthenticated|unauthorized|token_(revoked|expired)|invalid[ _](api[ _])?(token|key)\b/i,
+    'auth',
+  ],
+  [/missing_scope|forbidden|permission[ _]denied/i, 'scope'],
+  [/not[ _]found/i, 'not_found'],
+  [/internal[ _](server[ _])?error|fatal_error|timed?[ _]?out|service[ _]unavailable/i, 'server'],
+];
 
-/** The record's state forbids the call, as against a fault in its arguments. */
-function isRefusal(status: number, body: unknown, faultsFields: boolean, { api, call }: Context): boolean {
-  if (faultsFields) return false;
-  if (status === 422 || call?.tool.reply?.refusalStatuses?.includes(status)) return true;
-  const { refusalStatuses, message } = api.errors ?? {};
-  return Boolean(refusalStatuses?.includes(status) && (message ? valueAt(body, message) : sentenceOf(body)));
-}
+const LIMITS = { size: inMebibytes(MAX_REPLY_BYTES), depth: MAX_REPLY_DEPTH, values: MAX_REPLY_CONTAINERS };
 
-function kindOf(response: HttpResponse, body: unknown, fieldErrors: string[], context: Context): ErrorKind {
-  const { status } = response;
-  if (status >= 500) return 'server';
-  if (status === 403 && (headerOf(response, 'retry-after') || headerOf(response, 'x-ratelimit-remaining') === '0'))
-    return 'rate_limit';
+const clipped = (text: string, length = MAX_REASON_LENGTH): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
+function kindOf(
+  { status, headers, data }: Reply,
+  reason: string,
+  faultsFields: boolean,
+  { api, call }: ReplyContext,
+): ErrorKind {
+  const code = status ?? 0;
+  if (code === 403 && (headers['retry-after'] || headers['x-ratelimit-remaining'] === '0')) return 'rate_limit';
   // A call with no body and no query has no field to correct, whatever field the API blames.
-  const { body: sentBody, query = {} } = context.call?.args ?? {};
-  const correctable =
-    Object.keys(query).length > 0 ||
-    (isContainer(sentBody) ? Object.keys(sentBody).length > 0 : sentBody !== undefined);
-  if (isRefusal(status, body, fieldErrors.length > 0 && correctable, context)) return 'conflict';
-  return KINDS[status] ?? 'validation';
+  const { body, query = {} } = call?.args ?? {};
+  const hasFields =
+    Object.keys(query).length > 0 || (isContainer(body) ? Object.keys(body).length > 0 : body !== undefined);
+  const isCorrectable = faultsFields && hasFields;
+  if (code < 300)
+    return KINDS_BY_CODE.find(([pattern]) => pattern.test(reason))?.[1] ?? (isCorrectable ? 'validation' : 'conflict');
+  if (code === 422 || isDeclaredRefusal(code, data, call, api)) return isCorrectable ? 'validation' : 'conflict';
+  return code >= 500 ? 'server' : (KINDS[code] ?? 'validation');
 }
 
-function refusedFault(response: HttpResponse, context: Context): Fault {
-  const { api, secrets, call } = context;
+/** Why a write that was refused may still have had an effect. */
+function doubtOf({ status, data }: Reply, { call }: ReplyContext): keyof Messages['doubt'] | undefined {
+  if (!call || call.tool.safety.risk === 'read' || status === null) return undefined;
+  if (saysKeyInUse(status, data, call)) return 'key_in_use';
+  return mayBeAppliedInPart(status, data, call) ? 'applied_in_part' : undefined;
+}
+
+/** An error status, or a success whose body says that it failed. */
+export function refusalFault(response: HttpResponse, decoded: Decoded, reply: Reply, context: ReplyContext): Fault {
+  const { api, call, history } = context;
   const { status } = response;
   const say = MESSAGES[api.language];
-  const decoded = decode(response, undefined);
-  if (status === 403 && 'unreadable' in decoded && decoded.unreadable === 'html')
+  const isPage = decoded.kind === 'html';
+  if (isPage && status === 403)
     return {
       kind: 'server',
+      effect: 'none',
       status,
       fatal: true,
       message: sentences(say.blocked, say.unreadable.html),
       advice: say.checkAddress,
     };
 
-  const body = 'value' in decoded ? conceal(decoded.value, call?.tool.safety.secrets?.reply, secrets, true) : null;
+  const body = isPage ? null : reply.data;
   const fieldErrors = fieldErrorsOf(body);
-  const kind = kindOf(response, body, fieldErrors, context);
   const sentence = sentenceOf(body, api.errors?.message);
   const reason = sentences(
     !fieldErrors.some((line) => sentence && line.endsWith(sentence)) && sentence,
     fieldErrors.join('; '),
   );
+  const kind = kindOf(reply, reason, fieldErrors.length > 0, context);
+  // A server that fails, or a gateway that stops waiting, does not know what was done.
+  const isUnsure = kind === 'server' || kind === 'network';
+  const doubt = isUnsure ? undefined : doubtOf(reply, context);
+  const sent = kind === 'auth' ? (history as { credentialSent?: string | false }).credentialSent : undefined;
   const scopes = kind === 'scope' ? (call?.tool.safety.scopes ?? []) : [];
   const wait = retryAfterSeconds(response);
+  const code = doubt ?? (kind === 'conflict' ? 'unprocessable' : undefined);
   return {
     kind,
+    effect: isUnsure || doubt ? 'unknown' : 'none',
     status,
     message: sentences(
-      say.status[kind],
+      doubt ? say.doubt[doubt] : sent === false ? say.noCredentialSent : say.status[kind],
+      sent,
       scopes.length > 0 && say.scopes(scopes),
-      'unreadable' in decoded && say.unreadable[decoded.unreadable],
+      isPage && say.unreadable.html,
+      decoded.kind === 'unreadable' && unreadableText(decoded.why, say),
       reason && say.reason(clipped(reason)),
     ),
     advice: wait !== undefined && (kind === 'rate_limit' || kind === 'server') ? say.wait(wait) : undefined,
-    extra: {
-      ...(kind === 'conflict' && { code: 'unprocessable' }),
-      ...(wait !== undefined && { retry_after_seconds: wait }),
-    },
-    body,
+    extra: { ...(code && { code }), ...(wait !== undefined && { retry_after_seconds: wait }) },
   };
 }
 
-/** An exchange that brought no success. */
-export function faultOf(exchange: Exchange, context: Context): Fault {
-  const say = MESSAGES[context.api.language];
-  if ('lost' in exchange)
-    return { kind: 'network', message: sentences(say.lost[exchange.lost], exchange.code && `(${exchange.code})`) };
-  if (exchange.status >= 400) return refusedFault(exchange, context);
-  const location = clipped(scrub(headerOf(exchange, 'location') ?? '?', context.secrets).replace(/\?.+/s, ''));
-  return { kind: 'server', status: exchange.status, message: say.redirected(location), advice: say.checkAddress };
+/** The system's own code is for the operator, and stays out of the sentence. */
+export function lostFault({ lost, sent, code }: Lost, { api }: ReplyContext): Fault {
+  const message = MESSAGES[api.language].lost[lost];
+  return { kind: 'network', effect: sent ? 'unknown' : 'none', message, extra: code ? { cause: code } : {} };
 }
 
-/** A success whose body cannot be read. A page's title usually tells who answered in the API's place. */
-export function unreadableFault(
-  status: number,
-  decoded: Extract<Decoded, { unreadable: string }>,
-  context: Context,
-): Fault {
-  const say = MESSAGES[context.api.language];
-  const { unreadable, text = '' } = decoded;
-  const title = unreadable === 'html' && /<title>([^<]{1,200})<\/title>/i.exec(text)?.[1];
-  const advice = { html: say.checkAddress, size: say.askForLess, depth: say.askForLess }[unreadable as string];
-  const message = sentences(say.unreadable[unreadable], title && say.reason(scrub(title.trim(), context.secrets)));
-  return { kind: unreadable === 'cut' ? 'network' : 'server', status, message, advice };
-}
-
-export function tokenFault({ exchange, secrets }: TokenFailure, api: ApiSettings): Fault {
+export function redirectFault({ status, headers }: Reply, { api }: ReplyContext): Fault {
   const say = MESSAGES[api.language];
-  if ('status' in exchange && isSuccess(exchange))
-    return { kind: 'server', status: exchange.status, message: say.tokenMissing, advice: say.checkAddress };
-  const fault = faultOf(exchange, { api, secrets });
-  if (fault.kind === 'not_found')
-    return { ...fault, kind: 'server', message: `${say.tokenFailed} ${fault.message}`, advice: say.checkAddress };
-  if (!['validation', 'conflict', 'scope'].includes(fault.kind))
-    return { ...fault, message: `${say.tokenFailed} ${fault.message}` };
-  // OAuth answers 400 to a bad client as well as 401.
-  const message = `${say.tokenFailed} ${fault.message.replace(say.status[fault.kind], say.status.auth)}`;
-  return { kind: 'auth', status: fault.status, message };
+  const location = clipped((headers.location ?? '?').replace(/\?.+/s, ''));
+  return { kind: 'server', effect: 'unknown', status, message: say.redirected(location), advice: say.checkAddress };
 }
 
-/** A write that took effect, or may have, is never advised to go again, whatever the last attempt was told. */
-export function failureOf(fault: Fault, history: History, write: boolean, api: ApiSettings): Failure {
+function unreadableText(why: keyof Messages['unreadable'], say: Messages): string {
+  const text = say.unreadable[why];
+  return typeof text === 'string' ? text : text(LIMITS[why as keyof typeof LIMITS]);
+}
+
+/** A success whose body cannot be read, or is of another kind. A page's title often tells who answered. */
+export function bodyFault(why: keyof Messages['unreadable'], { status, data }: Reply, { api }: ReplyContext): Fault {
+  const say = MESSAGES[api.language];
+  const text = typeof data === 'string' ? data : '';
+  const quoted = (why === 'html' ? /<title>([^<]{1,200})<\/title>/i.exec(text)?.[1] : text)?.trim();
+  const message = sentences(unreadableText(why, say), quoted && say.reason(clipped(quoted, MAX_TEXT_QUOTED)));
+  const fault = { effect: 'unknown', status, message } as const;
+  if (why === 'cut') return { ...fault, kind: 'network' };
+  if (why === 'busy') return { ...fault, kind: 'rate_limit', advice: say.askForLess, extra: { code: 'busy' } };
+  if (why in LIMITS) return { ...fault, kind: 'server', advice: say.askForLess, extra: { code: 'too_large' } };
+  return { ...fault, kind: 'server', advice: why === 'html' || why === 'other' ? say.checkAddress : undefined };
+}
+
+/** What the token endpoint's answer means for the call that needed the token. */
+export function tokenFault(fault: Fault, api: ApiSettings): Fault {
+  const say = MESSAGES[api.language];
+  const { kind, status, message } = fault;
+  const astray = { effect: 'none', kind: 'server', status, advice: say.checkAddress } as const;
+  if (status && status < 400) return { ...astray, message: say.tokenMissing };
+  if (kind === 'not_found') return { ...astray, message: sentences(say.tokenFailed, message) };
+  if (!['validation', 'conflict', 'scope'].includes(kind))
+    return { ...fault, message: sentences(say.tokenFailed, message) };
+  // OAuth answers 400 to a bad client as well as 401.
+  return {
+    effect: 'none',
+    kind: 'auth',
+    status,
+    message: sentences(say.tokenFailed, message.replace(say.status[kind], say.status.auth)),
+  };
+}
+
+/** A write that may have taken effect is never advised to go again, whatever the last attempt was told. */
+export function failureOf(
+  fault: Fault,
+  effect: Fault['effect'],
+  { api, call, history, whoami }: ReplyContext,
+): Failure {
   const say = MESSAGES[api.language];
   const { kind, message, status = null, fatal = kind === 'auth' || kind === 'scope', extra } = fault;
-  const caution = write
-    ? { none: undefined, unknown: say.checkFirst, applied: say.doNotRepeat }[history.effect]
-    : undefined;
-  const effects = { none: say.noEffect, unknown: say.unknownEffect, applied: say.applied };
+  const write = call !== undefined && call.tool.safety.risk !== 'read';
+  const isInDoubt = write && effect === 'unknown';
   const retries = history.retries + Number(history.renewed ?? false);
   const nextStep = sentences(
-    history.sent ? (write ? effects[history.effect] : say.wasSent) : say.nothingSent,
+    !history.sent ? say.nothingSent : !write ? say.wasSent : isInDoubt ? say.unknownEffect : say.noEffect,
     retries > 0 ? say.retried(retries) : say.notRetried,
-    caution ?? fault.advice ?? say.advice[kind](api.name),
+    isInDoubt ? say.checkFirst : (fault.advice ?? say.advice[kind]),
+    !isInDoubt && whoami && (kind === 'auth' || kind === 'scope') && say.seeWhoami(whoami),
   );
   const failure: Failure = {
     ok: false,
@@ -170,6 +206,6 @@ export function failureOf(fault: Fault, history: History, write: boolean, api: A
     retries,
     ...extra,
   };
-  if (caution) delete failure.code;
+  if (isInDoubt && failure.code === 'unprocessable') delete failure.code;
   return failure;
 }

@@ -1,38 +1,43 @@
 // Turns a call's last exchange into one whole reply. Secrets are masked here, and raw bytes go no further.
 import type { ApiSettings } from '../../core/declaration/api.js';
+import type { Call } from '../../core/declaration/tool.js';
 import { type Failure, Refusal } from '../../core/result.js';
-import { conceal, requestSecrets, scrub } from '../../masking/mask.js';
-import type { PreparedCall } from '../client.js';
-import { type Exchange, headerOf } from '../http.js';
+import { type Found, Masker, secretsIn } from '../../masking/mask.js';
+import { mayHold, scrub } from '../../masking/scrub.js';
+import { type Exchange, type HttpResponse, headerOf } from '../http.js';
 import { MESSAGES } from '../messages.js';
-import { type History, isSuccess } from '../retry.js';
+import type { History } from '../retry.js';
 import { TokenFailure } from '../tokens.js';
-import { decode } from './decode.js';
-import { type Fault, failureOf, faultOf, tokenFault, unreadableFault } from './failure.js';
+import { type Decoded, decode } from './decode.js';
+import { isDeclaredRedirect, isReplay, mismatchOf, saysFailed } from './evidence.js';
+import { bodyFault, type Fault, failureOf, lostFault, redirectFault, refusalFault, tokenFault } from './failure.js';
+import { unmasked } from './restore.js';
 
 export interface Reply {
-  /** `none` only when every attempt is known to have had no effect. */
+  /** `applied` needs evidence of success, and `none` that every attempt is known to have had no effect. */
   effect: 'applied' | 'none' | 'unknown';
   /** Null when no status came. */
   status: number | null;
   /** Names are in lower case. */
   headers: Record<string, string>;
-  /** The whole body, also of a failure: parsed JSON, text, or null. */
+  /** The whole body, also of a failure: parsed JSON, the lines or events of a stream, text, or null. */
   data: unknown;
   /** The bytes of the body as it came. */
   size: number;
   file?: { mimeType: string; bytes: Buffer };
   failure?: Failure;
+  /** The reply is a stream that was still open, and `data` is what had come. */
+  partial?: boolean;
   /** The API says that this is its stored answer to an earlier request with the same key. */
   replayed?: boolean;
-  /** What a write's reply held in secret, by field. It is for the signed-in person, and never for a model. */
+  /** The secrets that a write made, by field. They are for the signed-in person, and never for a model. */
   createdSecrets?: Record<string, string>;
 }
 
 export interface ReplyContext {
   api: ApiSettings;
   /** Absent for a token request that serves no call. */
-  call?: PreparedCall;
+  call?: Call;
   history: History;
   /** The values of the credential. */
   secrets: string[];
@@ -43,49 +48,107 @@ export interface ReplyContext {
 }
 
 const NO_RESPONSE = { status: null, headers: {}, data: null, size: 0 };
+const NO_BODY: Decoded = { kind: 'empty', value: null };
+const MAX_CREATED_SECRETS = 100;
+const MAKES_SECRET = /creat|generat|rotat|reset|renew|refresh|roll|issue|init/i;
 
-const isWrite = ({ call }: ReplyContext): boolean => call !== undefined && call.tool.safety.risk !== 'read';
+/** A refusal says nothing of an attempt before it. */
+function failing(fault: Fault, context: ReplyContext): Pick<Reply, 'effect' | 'failure'> {
+  const effect = context.history.inDoubt ? 'unknown' : fault.effect;
+  return { effect, failure: failureOf(fault, effect, context) };
+}
 
-function failing(
-  fault: Fault,
-  context: ReplyContext,
-  effect = context.history.effect,
-): Pick<Reply, 'effect' | 'failure'> {
-  return { effect, failure: failureOf(fault, { ...context.history, effect }, isWrite(context), context.api) };
+/** An update's reply has the secrets that the record already had. */
+function createdSecretsOf({ tool }: Call, found: Found[], known: string[]): Reply['createdSecrets'] {
+  const makes = tool.request.method === 'POST' || MAKES_SECRET.test(`${tool.operationId} ${tool.request.path}`);
+  if (tool.safety.risk === 'read' || !makes) return undefined;
+  const seen = new Set(known);
+  const created = new Map<string, string>();
+  for (const { path, value, isHidden } of found) {
+    if (isHidden || value === '' || seen.has(value) || created.size >= MAX_CREATED_SECRETS) continue;
+    seen.add(value);
+    const name = path || 'reply';
+    created.set(created.has(name) ? `${name} (${created.size + 1})` : name, value);
+  }
+  return created.size > 0 ? Object.fromEntries(created) : undefined;
+}
+
+/** All of a reply but what it means. */
+function masked(response: HttpResponse, decoded: Decoded, inError: boolean, context: ReplyContext): Reply {
+  const { call, hide } = context;
+  const { status, body } = response;
+  const known = call ? context.secrets.concat(secretsIn(call, hide)) : context.secrets;
+  const masker = new Masker({ tool: call?.tool, hide, inError });
+  const isTable = decoded.kind === 'text' && /csv|tab-separated/.test(decoded.mimeType);
+  const data = masker.mask('reply', isTable ? masker.maskTable(decoded.value) : decoded.value);
+  const secrets = known.concat(masker.found.map(({ value }) => value));
+  const createdSecrets =
+    call && !inError && masker.found.length > 0 ? createdSecretsOf(call, masker.found, known) : undefined;
+  const given = Object.fromEntries(Object.keys(response.headers).map((name) => [name, headerOf(response, name) ?? '']));
+  const headers = scrub(masker.mask('reply-headers', given), secrets);
+  // Most replies have no secret of their own and repeat none, which their bytes show faster than a walk does.
+  const isClean = masker.found.length === 0 && !mayHold(body, secrets);
+  const reply: Reply = {
+    effect: 'applied',
+    status,
+    headers,
+    data: isClean ? data : scrub(data, secrets, inError),
+    size: body.length,
+  };
+  if (reply.data !== decoded.value) unmasked.set(reply, decoded.value);
+  if (createdSecrets) reply.createdSecrets = createdSecrets;
+  if (decoded.kind === 'file') {
+    const bytes = isClean ? body : Buffer.from(scrub(body.toString('latin1'), secrets), 'latin1');
+    reply.file = { mimeType: decoded.mimeType, bytes };
+  }
+  return reply;
 }
 
 export function readReply(exchange: Exchange, context: ReplyContext): Reply {
-  const { call, history } = context;
-  const secrets = call ? context.secrets.concat(requestSecrets(call)) : context.secrets;
-  const known = { ...context, secrets };
-  if ('lost' in exchange) return { ...NO_RESPONSE, ...failing(faultOf(exchange, known), context) };
-
+  if ('lost' in exchange) return { ...NO_RESPONSE, ...failing(lostFault(exchange, context), context) };
   const { status } = exchange;
-  const given = Object.keys(exchange.headers).map((name) => [name, headerOf(exchange, name)]);
-  const headers = scrub<Reply['headers']>(Object.fromEntries(given), secrets);
-  const reply: Reply = { effect: history.effect, status, headers, data: null, size: exchange.body.length };
-  if (!isSuccess(exchange) || (status === 303 && !isWrite(context))) {
-    const fault = faultOf(exchange, known);
-    return { ...reply, data: fault.body ?? null, ...failing(fault, context) };
-  }
+  const { call, api } = context;
+  const isRedirect = status >= 300 && status < 400;
+  const decoded = isRedirect ? NO_BODY : decode(exchange, status < 300 ? call?.tool.request.accept : undefined);
+  const isRefused = status >= 400 || (call !== undefined && saysFailed(decoded.value, call, api));
+  const reply = masked(exchange, decoded, isRefused, context);
+  const write = call !== undefined && call.tool.safety.risk !== 'read';
+  if (write && isReplay(reply.headers)) reply.replayed = true;
+  if ((exchange.damage as string) === 'open') reply.partial = true;
 
-  const decoded = status < 300 ? decode(exchange, call?.tool.request.accept) : { value: null };
-  if ('unreadable' in decoded) {
-    // A page may be a proxy's, sent in the API's place, so its status proves nothing about a write.
-    const effect = decoded.unreadable === 'html' ? 'unknown' : history.effect;
-    return { ...reply, ...failing(unreadableFault(status, decoded, known), context, effect) };
+  let fault: Fault | undefined;
+  if (isRefused) fault = refusalFault(exchange, decoded, reply, context);
+  else if (isRedirect) {
+    const isAnswer = write ? isDeclaredRedirect(status, reply.headers.location, call) : status === 304;
+    fault = isAnswer ? undefined : redirectFault(reply, context);
+  } else {
+    const why = decoded.kind === 'unreadable' ? decoded.why : call && mismatchOf(decoded, status, call);
+    fault = why && bodyFault(why, reply, context);
   }
-  if ('value' in decoded) return { ...reply, data: conceal(decoded.value, call?.tool.safety.secrets?.reply, secrets) };
-  const bytes = Buffer.from(scrub(decoded.bytes.toString('latin1'), secrets), 'latin1');
-  return { ...reply, file: { mimeType: decoded.mimeType, bytes } };
+  if (!fault) return reply;
+  const { headers, size, replayed } = reply;
+  const data = isRefused && decoded.kind !== 'html' ? reply.data : null;
+  return { status, headers, data, size, ...(replayed && { replayed }), ...failing(fault, context) };
 }
 
 /** The reply to a call that an error ended: a refusal, a failed token request or a fault of our own. */
 export function failedReply(error: unknown, context: ReplyContext): Reply {
   const { api, history } = context;
-  if (error instanceof Refusal) return { ...NO_RESPONSE, effect: history.effect, failure: error.result };
-  if (!(error instanceof TokenFailure))
-    return { ...NO_RESPONSE, ...failing({ kind: 'server', message: MESSAGES[api.language].internal }, context) };
-  const told = history.sent ? history : { ...history, retries: error.retries };
-  return { ...NO_RESPONSE, ...failing(tokenFault(error, api), { ...context, history: told }) };
+  // An attempt that was made before the error has not been read, so it is not known to have succeeded.
+  const effect = history.effect === 'none' ? 'none' : 'unknown';
+  if (error instanceof Refusal) return { ...NO_RESPONSE, effect, failure: error.result };
+  let fault: Fault = { kind: 'server', effect, message: MESSAGES[api.language].internal };
+  let told = context;
+  if (error instanceof TokenFailure) {
+    const { exchange, secrets, retries } = error;
+    const asked = { api, history, secrets };
+    const decoded = 'lost' in exchange ? NO_BODY : decode(exchange, undefined);
+    const refusal =
+      'lost' in exchange
+        ? lostFault(exchange, asked)
+        : refusalFault(exchange, decoded, masked(exchange, decoded, true, asked), asked);
+    fault = { ...tokenFault(refusal, api), effect };
+    if (!history.sent) told = { ...context, history: { ...history, retries } };
+  }
+  return { ...NO_RESPONSE, effect, failure: failureOf(fault, effect, told) };
 }

@@ -5,18 +5,23 @@ import type { FollowUp, Safety } from './safety.js';
 /** Keys joined by dots, such as `fields.secret`. Arrays on the way are crossed item by item. */
 export type FieldPath = string;
 
-/** How a listing is paged. Every name of a parameter is that of a query parameter. */
+/** How a listing is paged, as far as the contract tells. What a reply says of its next page comes first. */
 export type Paging = {
+  /** Where the parameters are, if not in the query. */
+  in?: 'body' | 'headers';
   /** Where the items are in the reply. Absent when the reply is the array itself. */
   items?: FieldPath;
   total?: FieldPath;
   /** A flag or a link that is truthy while more pages follow. */
   more?: FieldPath;
   sizeParameter?: string;
+  /** The largest page that the API gives. */
+  maxSize?: number;
 } & (
   | { style: 'page'; parameter: string; first?: number; totalPages?: FieldPath }
-  | { style: 'offset'; parameter: string }
-  | { style: 'cursor'; parameter: string; next: FieldPath }
+  | { style: 'offset'; parameter: string; first?: number }
+  /** The cursor is at `next` in the reply, or in its `header`. */
+  | { style: 'cursor'; parameter: string; next?: FieldPath; header?: string }
   /** The cursor is a field of the last item, as with `starting_after`. */
   | { style: 'last-item'; parameter: string; field: FieldPath }
   /** The next page's address is in the `Link` header, or at `next` in the reply. */
@@ -46,6 +51,14 @@ export interface ReplyMapping {
   paging?: Paging;
   /** Statuses that mean "the record's state forbids this", beside those of the whole API. */
   refusalStatuses?: number[];
+  /** In place of the API's own rules, and of the usual signs, for a success that says that it failed. */
+  errorWhen?: ErrorRule[];
+  /** What a success must hold. Absent where the contract does not say, or `request.accept` does. */
+  expects?: 'json' | 'json-or-empty';
+  /** The 3xx statuses that the contract declares for a write. */
+  redirects?: number[];
+  /** The headers that the contract declares, which a result shows. */
+  headers?: string[];
 }
 
 /** What a generated tool file declares. The host enforces exactly this record. */
@@ -71,4 +84,10 @@ export interface CallArguments {
   headers?: Record<string, unknown>;
   cookies?: Record<string, unknown>;
   body?: unknown;
+}
+
+/** A tool with the values that it is called with. */
+export interface Call {
+  tool: ToolDeclaration;
+  args: CallArguments;
 }

@@ -33,6 +33,7 @@ const tool = defineTool({
     path: '/public_api/installment-interest/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json' },
 });
 
 export default tool;

@@ -39,6 +39,7 @@ const tool = defineTool({
     path: '/public_api/offers/{id}/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json' },
 });
 
 export default tool;

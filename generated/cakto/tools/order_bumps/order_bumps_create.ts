@@ -33,6 +33,7 @@ const tool = defineTool({
     path: '/public_api/products/{id}/bumps/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json-or-empty' },
 });
 
 export default tool;

@@ -27,6 +27,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'DELETE', path: '/public_api/bumps/{id}/' },
+  reply: { expects: 'json-or-empty' },
 });
 
 export default tool;

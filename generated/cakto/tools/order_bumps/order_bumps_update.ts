@@ -34,6 +34,7 @@ const tool = defineTool({
     path: '/public_api/bumps/{id}/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json' },
 });
 
 export default tool;

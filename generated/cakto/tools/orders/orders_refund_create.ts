@@ -43,6 +43,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'POST', path: '/public_api/orders/{id}/refund/' },
+  reply: { expects: 'json' },
 });
 
 export default tool;

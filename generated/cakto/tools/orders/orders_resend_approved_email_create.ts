@@ -32,6 +32,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'POST', path: '/public_api/orders/{id}/resend_approved_email/' },
+  reply: { expects: 'json' },
 });
 
 export default tool;

@@ -55,6 +55,7 @@ const tool = defineTool({
     path: '/public_api/payments/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json-or-empty' },
 });
 
 export default tool;

@@ -42,6 +42,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'POST', path: '/public_api/refunds/{id}/approve/' },
+  reply: { expects: 'json' },
 });
 
 export default tool;

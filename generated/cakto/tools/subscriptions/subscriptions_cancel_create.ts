@@ -28,6 +28,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'POST', path: '/public_api/subscriptions/{id}/cancel/' },
+  reply: { expects: 'json' },
 });
 
 export default tool;

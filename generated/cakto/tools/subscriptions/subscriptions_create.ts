@@ -34,6 +34,7 @@ const tool = defineTool({
     path: '/public_api/subscriptions/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json' },
 });
 
 export default tool;

@@ -34,6 +34,7 @@ const tool = defineTool({
     path: '/public_api/webhook/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json-or-empty' },
 });
 
 export default tool;

@@ -32,6 +32,7 @@ const tool = defineTool({
   }),
 
   request: { method: 'POST', path: '/public_api/webhook/event_resend/{id}/' },
+  reply: { expects: 'json' },
 });
 
 export default tool;

@@ -42,6 +42,7 @@ const tool = defineTool({
     path: '/public_api/webhook/{id}/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json' },
 });
 
 export default tool;

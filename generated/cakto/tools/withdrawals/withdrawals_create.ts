@@ -44,6 +44,7 @@ const tool = defineTool({
     path: '/public_api/withdrawals/',
     body: { mediaType: 'application/json', format: 'json' },
   },
+  reply: { expects: 'json-or-empty' },
 });
 
 export default tool;

@@ -1,0 +1,34 @@
+// The names that APIs commonly use for paging. The compiler looks for them in a contract, and the host in a reply.
+
+/** Names are compared in lower case, with no punctuation. */
+export const fold = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+
+/** Earlier ones win. */
+const names = (text: string): string[] => text.split(/\s+/);
+
+export const PARAMETERS = {
+  size: names(`perpage pagesize limit maxresults size count pagelimit maxitems maxrecords maxpagesize itemsperpage
+    pagelen top take porpagina itensporpagina paginacaoitensporpagina limite`),
+  page: names('page pagenumber pagenum pageno pageindex pagina paginaatual paginacaopaginaatual'),
+  offset: names('offset pageoffset skip startat startindex start from'),
+  cursor: names(`cursor pagetoken nexttoken nextpagetoken continuationtoken continuation xmscontinuation paginationtoken
+    pagecursor startcursor nextcursor skiptoken pageinfo bookmark marker pageafter after`),
+  lastItem: names('startingafter afterid after'),
+};
+
+export const FIELDS = {
+  items: names(`data results items entries records values value content elements list rows objects resultados itens
+    dados`),
+  envelope: names(`meta metadata pagination paging pageinfo page responsemetadata links cursors cursor paginacao
+    parametros next nextpage`),
+  total: names('totalcount totalitems totalentries totalresults totalelements totalrecords totalsize'),
+  totalPages: names('totalpages pagecount pages lastpage quantidadedepaginas totalpaginas'),
+  /** The number of the page at hand. */
+  page: names('page pagenumber currentpage number pageindex paginaatual pagina'),
+  more: names('hasmore hasnext hasnextpage hasmorepages hasmoreitems more moreresults istruncated'),
+  last: names('last islast islastpage lastpage'),
+  cursor: names(`nextcursor nextpagetoken nexttoken nextmarker nextpagecursor nextcontinuationtoken continuationtoken
+    xmscontinuationtoken xmscontinuation xnextcursor xnextpagetoken endcursor`),
+  link: names(`next nexturl nexturi nextlink odatanextlink nextpageurl nextpageuri nextpagelink nextrecordsurl nexthref
+    nextpage`),
+};
