@@ -8,7 +8,8 @@ import {
   type KeyObject,
   randomBytes,
 } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { parseJson, stringifyJson } from '../core/json.js';
 import type { Log } from '../core/log.js';
 import { readMeta } from './queries.js';
@@ -72,6 +73,20 @@ export const keyFileOf = (path: string): string => `${path}.key`;
 
 const randomKey = (): string => randomBytes(32).toString('base64url');
 
+/** The key is on disk, under its name, before anything is sealed with it. */
+function createKeyFile(file: string): void {
+  writeFileSync(`${file}.new`, `${randomKey()}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  // Windows cannot flush a folder, and logs a rename by itself.
+  if (process.platform === 'win32') return;
+  const folder = openSync(dirname(file), 'r');
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
+  }
+}
+
 function outerKey(store: string, isNew: boolean, env: NodeJS.ProcessEnv): string | undefined {
   const given = env[KEY_VARIABLE]?.trim();
   if (given && given.length < MIN_KEY_LENGTH) {
@@ -80,10 +95,7 @@ function outerKey(store: string, isNew: boolean, env: NodeJS.ProcessEnv): string
   if (given || isPostgres(store)) return given || undefined;
 
   const file = keyFileOf(store);
-  if (isNew && !existsSync(file)) {
-    writeFileSync(`${file}.new`, `${randomKey()}\n`, { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  }
+  if (isNew && !existsSync(file)) createKeyFile(file);
   return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
 }
 

@@ -1,49 +1,20 @@
 // What a process owes the journal between calls: live leases, results that it could not record, and the sweep.
-import { sql } from 'kysely';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import { command, query } from './compiled-query.js';
+import { command } from './compiled-query.js';
 import type { Journal } from './journal.js';
-import type { Transaction } from './store.js';
+import { type Lapse, sweep } from './sweep.js';
 import type { WriteRow } from './tables.js';
 
 export const LEASE_MS = 6000;
 const TICK_MS = LEASE_MS / 6;
 const SWEEP_MS = 60_000;
-const PAGE = 200;
 
 type Lease = Pick<WriteRow, 'id' | 'revision'>;
-
-/** Ends a write's approval or lease if that is due, and gives the write as it then stands. */
-export type Lapse = (tx: Transaction, id: string) => Promise<Pick<WriteRow, 'due_at'> | undefined>;
 
 const extendLease = command<Lease & { due_at: number }>((db, { id, revision, due_at }) =>
   db.updateTable('opuntia_writes').set({ due_at }).where('id', '=', id).where('revision', '=', revision),
 );
-
-const dueWrites = query<{ now: number }, Pick<WriteRow, 'id'>>((db, { now }) =>
-  db.selectFrom('opuntia_writes').select('id').where('due_at', '<=', now).orderBy('due_at').limit(sql.lit(PAGE)),
-);
-
-const deleteWrite = [
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_request_ids').where('write_id', '=', id)),
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_events').where('write_id', '=', id)),
-  command<{ id: string }>((db, { id }) => db.deleteFrom('opuntia_writes').where('id', '=', id)),
-];
-
-/** Lapses the approvals and leases that nobody has looked at, and deletes settled writes past their retention. */
-export async function sweep(journal: Journal, lapse: Lapse, signal?: AbortSignal): Promise<void> {
-  const sweepPage = async (tx: Transaction): Promise<boolean> => {
-    const due = await dueWrites(tx, { now: tx.now });
-    for (const { id } of due) {
-      // Only a settled write is still due once it has lapsed.
-      const dueAt = (await lapse(tx, id))?.due_at ?? Number.POSITIVE_INFINITY;
-      if (dueAt <= tx.now) for (const remove of deleteWrite) await remove(tx, { id });
-    }
-    return due.length === PAGE;
-  };
-  while (!signal?.aborted && (await journal.transact(sweepPage)));
-}
 
 /** Runs `task` now and then, never twice at once, and gives the function that stops it. */
 function every(periodMs: number, task: () => Promise<unknown>, firstMs = periodMs): () => Promise<unknown> {
@@ -72,12 +43,19 @@ export class Housekeeper {
     this.#log = log;
     const renew = ({ id, revision }: Lease): Promise<number> =>
       journal.transact((tx) => extendLease(tx, { id, revision, due_at: tx.now + LEASE_MS }));
-    const warn = (error: unknown): void => log.warn({ error: messageOf(error) }, 'journal sweep failed');
+    let sweptAt = 0;
+    const sweepAgain = async (): Promise<void> => {
+      try {
+        sweptAt = await sweep(journal, lapse, sweptAt, this.#closing.signal);
+      } catch (error) {
+        log.warn({ error: messageOf(error) }, 'journal sweep failed');
+      }
+    };
     this.#stops = [
       // A lease that cannot be renewed runs out, and the write is unknown until its result is recorded.
       every(TICK_MS, () => Promise.allSettled([...this.#leases].map(renew))),
       every(TICK_MS, () => this.#retryAll()),
-      every(SWEEP_MS, () => sweep(journal, lapse, this.#closing.signal).catch(warn), 0),
+      every(SWEEP_MS, sweepAgain, 0),
     ];
   }
 

@@ -21,12 +21,12 @@ const causeOf = (error: unknown): string => messageOf(error).split('\n', 1)[0] |
 const faultOf = (driver: Driver, error: unknown): JournalFault =>
   error instanceof JournalFault ? error : new JournalFault(driver.reasonOf(error), causeOf(error));
 
-async function driverFor(store: string): Promise<Driver> {
+async function driverFor(store: string, env: NodeJS.ProcessEnv): Promise<Driver> {
   try {
-    if (isPostgres(store)) return (await import('./postgres.js')).postgresDriver(store);
-    return (await import('./sqlite.js')).sqliteDriver(store);
+    if (isPostgres(store)) return (await import('./postgres.js')).postgresDriver(store, env);
+    return await (await import('./sqlite.js')).sqliteDriver(store);
   } catch (error) {
-    throw new JournalFault('driver', causeOf(error));
+    throw error instanceof JournalFault ? error : new JournalFault('driver', causeOf(error));
   }
 }
 
@@ -48,9 +48,9 @@ export class Journal {
 
   /** Opens a SQLite file or a PostgreSQL URL, creating and migrating it as needed. Rejects with a `JournalFault`. */
   static async open(store: string, options: KeyOptions = {}): Promise<Journal> {
-    const driver = await driverFor(store);
+    const driver = await driverFor(store, options.env ?? process.env);
     try {
-      const { journal_id } = await driver.transact(migrate);
+      const { journal_id } = await driver.transact(migrate, true);
       return new Journal(driver, journal_id, await driver.transact((tx) => loadCipher(tx, store, options)));
     } catch (error) {
       await driver.close();

@@ -42,8 +42,8 @@ export type Work<T> = (tx: Transaction) => Promise<T>;
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface Driver {
-  /** Runs one at a time, among all processes. Resolves once the work is durable. */
-  transact<T>(work: Work<T>): Promise<T>;
+  /** Runs one at a time, among all processes. Resolves once the work is durable. A set-up may take long. */
+  transact<T>(work: Work<T>, isSetUp?: boolean): Promise<T>;
   reasonOf(error: unknown): FaultReason;
   close(): Promise<void>;
 }

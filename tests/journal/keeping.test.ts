@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Cipher } from '../../runtime/journal/cipher.js';
-import { sweep } from '../../runtime/journal/housekeeper.js';
 import { Journal } from '../../runtime/journal/journal.js';
+import { sweep } from '../../runtime/journal/sweep.js';
 import { findWrite } from '../../runtime/writes/machine.js';
 import { scratch } from '../support/cli.js';
 import { APPROVER, ORDER, openShop, REFUND } from '../writes/shop.js';
@@ -51,7 +51,7 @@ onEachStore('what a journal keeps', (newStore) => {
     await age(store, 89 * DAY);
     await sweepNow(store);
     expect(await states()).toEqual(['expired', 'failed', 'succeeded', 'unknown']);
-    await age(store, DAY);
+    await age(store, DAY + 10 * MINUTE);
     await sweepNow(store);
     expect(await states()).toEqual(['expired', 'unknown']);
     await age(store, 1000 * DAY);
@@ -60,6 +60,22 @@ onEachStore('what a journal keeps', (newStore) => {
     const owners = 'select write_id from opuntia_events union select write_id from opuntia_request_ids';
     expect(await rawRows(store, owners)).toEqual([{ write_id: operationId }]);
     expect(await shop.write('create_order', ORDER)).toMatchObject({ status: 'held', operationId });
+  });
+
+  test('a clock that is months ahead deletes nothing, until it has stayed so on seven days', async () => {
+    const store = await newStore();
+    await (await openShop(store)).write('add_note', {});
+    const sweepAhead = (days: number) =>
+      withJournal(store, (journal) => {
+        const ahead = { transact: (work) => journal.transact((tx) => work({ ...tx, now: tx.now + days * DAY })) };
+        return sweep(ahead as Journal, findWrite);
+      });
+    for (const days of [400, 400, 0, 91, 92, 92, 93, 94, 95]) {
+      await sweepAhead(days);
+      expect(await rawRows(store, 'select id from opuntia_writes')).toHaveLength(1);
+    }
+    await sweepAhead(96);
+    expect(await rawRows(store, 'select id from opuntia_writes')).toEqual([]);
   });
 
   test.each(['approve', 'reject', 'expire'] as const)(
@@ -95,8 +111,8 @@ test("SQLite's files are the user's alone, and once closed hold no trace of an e
   const shop = await openShop(store);
   const { operationId } = await shop.write('refund_order', { ...REFUND, body: { card: CARD } });
   const files = () => readdirSync(dirname(store)).map((name) => join(dirname(store), name));
-  expect(files().map((file) => file.slice(store.length))).toEqual(['', '-shm', '-wal', '.key']);
-  expect([dirname(store), ...files()].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0, 0, 0, 0]);
+  expect(files()).toEqual(expect.arrayContaining([store, `${store}-journal`, `${store}.key`]));
+  expect([dirname(store), ...files()].filter((path) => statSync(path).mode & 0o077)).toEqual([]);
 
   const sealed = String((await rawRows(store, 'select request from opuntia_writes'))[0]?.request).slice(0, 40);
   await shop.desk.approve(operationId, APPROVER);

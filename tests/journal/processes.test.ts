@@ -88,7 +88,7 @@ test('a file that cannot grow stops writes, and loses none that was sent', async
     JSON.parse(((await client.callTool({ name, arguments: { ...given } })) as Json).content[0].text);
 
   const results = [];
-  for (let index = 0; index < 30; index++) results.push(await call('create_note', note(`n${index}`)));
+  for (let index = 0; index < 30; index++) results.push(await call('create_note', note(`n${index}`.padEnd(20_000))));
   expect(results.at(-1)).toMatchObject({ code: 'journal_full', fatal: false });
   expect(await call('get_order', { id: '7' })).toMatchObject({ ok: true });
   await client.close();

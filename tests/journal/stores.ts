@@ -56,11 +56,7 @@ export async function runSql(store: string, ...statements: string[]) {
 
 export const MINUTE = 60_000;
 
-/** Makes every write this much older, which is the only way to move a database's clock. */
-export function age(store: string, milliseconds: number) {
-  const columns = ['created_at', 'sent_at', 'updated_at', 'due_at', 'effect_at'];
-  return runSql(store, `update opuntia_writes set ${columns.map((name) => `${name} = ${name} - ${milliseconds}`)}`);
-}
+export { age } from '../../bench/chaos/database.js';
 
 /** Reads a store with none of the journal's checks. */
 export async function rawRows(
