@@ -66,7 +66,7 @@ export function resolveValue(ref: ValueRef, endpoint: Endpoint, pointer: string,
   return ref;
 }
 
-/** As `resolveValue`, for alternatives joined by `|`, which may also name a field of what `read` gives. */
+/** As `resolveValue`, for alternatives joined by `|`, which may also be a currency's code or a field of what `read` gives. */
 export function resolveWithRecord(
   refs: string,
   endpoint: Endpoint,
@@ -75,6 +75,7 @@ export function resolveWithRecord(
   context: Context,
 ): string {
   const resolve = (ref: ValueRef): ValueRef => {
+    if (/^[A-Z][A-Z\d]+$/.test(ref)) return ref;
     if (!/^record\b/.test(ref)) return resolveValue(ref, endpoint, pointer, context);
     const advice = 'Name the GET that gives the record in x-mcp.readBack.';
     if (!read)

@@ -8,7 +8,10 @@
 #   ours      (ids only) the real id is unknown, so we chose one
 #
 # Field lists are incomplete, so objects are open and a field is required only where the sources agree that it is.
-# Summaries, scopes and risks are in overlay.yaml.
+# Summaries, scopes and risks are in overlay.yaml. A model reads each description, so doubts go in comments.
+#
+# Of what guides/ says, these rest on integrators' reports alone: that `grant_type` is refused, the five retries of a
+# delivery, and every webhook event but purchase_approved, checkout_abandonment and refund_requested.
 openapi: 3.0.3
 info:
   title: Cakto API
@@ -407,9 +410,11 @@ paths:
       x-id-evidence: ours
       tags: [orders]
       parameters:
-        - { name: start_date, in: query, schema: { type: string }, description: As fontes divergem entre AAAA-MM-DD e DD-MM-AAAA. }
+        # The sources disagree on the format of these dates.
+        - { name: start_date, in: query, schema: { type: string }, description: Use AAAA-MM-DD. Se a data for recusada use DD-MM-AAAA. }
         - { name: end_date, in: query, schema: { type: string }, description: No formato de start_date. }
-        - { name: group_by, in: query, schema: { type: string }, description: Agrupa por canal ou campanha. Os valores não são conhecidos. }
+        # Its values are not known.
+        - { name: group_by, in: query, schema: { type: string }, description: Agrupa por canal ou campanha. }
         - { name: status, in: query, schema: { type: string } }
         - { name: product, in: query, schema: { type: string }, description: Id do produto. }
         - { name: offer, in: query, schema: { type: string }, description: Id da oferta. }
@@ -596,7 +601,8 @@ paths:
         - $ref: '#/components/parameters/Ordering'
         - { name: status, in: query, schema: { type: string, pattern: '^((active|trial|late|paused|inactive|expired|canceled)(,|$))+$' }, description: Um ou mais valores separados por vírgula. }
         - { name: current_situation, in: query, schema: { type: string, enum: [new, renewed] } }
-        - { name: paymentMethod, in: query, schema: { type: string }, description: O nome deste filtro não está confirmado. }
+        # This filter's name is not confirmed.
+        - { name: paymentMethod, in: query, schema: { type: string }, description: A forma de pagamento. }
       responses:
         '200':
           description: Sucesso.
@@ -824,8 +830,9 @@ paths:
       x-id-evidence: client
       tags: [webhook]
       parameters:
-        - { name: event_id, in: query, schema: { $ref: '#/components/schemas/WebhookEventName' }, description: O nome que as integrações usam. }
-        - { name: event, in: query, schema: { $ref: '#/components/schemas/WebhookEventName' }, description: O nome que a documentação usa. }
+        # Integrations send `event_id`, and the documentation says `event`.
+        - { name: event_id, in: query, schema: { $ref: '#/components/schemas/WebhookEventName' }, description: O evento a simular. }
+        - { name: event, in: query, schema: { $ref: '#/components/schemas/WebhookEventName' }, description: O mesmo que event_id. }
       responses:
         '200':
           description: Sucesso.
@@ -1050,7 +1057,8 @@ components:
       properties:
         detail: { type: string }
     Undocumented:
-      description: Os campos desta resposta não são conhecidos.
+      # The fields of these replies are not known.
+      description: A resposta da Cakto.
     DateFilter: { type: string, description: AAAA-MM-DD ou ISO 8601. }
     Price:
       description: Em reais ou dólares, não em centavos. O mínimo é R$ 5,00 ou US$ 1,00.
@@ -1125,7 +1133,8 @@ components:
             - { type: object, properties: { id: { type: string } } }
         guarantee: { type: integer, description: Prazo de reembolso em dias. }
     ProductCreate:
-      description: A documentação pede também price, type e salesPage, que algumas integrações omitem.
+      # The documentation requires these three, and some integrations leave them out.
+      description: Informe também price, type e salesPage.
       allOf:
         - $ref: '#/components/schemas/ProductFields'
         - { type: object, required: [name, description] }
@@ -1185,7 +1194,8 @@ components:
           description: Duração do acesso, não da cobrança.
         interval: { type: integer }
         recurrence_period: { type: integer, description: Dias entre as cobranças. }
-        quantity_recurrences: { type: integer, description: Número de cobranças; -1 parece significar sem fim. }
+        # The meaning of -1 is inferred.
+        quantity_recurrences: { type: integer, description: Número de cobranças; -1 para não ter fim. }
         trial_days: { type: integer }
         max_retries: { type: integer }
         retry_interval: { type: integer }
@@ -1240,7 +1250,8 @@ components:
         - $ref: '#/components/schemas/OrderBumpUpdate'
         - { type: object, required: [offer] }
     OrderBumpPositions:
-      description: Pares de id e position. Não se sabe se a lista é o corpo inteiro ou fica sob uma chave.
+      # It is not known whether the list is the whole body or sits under a key.
+      description: Pares de id e position.
       anyOf:
         - type: array
           items:
@@ -1347,7 +1358,8 @@ components:
         paymentMethod:
           type: string
           enum: [pix, credit_card, threeDs, pix_auto, boleto]
-          description: Há relato de que boleto deixou de ser aceito em setembro de 2026.
+          # One integrator reports that boleto has been refused since September 2026.
+          description: Prefira pix ou cartão, pois boleto pode ser recusado.
         customer:
           type: object
           required: [name, email, phone, fingerprint]
@@ -1356,8 +1368,9 @@ components:
             email: { type: string, example: cliente01@example.com }
             phone: { type: string, description: Só dígitos e com o código do país., example: '5500900000001' }
             fingerprint: { type: string, description: Identificador estável do aparelho do comprador. }
-            docType: { type: string, enum: [cpf, cnpj], description: Exigido na prática. }
-            docNumber: { type: string, description: Só dígitos. Exigido na prática. }
+            # The documentation calls the document optional, and integrators report that it is required.
+            docType: { type: string, enum: [cpf, cnpj], description: Informe sempre. }
+            docNumber: { type: string, description: Só dígitos. Informe sempre. }
             ip: { type: string }
         items:
           type: array
@@ -1525,7 +1538,8 @@ components:
           items: { type: string }
           description: UUIDs dos produtos. Só os eventos deles são enviados.
         events: { type: array, items: { $ref: '#/components/schemas/WebhookEventName' } }
-        status: { type: string, description: O único valor conhecido é active. }
+        # No other value is known.
+        status: { type: string, description: Use active para ligar o webhook. }
     WebhookCreate:
       allOf:
         - $ref: '#/components/schemas/WebhookUpdate'
@@ -1545,7 +1559,8 @@ components:
 
     Fees:
       type: object
-      description: Traz também, por forma de pagamento, o percentual, a taxa fixa e o prazo, sob chaves não conhecidas.
+      # The keys of those entries are not known.
+      description: Traz também, por forma de pagamento, o percentual, a taxa fixa e o prazo.
       properties:
         creditCardInstallments: { description: Os juros da Cakto de 1 a 18 parcelas. }
         customerFees:

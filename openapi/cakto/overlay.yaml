@@ -10,6 +10,7 @@ actions:
       x-mcp:
         name: cakto
         language: pt-BR
+        timeZone: America/Sao_Paulo
         instructions: >-
           A Cakto é uma plataforma de venda de produtos digitais. Valores estão em reais, nunca em centavos. Uma venda
           é um pedido (order); um produto tem ofertas (seus preços) e checkouts (suas páginas de pagamento).
@@ -85,7 +86,9 @@ actions:
         keywords: [cadastrar, lançar, colocar à venda, começar a vender, subir curso, launch, start selling]
         risk: write
         reason: It adds a product, which can be taken off sale again.
-        effect: Cria o produto "{body.name}", com oferta, checkout e link de pagamento.
+        effect: Cria o produto "{body.name}"[ por {amount}], com oferta, checkout e link de pagamento.
+        amount: { value: body.price, currency: body.currency|BRL }
+        effectKey: [body.name]
 
   - target: $.paths['/public_api/products/{id}/'].get
     x-optional: true
@@ -110,7 +113,10 @@ actions:
            stop selling, affiliate commission]
         risk: write
         reason: It changes fields that can be changed back.
-        effect: Altera o produto {path.0}.
+        effect: 'Altera o produto {record.name|path.0}[: {changes}].'
+        amount: { value: body.price, currency: record.currency|BRL }
+        # This status removes the product, as a delete would.
+        approveWhen: [{ value: body.status, in: [deleted] }]
 
   # Checkouts
 
@@ -144,7 +150,7 @@ actions:
            appearance, design]
         risk: write
         reason: It changes a payment page, which can be changed back.
-        effect: Altera o checkout {path.1} do produto {path.0}. Os compradores veem a mudança na hora.
+        effect: 'Altera o checkout {record.name|path.1}[: {changes}]. Os compradores veem a mudança na hora.'
         # Every visitor moves the counter.
         readBack: { volatile: [visits] }
 
@@ -174,7 +180,10 @@ actions:
            yearly plan]
         risk: write
         reason: It adds a price, which can be disabled again.
-        effect: Cria a oferta "{body.name}" do produto {body.product}, ao preço de {body.price}.
+        effect: Cria a oferta "{body.name}" por {amount}, no produto {record.name|body.product}.
+        amount: { value: body.price, currency: body.currency|BRL }
+        effectKey: [body.product, body.price]
+        readBack: { operation: 'GET /public_api/products/{id}/', path: [body.product] }
 
   - target: $.paths['/public_api/offers/{id}/'].get
     x-optional: true
@@ -198,7 +207,9 @@ actions:
            raise or lower the price]
         risk: write
         reason: It changes fields that can be changed back.
-        effect: Altera a oferta {path.0}. Vale para as próximas compras.
+        effect: 'Altera a oferta {record.name|path.0}[: {changes}].'
+        amount: { value: body.price, currency: body.currency|record.currency|BRL }
+        approveWhen: [{ value: body.status, in: [deleted] }]
 
   - target: $.paths['/public_api/offers/{id}/'].delete
     x-optional: true
@@ -210,7 +221,8 @@ actions:
         keywords: [apagar, remover, link de pagamento, plano]
         risk: destructive
         reason: The offer's payment link stops working, and no operation is known to restore it.
-        effect: Exclui a oferta {path.0}. O link de pagamento dela deixa de funcionar.
+        effect: Exclui a oferta {record.name|path.0}[, de {amount}]. O link de pagamento dela deixa de funcionar.
+        amount: { value: record.price, currency: record.currency|BRL }
 
   # Order bumps
 
@@ -233,7 +245,10 @@ actions:
         keywords: [oferta adicional no checkout, item extra, complemento, aumentar ticket médio, cross-sell, upsell]
         risk: write
         reason: It adds an item to a checkout, and the item can be removed.
-        effect: Passa a mostrar a oferta {body.offer} como order bump no checkout do produto {path.0}.
+        effect: Passa a oferecer {record.name|body.offer}[ por {amount}] no checkout do produto {path.0}.
+        amount: { value: record.price, currency: record.currency|BRL }
+        effectKey: [body.offer]
+        readBack: { operation: 'GET /public_api/offers/{id}/', path: [body.offer] }
 
   - target: $.paths['/public_api/products/{id}/bumps/position_update/'].post
     x-optional: true
@@ -269,7 +284,7 @@ actions:
         keywords: [editar, título, texto, chamada, cta, preço riscado, item extra]
         risk: write
         reason: It changes fields that can be changed back.
-        effect: Altera o order bump {path.0}.
+        effect: 'Altera o order bump {record.title|path.0}[: {changes}].'
 
   - target: $.paths['/public_api/bumps/{id}/'].delete
     x-optional: true
@@ -281,7 +296,7 @@ actions:
         keywords: [apagar, remover, tirar item extra do checkout]
         risk: destructive
         reason: The deletion is immediate and final.
-        effect: Exclui o order bump {path.0}. Não pode ser desfeito.
+        effect: Exclui o order bump {record.title|path.0}. Não pode ser desfeito.
 
   # Orders
 
@@ -362,7 +377,11 @@ actions:
           [estornar venda, devolver o dinheiro ao cliente, cancelar compra, money back, arrependimento, garantia]
         risk: destructive
         reason: It returns the whole payment to the buyer, and cannot be undone.
-        effect: Reembolsa o valor inteiro do pedido {path.0} ao comprador. Não pode ser desfeito.
+        effect: >-
+          Reembolsa[ {amount}][ a {record.customer.name}][ ({record.product.name})] pelo pedido
+          {record.refId|path.0}. Não pode ser desfeito.
+        amount: { value: record.amount, currency: record.product.currency|BRL }
+        effectKey: [path.0]
         readBack: { operation: 'GET /public_api/orders/{id}/' }
         outcome:
           field: status
@@ -380,7 +399,7 @@ actions:
         keywords: [confirmação, comprovante, cliente não recebeu o email, mandar de novo, confirmation, receipt]
         risk: write
         reason: It sends one more copy of an e-mail, and changes no record.
-        effect: Envia de novo ao comprador o e-mail de aprovação do pedido {path.0}.
+        effect: Envia de novo[ a {record.customer.name}] o e-mail de aprovação do pedido {record.refId|path.0}.
 
   - target: $.paths['/public_api/orders/{id}/resend_access/'].post
     x-optional: true
@@ -395,7 +414,9 @@ actions:
            members area]
         risk: write
         reason: It grants access to content, and moves no money.
-        effect: Concede ou renova o acesso do comprador ao conteúdo do pedido {path.0}, esteja ele pago ou não.
+        effect: >-
+          Libera o acesso[ de {record.customer.name}][ a {record.product.name}] pelo pedido {record.refId|path.0},
+          esteja ele pago ou não.
 
   # Refund requests and disputes. These routes are newer than the last known edition of the official contract.
 
@@ -430,13 +451,19 @@ actions:
         risk: destructive
         reason: It returns the whole payment to the buyer, and cannot be undone.
         repeatable: true
-        effect: Aprova a solicitação e reembolsa o valor inteiro do pedido {path.0}. Não pode ser desfeito.
-        readBack: { operation: 'GET /public_api/refunds/{id}/' }
+        effect: >-
+          Aceita a solicitação e reembolsa[ {amount}][ a {record.customer.name}][ ({record.product.name})] pelo
+          pedido {record.refId|path.0}. Não pode ser desfeito.
+        amount: { value: record.amount, currency: record.product.currency|BRL }
+        effectKey: [path.0]
+        # A refund request has the id of its order, and only the order is known to carry the amount.
+        readBack: { operation: 'GET /public_api/orders/{id}/' }
         outcome:
           field: status
           pending: [refund_requested, in_settlement]
           succeeded: [refunded]
           failed: [acquirer_error]
+          poll: { operation: 'GET /public_api/refunds/{id}/' }
 
   - target: $.paths['/public_api/disputes/'].get
     x-optional: true
@@ -469,7 +496,13 @@ actions:
         risk: destructive
         reason: It charges a buyer.
         idempotencyHeader: X-Idempotency-Key
-        effect: Cobra de {body.customer.email} o preço da oferta {body.items.offerId}, por {body.paymentMethod}.
+        effect: >-
+          Cobra[ {amount}] de {body.customer.name} ({record.name|body.items.offerId}), por {body.paymentMethod}[,
+          menos o cupom {body.coupon}][, em {body.installments}x mais eventuais juros]. E-mail: {body.customer.email}.
+        # A charge names no price: its offer has it.
+        readBack: { operation: 'GET /public_api/offers/{id}/', path: [body.items.offerId] }
+        amount: { value: record.price, times: body.items.quantity, currency: record.currency|BRL }
+        effectKey: [body.customer.email, body.items.offerId]
         secrets: { request: [body.card.token, body.threeDSecure.cavv] }
         outcome:
           field: status
@@ -504,7 +537,12 @@ actions:
         risk: destructive
         reason: It starts recurring charges on a buyer.
         repeatable: true
-        effect: Cria uma assinatura a partir do pedido {body.parent_order_id}. O comprador será cobrado a cada período.
+        effect: >-
+          Passa a cobrar[ {amount}][ de {record.customer.name}][ ({record.product.name})] a cada período, a partir do
+          pedido {record.refId|body.parent_order_id}.
+        readBack: { operation: 'GET /public_api/orders/{id}/', path: [body.parent_order_id] }
+        amount: { value: record.baseAmount, currency: record.product.currency|BRL }
+        effectKey: [body.parent_order_id]
 
   - target: $.paths['/public_api/subscriptions/{id}/'].get
     x-optional: true
@@ -526,7 +564,10 @@ actions:
           [parar de cobrar, interromper recorrência, encerrar plano, unsubscribe, stop billing, quer sair, desistiu]
         risk: destructive
         reason: It ends a subscription at once, and no operation is known to restore it.
-        effect: Cancela agora a assinatura {path.0}. Não haverá novas cobranças.
+        effect: >-
+          Cancela agora a assinatura[ de {record.customer.name}][, de {amount} por período] ({path.0}).
+          Não haverá novas cobranças.
+        amount: { value: record.amount, currency: BRL }
         readBack: { operation: 'GET /public_api/subscriptions/{id}/' }
 
   - target: $.paths['/public_api/subscriptions/{id}/billing-cycles/'].get
@@ -571,16 +612,17 @@ actions:
   - target: $.paths['/public_api/webhook/'].post
     update:
       summary: Criar um webhook
-      description: O segredo de assinatura vem mascarado; copie-o do painel da Cakto.
+      description: O segredo de assinatura vem mascarado. A pessoa o vê na página de aprovação, por 24 horas.
       x-mcp:
         name: webhook_create
         scopes: [write, webhooks]
         keywords:
           [ser avisado quando vender, receber notificação, integrar sistema, automação, n8n, zapier, notify, crm,
            carrinho abandonado, abandoned cart]
-        risk: write
-        reason: It adds a webhook, which can be deleted again.
-        effect: Passa a enviar eventos de venda, com dados pessoais dos compradores, para {body.url}.
+        risk: destructive
+        reason: It sends buyers' personal data to a new address, and what was sent cannot be taken back.
+        effect: Passa a enviar os dados pessoais dos compradores para {body.url}.
+        effectKey: [body.url]
         secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/{id}/'].get
@@ -602,7 +644,9 @@ actions:
         keywords: [trocar a url, mudar eventos, editar integração]
         risk: write
         reason: It changes fields that can be changed back.
-        effect: Altera o webhook {path.0}, que recebe dados pessoais dos compradores.
+        effect: 'Altera o webhook {record.name|path.0}, que recebe dados pessoais dos compradores[: {changes}].'
+        # Buyers' data would go to that address.
+        approveWhen: [{ value: body.url }, { value: body.status, in: [deleted] }]
         secrets: { reply: ['**.secret'] }
 
   - target: $.paths['/public_api/webhook/{id}/'].delete
@@ -615,7 +659,7 @@ actions:
         keywords: [apagar, remover integração, parar de receber notificações]
         risk: destructive
         reason: Deliveries stop, and a new webhook would have another secret.
-        effect: Exclui o webhook {path.0}. O destino deixa de receber eventos.
+        effect: Exclui o webhook {record.name|path.0}. O destino[ {record.url}] deixa de receber eventos.
 
   - target: $.paths['/public_api/webhook/event_history/'].get
     x-optional: true
@@ -656,7 +700,7 @@ actions:
         secrets: { reply: ['**.secret'] }
         # The documentation calls this parameter `event`; the integrations that we know send `event_id`.
         query:
-          event_id: { type: string, description: O nome que as integrações usam. }
+          event_id: { type: string, description: O evento a simular. }
 
   # Fees, balance and withdrawals
 
@@ -710,7 +754,8 @@ actions:
         keywords: [alterar, configurar, ativar, desativar juros, repassar juros ao comprador, sem juros, 12x]
         risk: destructive
         reason: It replaces the whole table, keeps no history, and changes what every buyer pays.
-        effect: Substitui toda a tabela de juros, sem guardar a anterior. Muda o que os compradores pagam a partir de agora.
+        effect: >-
+          Substitui toda a tabela de juros, sem guardar a anterior. Muda o que os compradores pagam[: {changes}].
 
   - target: $.paths['/public_api/withdrawals/'].get
     update:
@@ -733,7 +778,9 @@ actions:
         risk: destructive
         reason: It moves money out of the account.
         idempotencyHeader: X-Idempotency-Key
-        effect: Saca R$ {body.amount} do saldo para a chave Pix cadastrada no painel.
+        effect: Saca {amount} do saldo para a chave Pix cadastrada no painel.
+        amount: { value: body.amount, currency: BRL }
+        effectKey: [body.amount]
         outcome:
           field: status
           # A blocked withdrawal is not known to have given the money back, so it does not count as failed.
@@ -764,6 +811,7 @@ actions:
         risk: destructive
         reason: Cancelling a tax invoice is final.
         effect: Cancela a nota fiscal avulsa {path.0}. Não pode ser desfeito.
+        effectKey: [path.0]
 
   - target: $.paths['/public_api/nfse/notas-de-venda/{id}/cancelar/'].post
     x-optional: true
@@ -776,6 +824,7 @@ actions:
         risk: destructive
         reason: Cancelling a tax invoice is final.
         effect: Cancela a nota fiscal de venda {path.0}. Não pode ser desfeito.
+        effectKey: [path.0]
 
   - description: Keeps the secret masked in any webhook operation that the actions above did not reach.
     target: $.paths.*[?@.tags[?@ == 'webhook'] && !@['x-mcp']]

@@ -23,10 +23,10 @@ const decimalOf = (value: unknown): Big | undefined =>
 
 /** Gives `null` where the call should name one currency, and does not. */
 function currencyOf({ safety: { amount } }: ToolDeclaration, values: Values): string | undefined | null {
-  if (!amount?.currency || CURRENCY.test(amount.currency)) return amount?.currency;
-  const [code, ...others] = new Set(
-    givenAt(values, chosen(values, amount.currency)).map((each) => String(each).toUpperCase()),
-  );
+  if (!amount?.currency) return undefined;
+  const ref = chosen(values, amount.currency);
+  if (CURRENCY.test(ref)) return ref;
+  const [code, ...others] = new Set(givenAt(values, ref).map((each) => String(each).toUpperCase()));
   if (code === undefined) return amount.minorUnits ? null : undefined;
   return others.length === 0 && CURRENCY.test(code) ? code : null;
 }
@@ -49,11 +49,18 @@ function namesSeveralRecords({ followUp }: ToolDeclaration, values: Values): boo
   return Object.values({ ...path, ...query }).some((ref) => givenAt(values, ref).length > 1);
 }
 
+/** Whether a list on the way has an item with no value, such as a payment that a batch names by its id. */
+const isMissingFromAnItem = (values: Values, ref: string): boolean =>
+  [...ref.matchAll(/\./g)].some(
+    ({ index }) => givenAt(values, ref.slice(0, index)).flat().length > givenAt(values, ref).length,
+  );
+
 /** The sum, where the value is in each item of a list. A negative item cannot hide another. */
 export function amountOf(tool: ToolDeclaration, values: Values): Money | undefined {
   const { value: refs = '', times }: { value?: string; times?: string } = tool.safety.amount ?? {};
   const value = chosen(values, refs);
   if (!value || (value.startsWith('record.') && namesSeveralRecords(tool, values))) return undefined;
+  if (isMissingFromAnItem(values, value)) return undefined;
   const prices = givenAt(values, value).map(decimalOf);
   const quantities = times ? givenAt(values, times).map(decimalOf) : [];
   if (prices.length === 0 || (quantities.length > 0 && quantities.length !== prices.length)) return undefined;
