@@ -31,7 +31,7 @@ const MARKUP =
   /[\\`*~[]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?!U\+)(?=\S)|&(?=#?\w+;)|\$(?=\()|^[#>+=|:-]|(?<=^\d+)[.)](?= |$)/gu;
 
 /** One line that a client which renders Markdown shows as it is written. */
-export const escapeMarkdown = (line: string): string => line.trimStart().replace(MARKUP, '\\$&');
+export const escapeMarkdown = (line: string): string => line.trim().replace(MARKUP, '\\$&');
 
 /** Lines that no client interprets. The fence is longer than any run of backticks in them. */
 export function codeBlock(lines: string[]): string {
@@ -50,7 +50,7 @@ const columnsOf = (line: string): number => escapeMarkdown(line).length + (line.
 /** Breaks at spaces, but not after a currency's sign, and inside a word only when it is longer than a line. */
 export function wrap(text: string, columns: number): string[] {
   const lines = [''];
-  for (const word of text.split(/(?<![$€£]) /)) {
+  for (const word of text.replace(/ +/g, ' ').split(/(?<![$€£]) /)) {
     const last = lines.pop() ?? '';
     const joined = last ? `${last} ${word}` : word;
     if (columnsOf(joined) <= columns) lines.push(joined);
