@@ -1,7 +1,7 @@
 // The sentence that a person agrees to: the overlay's, checked, or one made of a verb, the record and the values.
 import type { Language } from '../../runtime/core/declaration/api.js';
 import type { Amount, Risk, Safety } from '../../runtime/core/declaration/safety.js';
-import { isVariable, pathVariables, replaceVariables, segmentsOf, topicSegments } from '../contract/path-template.js';
+import { isVariable, pathVariables, segmentsOf, topicSegments } from '../contract/path-template.js';
 import { asText } from '../contract/reader.js';
 import { splitWords } from '../names.js';
 import type { Context } from '../normalise/context.js';
@@ -105,16 +105,4 @@ export function effectOf(
       ? declaredEffect(effect, endpoint, readBack, amount, context)
       : inferredEffect(endpoint, risk, readBack, amount, context.api.language),
   };
-}
-const SENTENCES: Record<Language, { runs(summary: string, route: string): string; grave: string }> = {
-  en: { runs: (summary, route) => `Runs "${summary}" (${route}).`, grave: 'It may not be possible to undo this.' },
-  'pt-BR': { runs: (summary, route) => `Executa "${summary}" (${route}).`, grave: 'Pode não ser possível desfazer.' },
-};
-
-/** The sentence for a write that the overlay gives none. Braces in it are values of the call. */
-export function defaultEffect(summary: string, method: string, path: string, risk: Risk, language: Language): string {
-  const { runs, grave } = SENTENCES[language];
-  const route = `${method} ${replaceVariables(path, (name) => `{path.${name}}`)}`;
-  const sentence = runs(summary.replace(/[{}]/g, '').replace(/\.$/, ''), route);
-  return risk === 'destructive' ? `${sentence} ${grave}` : sentence;
 }

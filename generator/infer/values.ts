@@ -90,17 +90,3 @@ export function resolveWithRecord(
   };
   return refs.split('|').map(resolve).join('|');
 }
-
-export function resolveEffect(effect: string, endpoint: Endpoint, context: Context): string {
-  const pointer = extensionPointer(endpoint, 'effect');
-  return effect.replace(/\{([^{}\s]+)\}/g, (whole, ref: string) => {
-    if (/^(path|query|headers|cookies|body)\../.test(ref)) return `{${resolveValue(ref, endpoint, pointer, context)}}`;
-    context.reader.error(
-      'unknown-value',
-      pointer,
-      `${whole} is no value of the call.`,
-      'Write {path.0}, {query.name} or {body.field}.',
-    );
-    return whole;
-  });
-}

@@ -57,7 +57,7 @@ const isMissingFromAnItem = (values: Values, ref: string): boolean =>
 
 /** The sum, where the value is in each item of a list. A negative item cannot hide another. */
 export function amountOf(tool: ToolDeclaration, values: Values): Money | undefined {
-  const { value: refs = '', times }: { value?: string; times?: string } = tool.safety.amount ?? {};
+  const { value: refs = '', times } = tool.safety.amount ?? {};
   const value = chosen(values, refs);
   if (!value || (value.startsWith('record.') && namesSeveralRecords(tool, values))) return undefined;
   if (isMissingFromAnItem(values, value)) return undefined;
