@@ -1,4 +1,6 @@
 // What the overlay declares, seen from a client: approvals, outcomes, secrets and environments.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { cardCharge, orderIn, pixCharge } from '../sandbox/client.js';
@@ -17,8 +19,55 @@ it('asks a person before all that moves money or cannot be undone', () => {
   expect(gated.map(({ name }) => name).sort()).toEqual([
     ...['installment_interest_update', 'nfse_nota_cancelar', 'nfse_nota_venda_cancelar', 'offers_destroy'],
     ...['order_bumps_destroy', 'orders_refund_create', 'payments_create', 'refunds_approve_create'],
-    ...['subscriptions_cancel_create', 'subscriptions_create', 'webhook_destroy', 'withdrawals_create'],
+    ...['subscriptions_cancel_create', 'subscriptions_create', 'webhook_create', 'webhook_destroy'],
+    'withdrawals_create',
   ]);
+});
+
+describe('what a person reads', () => {
+  const reais = (value) => `R$ ${Number(value).toLocaleString('pt-BR', { minimumFractionDigits: 2 })}`;
+  const effectOf = async (tool, args) => (await cakto.call(tool, { ...args, confirm: false })).effect;
+
+  it('names the buyer, the product and the amount of a refund', async () => {
+    for (const [tool, status] of [
+      ['orders_refund_create', 'paid'],
+      ['refunds_approve_create', 'refund_requested'],
+    ]) {
+      const { id, amount, customer, product } = orderIn(cakto.account, status);
+      expect(await effectOf(tool, { id })).toContain(`eembolsa ${reais(amount)} a ${customer.name} (${product.name})`);
+    }
+  });
+
+  it('takes the price of a charge from its offer, and shows a price before and after', async () => {
+    const body = pixCharge(cakto.account);
+    const { id, name, price } = cakto.account.offers.find((offer) => offer.id === body.items[0].offerId);
+    body.items[0].quantity = 2;
+    expect(await effectOf('payments_create', { body })).toContain(`Cobra ${reais(price * 2)} de Cliente 90 (${name})`);
+    expect(await effectOf('offers_update', { id, body: { price: 1500 } })).toContain(
+      `${name}: ${reais(price)} → R$ 1.500,00`,
+    );
+  });
+
+  it('has no research notes in what a model reads', () => {
+    const read = readdirSync(CAKTO, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    const text = read.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+    expect(text).toContain('Reembolsar um pedido');
+    expect(
+      text.match(/fontes divergem|há relato|não se sabe|não (são|está) (conhecid|confirmad)|na prática/gi),
+    ).toBeNull();
+  });
+});
+
+it.each([
+  ['offers_update', (a) => ({ id: a.offers.at(-1).id, body: { status: 'disabled' } }), 0],
+  ['offers_update', (a) => ({ id: a.offers.at(-1).id, body: { status: 'deleted' } }), 1],
+  ['products_update', (a) => ({ id: a.products.at(-1).id, body: { status: 'deleted' } }), 1],
+  ['webhook_update', (a) => ({ id: a.webhooks[0].id, body: { name: 'Loja' } }), 0],
+  ['webhook_update', (a) => ({ id: a.webhooks[0].id, body: { url: 'https://example.com/novo' } }), 1],
+])('asks about %s only for a grave value (%#)', async (tool, argumentsFor, asked) => {
+  const before = forms.length;
+  await cakto.call(tool, { ...argumentsFor(cakto.account), confirm: true });
+  expect(forms.length - before).toBe(asked);
 });
 
 describe('a write that settles later', () => {
@@ -52,7 +101,7 @@ it('sends a card token to the API, and shows it to nobody', async () => {
   const preview = await cakto.call('payments_create', { body });
   const result = await cakto.call('payments_create', { body, confirm: true });
   expect(result.data.status).toBe('paid');
-  expect(preview.effect).toContain(`cliente90@example.com o preço da oferta ${body.items[0].offerId}`);
+  expect(preview.effect).toContain('cliente90@example.com');
   expect(cakto.writes().at(-1).body).toContain('tok_private');
   expect(JSON.stringify([preview, result, forms]) + cakto.stderr()).not.toContain('tok_private');
 });
@@ -98,7 +147,7 @@ it.each([
 
 it('gives no production warning in staging', async () => {
   expect((await cakto.call('cakto_whoami')).ambiente).toBe('staging');
-  expect((await cakto.call('withdrawals_create', { body: { amount: '10.00' } })).effect).toMatch(/^Saca R\$ 10.00 /);
+  expect((await cakto.call('withdrawals_create', { body: { amount: '10.00' } })).effect).toMatch(/^Saca R\$ 10,00 /);
 });
 
 it('does not guess the address of staging', async () => {
