@@ -58,8 +58,7 @@ function inferredEffect(
   const { method, path, body, parameters } = endpoint;
   const namesRecord = readBack?.isOwn || isVariable(segmentsOf(path).at(-1));
   const isUpdate =
-    Boolean(body) &&
-    (method === 'PATCH' || (method === 'PUT' && namesRecord) || (method === 'POST' && readBack?.isOwn === true));
+    method === 'PATCH' || (method === 'PUT' ? namesRecord : method === 'POST' && Boolean(body && readBack?.isOwn));
   const ids = pathVariables(path).flatMap((name) => (/[[\]|]/.test(name) ? [] : `{path.${name}}`));
   // The record is read in any case before these, so its name costs no request.
   const name = readBack && (isUpdate || risk === 'destructive') ? '[ "{record}"]' : '';
