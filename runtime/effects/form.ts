@@ -93,7 +93,7 @@ export function formText(question: WriteQuestion, locale: Locale): string {
     ...(request.body === undefined ? [] : [stringifyJson(request.body)]),
   ];
   const notes = [
-    duplicate && duplicateWarning(duplicate, locale),
+    duplicate && `${duplicateWarning(duplicate, locale)} ${words.duplicate.again}`,
     recordChanged && words.record.changed,
     recordProblem && words.record[recordProblem],
     reason,

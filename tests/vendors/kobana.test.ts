@@ -102,7 +102,7 @@ describe.skipIf(!SHARED)('Kobana', () => {
 
     await cancel();
     expect(forms).toHaveLength(2);
-    expect(forms[1]).toMatch(/aprovação anterior/i);
+    expect(forms[1]).toMatch(/^DUPLICATA.*aprovação\santerior/s);
   });
 
   it('does not retry the cancellation of a paid boleto', async () => {
