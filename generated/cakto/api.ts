@@ -7,6 +7,7 @@ export default {
   title: 'Cakto API',
   version: '1.0.0',
   language: 'pt-BR',
+  timeZone: 'America/Sao_Paulo',
   instructions: 'A Cakto é uma plataforma de venda de produtos digitais. Valores estão em reais, nunca em centavos. Uma venda é um pedido (order); um produto tem ofertas (seus preços) e checkouts (suas páginas de pagamento).',
   environments: {
     production: { baseUrl: 'https://api.cakto.com.br', production: true },

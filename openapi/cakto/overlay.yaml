@@ -398,6 +398,7 @@ actions:
         scopes: [write, orders]
         keywords: [confirmação, comprovante, cliente não recebeu o email, mandar de novo, confirmation, receipt]
         risk: write
+        inferred: destructive
         reason: It sends one more copy of an e-mail, and changes no record.
         effect: Envia de novo[ a {record.customer.name}] o e-mail de aprovação do pedido {record.refId|path.0}.
 
@@ -413,6 +414,7 @@ actions:
           [liberar acesso, aluno não consegue entrar no curso, área de membros, login, grant, perdeu a senha,
            members area]
         risk: write
+        inferred: destructive
         reason: It grants access to content, and moves no money.
         effect: >-
           Libera o acesso[ de {record.customer.name}][ a {record.product.name}] pelo pedido {record.refId|path.0},

@@ -263,7 +263,7 @@ actions:
       '/v2/transfer/internal/{uid}/reschedule'].put
     update:
       x-mcp:
-        effect: Muda para {body.scheduled_to} a data da transferência[ de {amount}] ({path.0}).
+        effect: Muda para {body.date} a data da transferência[ de {amount}] ({path.0}).
         amount: { value: record.data.amount, currency: BRL }
 
   - target: $.paths['/v2/transfer/batches/{uid}/approve'].put

@@ -20,7 +20,7 @@ export const OfferSettings = z.looseObject({
   interval: integer().optional(),
   /** Dias entre as cobranças. */
   recurrence_period: integer().optional(),
-  /** Número de cobranças; -1 parece significar sem fim. */
+  /** Número de cobranças; -1 para não ter fim. */
   quantity_recurrences: integer().optional(),
   trial_days: integer().optional(),
   max_retries: integer().optional(),

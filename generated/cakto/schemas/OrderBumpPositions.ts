@@ -2,7 +2,7 @@
 import { integer } from 'opuntia/tool';
 import { z } from 'zod';
 
-/** Pares de id e position. Não se sabe se a lista é o corpo inteiro ou fica sob uma chave. */
+/** Pares de id e position. */
 export const OrderBumpPositions = z.union([
   z.array(z.looseObject({
     id: z.string(),

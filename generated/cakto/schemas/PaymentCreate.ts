@@ -5,7 +5,7 @@ import { Tracking } from './Tracking.js';
 
 /** Não há campo de valor, pois o preço vem da oferta. A API recusa campos que não conhece. */
 export const PaymentCreate = z.looseObject({
-  /** Há relato de que boleto deixou de ser aceito em setembro de 2026. */
+  /** Prefira pix ou cartão, pois boleto pode ser recusado. */
   paymentMethod: z.enum(['pix', 'credit_card', 'threeDs', 'pix_auto', 'boleto']),
   customer: z.looseObject({
     name: z.string(),
@@ -14,9 +14,9 @@ export const PaymentCreate = z.looseObject({
     phone: z.string(),
     /** Identificador estável do aparelho do comprador. */
     fingerprint: z.string(),
-    /** Exigido na prática. */
+    /** Informe sempre. */
     docType: z.enum(['cpf', 'cnpj']).optional(),
-    /** Só dígitos. Exigido na prática. */
+    /** Só dígitos. Informe sempre. */
     docNumber: z.string().optional(),
     ip: z.string().optional(),
   }),

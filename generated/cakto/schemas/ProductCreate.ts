@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ProductFields } from './ProductFields.js';
 
-/** A documentação pede também price, type e salesPage, que algumas integrações omitem. */
+/** Informe também price, type e salesPage. */
 export const ProductCreate = ProductFields.extend({
   name: z.string(),
   description: z.string(),

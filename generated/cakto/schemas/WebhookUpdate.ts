@@ -8,7 +8,7 @@ export const WebhookUpdate = z.looseObject({
   /** UUIDs dos produtos. Só os eventos deles são enviados. */
   products: z.array(z.string()).optional(),
   events: z.array(WebhookEventName).optional(),
-  /** O único valor conhecido é active. */
+  /** Use active para ligar o webhook. */
   status: z.string().optional(),
 });
 

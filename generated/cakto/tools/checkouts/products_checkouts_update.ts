@@ -16,7 +16,7 @@ const tool = defineTool({
     gate: 'confirm',
     repeatable: true,
     scopes: ['write', 'products'],
-    effect: 'Altera o checkout {path.id} do produto {path.product_pk}. Os compradores veem a mudança na hora.',
+    effect: 'Altera o checkout {record.name|path.id}[: {changes}]. Os compradores veem a mudança na hora.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: {

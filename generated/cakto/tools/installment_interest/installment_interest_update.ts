@@ -19,7 +19,7 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: true,
     scopes: ['write', 'payments'],
-    effect: 'Substitui toda a tabela de juros, sem guardar a anterior. Muda o que os compradores pagam a partir de agora.',
+    effect: 'Substitui toda a tabela de juros, sem guardar a anterior. Muda o que os compradores pagam[: {changes}].',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'installment_interest_retrieve' } },

@@ -14,6 +14,7 @@ const tool = defineTool({
     reason: 'Cancelling a tax invoice is final.',
     gate: 'approval',
     repeatable: false,
+    effectKey: ['path.id'],
     scopes: ['read', 'write', 'nfse'],
     effect: 'Cancela a nota fiscal de venda {path.id}. Não pode ser desfeito.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },

@@ -19,10 +19,13 @@ const tool = defineTool({
     reason: 'It adds a price, which can be disabled again.',
     gate: 'confirm',
     repeatable: false,
+    effectKey: ['body.product', 'body.price'],
     scopes: ['write', 'offers'],
-    effect: 'Cria a oferta "{body.name}" do produto {body.product}, ao preço de {body.price}.',
+    amount: { value: 'body.price', currency: 'body.currency|BRL' },
+    effect: 'Cria a oferta "{body.name}" por {amount}, no produto {record.name|body.product}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
+  followUp: { readBack: { tool: 'products_retrieve', path: { id: 'body.product' } } },
 
   input: z.strictObject({
     body: OfferCreate,

@@ -15,10 +15,13 @@ const tool = defineTool({
     reason: 'It adds an item to a checkout, and the item can be removed.',
     gate: 'confirm',
     repeatable: false,
+    effectKey: ['body.offer'],
     scopes: ['write', 'products'],
-    effect: 'Passa a mostrar a oferta {body.offer} como order bump no checkout do produto {path.id}.',
+    amount: { value: 'record.price', currency: 'record.currency|BRL' },
+    effect: 'Passa a oferecer {record.name|body.offer}[ por {amount}] no checkout do produto {path.id}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
+  followUp: { readBack: { tool: 'offers_retrieve', path: { id: 'body.offer' } } },
 
   input: z.strictObject({
     path: z.strictObject({

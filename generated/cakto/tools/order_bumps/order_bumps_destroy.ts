@@ -14,7 +14,7 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: true,
     scopes: ['write', 'products'],
-    effect: 'Exclui o order bump {path.id}. Não pode ser desfeito.',
+    effect: 'Exclui o order bump {record.title|path.id}. Não pode ser desfeito.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'order_bumps_retrieve', path: { id: 'path.id' } } },

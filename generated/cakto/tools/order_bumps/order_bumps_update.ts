@@ -16,7 +16,7 @@ const tool = defineTool({
     gate: 'confirm',
     repeatable: true,
     scopes: ['write', 'products'],
-    effect: 'Altera o order bump {path.id}.',
+    effect: 'Altera o order bump {record.title|path.id}[: {changes}].',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'order_bumps_retrieve', path: { id: 'path.id' } } },

@@ -19,11 +19,11 @@ const tool = defineTool({
 
   input: z.strictObject({
     query: z.strictObject({
-      /** As fontes divergem entre AAAA-MM-DD e DD-MM-AAAA. */
+      /** Use AAAA-MM-DD. Se a data for recusada use DD-MM-AAAA. */
       start_date: z.string().optional(),
       /** No formato de start_date. */
       end_date: z.string().optional(),
-      /** Agrupa por canal ou campanha. Os valores não são conhecidos. */
+      /** Agrupa por canal ou campanha. */
       group_by: z.string().optional(),
       status: z.string().optional(),
       /** Id do produto. */

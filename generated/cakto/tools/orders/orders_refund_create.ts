@@ -20,8 +20,10 @@ const tool = defineTool({
     reason: 'It returns the whole payment to the buyer, and cannot be undone.',
     gate: 'approval',
     repeatable: false,
+    effectKey: ['path.id'],
     scopes: ['write', 'orders'],
-    effect: 'Reembolsa o valor inteiro do pedido {path.id} ao comprador. Não pode ser desfeito.',
+    amount: { value: 'record.amount', currency: 'record.product.currency|BRL' },
+    effect: 'Reembolsa[ {amount}][ a {record.customer.name}][ ({record.product.name})] pelo pedido {record.refId|path.id}. Não pode ser desfeito.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: {

@@ -19,7 +19,7 @@ const tool = defineTool({
     gate: 'confirm',
     repeatable: false,
     scopes: ['write', 'orders'],
-    effect: 'Concede ou renova o acesso do comprador ao conteúdo do pedido {path.id}, esteja ele pago ou não.',
+    effect: 'Libera o acesso[ de {record.customer.name}][ a {record.product.name}] pelo pedido {record.refId|path.id}, esteja ele pago ou não.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'orders_retrieve', path: { id: 'path.id' } } },

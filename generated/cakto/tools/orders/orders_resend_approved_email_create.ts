@@ -19,7 +19,7 @@ const tool = defineTool({
     gate: 'confirm',
     repeatable: false,
     scopes: ['write', 'orders'],
-    effect: 'Envia de novo ao comprador o e-mail de aprovação do pedido {path.id}.',
+    effect: 'Envia de novo[ a {record.customer.name}] o e-mail de aprovação do pedido {record.refId|path.id}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'orders_retrieve', path: { id: 'path.id' } } },

@@ -20,12 +20,15 @@ const tool = defineTool({
     reason: 'It charges a buyer.',
     gate: 'approval',
     repeatable: false,
+    effectKey: ['body.customer.email', 'body.items.offerId'],
     scopes: ['write', 'payments'],
-    effect: 'Cobra de {body.customer.email} o preço da oferta {body.items.offerId}, por {body.paymentMethod}.',
+    amount: { value: 'record.price', currency: 'record.currency|BRL', times: 'body.items.quantity' },
+    effect: 'Cobra[ {amount}] de {body.customer.name} ({record.name|body.items.offerId}), por {body.paymentMethod}[, menos o cupom {body.coupon}][, em {body.installments}x mais eventuais juros]. E-mail: {body.customer.email}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: true, retentionSeconds: 86400 },
     secrets: { request: ['body.card.token', 'body.threeDSecure.cavv'] },
   },
   followUp: {
+    readBack: { tool: 'offers_retrieve', path: { id: 'body.items.offerId' } },
     outcome: {
       field: 'status',
       pending: ['waiting_payment', 'processing', 'authorized', 'partially_paid', 'scheduled', 'retrying'],

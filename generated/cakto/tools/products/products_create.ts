@@ -19,8 +19,10 @@ const tool = defineTool({
     reason: 'It adds a product, which can be taken off sale again.',
     gate: 'confirm',
     repeatable: false,
+    effectKey: ['body.name'],
     scopes: ['write', 'products'],
-    effect: 'Cria o produto "{body.name}", com oferta, checkout e link de pagamento.',
+    amount: { value: 'body.price', currency: 'body.currency|BRL' },
+    effect: 'Cria o produto "{body.name}"[ por {amount}], com oferta, checkout e link de pagamento.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
 

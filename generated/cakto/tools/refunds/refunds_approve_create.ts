@@ -19,12 +19,14 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: true,
     repeatableDeclared: true,
+    effectKey: ['path.id'],
     scopes: ['write', 'orders'],
-    effect: 'Aprova a solicitação e reembolsa o valor inteiro do pedido {path.id}. Não pode ser desfeito.',
+    amount: { value: 'record.amount', currency: 'record.product.currency|BRL' },
+    effect: 'Aceita a solicitação e reembolsa[ {amount}][ a {record.customer.name}][ ({record.product.name})] pelo pedido {record.refId|path.id}. Não pode ser desfeito.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: {
-    readBack: { tool: 'refunds_retrieve', path: { id: 'path.id' } },
+    readBack: { tool: 'orders_retrieve', path: { id: 'path.id' } },
     outcome: {
       field: 'status',
       pending: ['refund_requested', 'in_settlement'],

@@ -20,10 +20,13 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: true,
     repeatableDeclared: true,
+    effectKey: ['body.parent_order_id'],
     scopes: ['write', 'subscriptions'],
-    effect: 'Cria uma assinatura a partir do pedido {body.parent_order_id}. O comprador será cobrado a cada período.',
+    amount: { value: 'record.baseAmount', currency: 'record.product.currency|BRL' },
+    effect: 'Passa a cobrar[ {amount}][ de {record.customer.name}][ ({record.product.name})] a cada período, a partir do pedido {record.refId|body.parent_order_id}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
+  followUp: { readBack: { tool: 'orders_retrieve', path: { id: 'body.parent_order_id' } } },
 
   input: z.strictObject({
     body: SubscriptionCreate,

@@ -29,7 +29,7 @@ const tool = defineTool({
       /** Um ou mais valores separados por vírgula. */
       status: z.string().regex(/^((active|trial|late|paused|inactive|expired|canceled)(,|$))+$/u).optional(),
       current_situation: z.enum(['new', 'renewed']).optional(),
-      /** O nome deste filtro não está confirmado. */
+      /** A forma de pagamento. */
       paymentMethod: z.string().optional(),
     }).optional(),
   }),

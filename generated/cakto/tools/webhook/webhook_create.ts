@@ -7,7 +7,7 @@ import { WebhookCreate } from '../../schemas/WebhookCreate.js';
 /**
  * POST /public_api/webhook/
  *
- * O segredo de assinatura vem mascarado; copie-o do painel da Cakto.
+ * O segredo de assinatura vem mascarado. A pessoa o vê na página de aprovação, por 24 horas.
  */
 const tool = defineTool({
   name: 'webhook_create',
@@ -15,12 +15,13 @@ const tool = defineTool({
   summary: 'Criar um webhook',
 
   safety: {
-    risk: 'write',
-    reason: 'It adds a webhook, which can be deleted again.',
-    gate: 'confirm',
+    risk: 'destructive',
+    reason: 'It sends buyers\' personal data to a new address, and what was sent cannot be taken back.',
+    gate: 'approval',
     repeatable: false,
+    effectKey: ['body.url'],
     scopes: ['write', 'webhooks'],
-    effect: 'Passa a enviar eventos de venda, com dados pessoais dos compradores, para {body.url}.',
+    effect: 'Passa a enviar os dados pessoais dos compradores para {body.url}.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
     secrets: { reply: ['**.secret', 'fields.secret'] },
   },

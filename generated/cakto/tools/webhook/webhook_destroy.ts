@@ -14,7 +14,7 @@ const tool = defineTool({
     gate: 'approval',
     repeatable: true,
     scopes: ['write', 'webhooks'],
-    effect: 'Exclui o webhook {path.id}. O destino deixa de receber eventos.',
+    effect: 'Exclui o webhook {record.name|path.id}. O destino[ {record.url}] deixa de receber eventos.',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
   },
   followUp: { readBack: { tool: 'webhook_retrieve', path: { id: 'path.id' } } },

@@ -27,9 +27,9 @@ const tool = defineTool({
       id: integer(),
     }),
     query: z.strictObject({
-      /** O nome que as integrações usam. */
+      /** O evento a simular. */
       event_id: WebhookEventName.optional(),
-      /** O nome que a documentação usa. */
+      /** O mesmo que event_id. */
       event: WebhookEventName.optional(),
     }).optional(),
   }),

@@ -14,16 +14,10 @@ const tool = defineTool({
     risk: 'write',
     reason: 'It changes fields that can be changed back.',
     gate: 'confirm',
-    approveWhen: [
-      { value: 'body.url' },
-      {
-        value: 'body.status',
-        in: ['deleted', 'cancelled', 'terminated', 'revoked', 'refunded', 'suspended', 'disabled'],
-      },
-    ],
+    approveWhen: [{ value: 'body.url' }, { value: 'body.status', in: ['deleted'] }],
     repeatable: true,
     scopes: ['write', 'webhooks'],
-    effect: 'Altera o webhook {path.id}, que recebe dados pessoais dos compradores.',
+    effect: 'Altera o webhook {record.name|path.id}, que recebe dados pessoais dos compradores[: {changes}].',
     idempotency: { header: 'X-Idempotency-Key', honoured: false },
     secrets: { reply: ['**.secret', 'fields.secret'] },
   },

@@ -19,9 +19,10 @@ const tool = defineTool({
     reason: 'It moves money out of the account.',
     gate: 'approval',
     repeatable: false,
+    effectKey: ['body.amount'],
     scopes: ['write', 'withdrawals_write'],
-    amount: { value: 'body.amount' },
-    effect: 'Saca R$ {body.amount} do saldo para a chave Pix cadastrada no painel.',
+    amount: { value: 'body.amount', currency: 'BRL' },
+    effect: 'Saca {amount} do saldo para a chave Pix cadastrada no painel.',
     idempotency: { header: 'X-Idempotency-Key', honoured: true, retentionSeconds: 86400 },
   },
   followUp: {
