@@ -3,10 +3,13 @@ import { cpus } from 'node:os';
 import { Command, Option } from 'commander';
 import { startApi } from './harness/api.js';
 import { writeGithubContract } from './harness/github.js';
+import { startOrdersApi } from './harness/orders-api.js';
 import { chart } from './versus/chart.js';
 import { opuntia, rivals } from './versus/contenders.js';
+import type { Sample } from './versus/measures.js';
 import { standings, standingsTable } from './versus/standings.js';
-import { type Sample, TRIALS } from './versus/trials.js';
+import { scripters as startScripters } from './versus/totals.js';
+import { TRIALS } from './versus/trials.js';
 
 const options = new Command('make bench')
   .description("Measures Opuntia and its rivals on GitHub's contract, in turns, and checks every reply.")
@@ -23,18 +26,22 @@ const contract = writeGithubContract(api.url);
 console.error('Building the servers');
 const ours = await opuntia(contract);
 const contenders = [ours, ...(await rivals(contract, api.url))];
+const orders = await startOrdersApi();
+const scripters = await startScripters(orders);
 
 const rounds: Sample[][] = [];
 for (let round = 1; round <= options.rounds; round++) {
   const samples: Sample[] = [];
   for (const trial of options.only) {
     console.error(`Round ${round} of ${options.rounds}: ${trial}`);
-    samples.push(...(await TRIALS[trial]({ contract, api, ours, contenders })));
+    samples.push(...(await TRIALS[trial]({ contract, api, ours, contenders, orders, scripters })));
   }
   rounds.push(samples);
   // Whoever goes first meets a colder client, so the order turns.
   contenders.reverse();
+  scripters.reverse();
 }
+orders.close();
 api.close();
 
 const rows = standings(rounds);

@@ -20,8 +20,8 @@ export interface Session {
   request(method: string, params: Record<string, unknown>): Promise<Message>;
 }
 
-export function startServer(args: string[], env?: NodeJS.ProcessEnv): ChildProcess {
-  const child = spawn(process.execPath, args, {
+export function startServer(args: string[], env?: NodeJS.ProcessEnv, program = process.execPath): ChildProcess {
+  const child = spawn(program, args, {
     env: { ...BARE_ENV, ...env },
     stdio: ['pipe', 'pipe', 'ignore'],
   });

@@ -3,8 +3,13 @@ import { Inbox } from './inbox.js';
 import { CLIENT, LEGACY, type Session, startServer } from './session.js';
 
 /** Starts a server on stdio and shakes hands. The client offers forms, and answers each one, only with `elicit`. */
-export async function connectStdio(args: string[], env?: NodeJS.ProcessEnv, elicit?: object): Promise<Session> {
-  const child = startServer(args, env);
+export async function connectStdio(
+  args: string[],
+  env?: NodeJS.ProcessEnv,
+  elicit?: object,
+  program?: string,
+): Promise<Session> {
+  const child = startServer(args, env, program);
   const send = (message: object): unknown => child.stdin?.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const inbox = new Inbox(child);
   inbox.onRequest = ({ id, method }) => method === 'elicitation/create' && send({ id, result: elicit });

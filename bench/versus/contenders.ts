@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { freshPath, OPUNTIA, RIVALS, timeCommand, workFile } from '../harness/workspace.js';
 
-type Call = [tool: string, args: object];
+export type Call = [tool: string, args: object];
 
 /** A server of GitHub's contract with every operation listed, and its way to read a repository and open an issue. */
 export interface Contender {

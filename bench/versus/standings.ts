@@ -1,5 +1,5 @@
 import { median } from '../harness/workspace.js';
-import { MEASURES, type MeasureId, type Sample } from './trials.js';
+import { MEASURES, type MeasureId, type Sample } from './measures.js';
 
 export interface Standing {
   title: string;

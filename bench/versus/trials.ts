@@ -3,32 +3,19 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BenchApi } from '../harness/api.js';
 import { connectHttp } from '../harness/http.js';
+import type { OrdersApi } from '../harness/orders-api.js';
 import { callChecked, LEGACY, MODERN, rateOf, residentMib, type Session, stop } from '../harness/session.js';
 import { connectStdio } from '../harness/stdio.js';
 import { type Cost, freshPath, OPUNTIA, RIVALS, timeCommand } from '../harness/workspace.js';
-import type { Contender } from './contenders.js';
+import type { Call, Contender } from './contenders.js';
+import type { Sample } from './measures.js';
+import { type Scripter, totals } from './totals.js';
 
 const OPERATIONS = 1234;
 const CONCURRENCY = 16;
 const WARM_UP_CALLS = 4000;
 const TIMED_CALLS = 10_000;
-
-/** One figure of one tool in one round. */
-export type Sample = [measure: MeasureId, tool: string, value: number];
-
-export const MEASURES = {
-  generateTime: { title: 'Generate', unit: 'ms', target: 4 },
-  generateMemory: { title: 'Generate, peak memory', unit: 'MiB', target: 2 },
-  startTime: { title: 'Spawn to the full list', unit: 'ms', target: 2 },
-  firstStartTime: { title: 'The same, with no code cache', unit: 'ms' },
-  startMemory: { title: 'Memory after the list', unit: 'MiB', target: 1.25 },
-  listSize: { title: 'Full tool list', unit: 'kB', target: 1 },
-  stdioReads: { title: 'Reads, stdio', unit: 'calls/s', target: 2 },
-  legacyReads: { title: `Reads, HTTP ${LEGACY}`, unit: 'calls/s', target: 2 },
-  modernReads: { title: `Reads, HTTP ${MODERN}`, unit: 'calls/s', target: 2 },
-  writes: { title: 'Writes, stdio (ours journaled)', unit: 'calls/s', target: 1 },
-} as const;
-export type MeasureId = keyof typeof MEASURES;
+const PLANNED_WRITES = 1000;
 
 export interface Arena {
   contract: string;
@@ -36,6 +23,8 @@ export interface Arena {
   ours: Contender;
   /** Ours and the rivals, in this round's order. */
   contenders: Contender[];
+  orders: OrdersApi;
+  scripters: Scripter[];
 }
 
 async function generate({ contract }: Arena): Promise<Sample[]> {
@@ -49,12 +38,12 @@ async function generate({ contract }: Arena): Promise<Sample[]> {
   const [ours, theirs] = [freshPath('timed-ours'), freshPath('timed-theirs')];
   const heyApi = [join(RIVALS, '.bin/openapi-ts'), '-i', contract, '-o', theirs, '--no-log-file'];
   const plugins = ['-p', '@hey-api/typescript', '@hey-api/sdk', 'zod'];
+  const generated = await timeCommand([OPUNTIA, 'generate', contract, '--name', 'github', '--out', ours]);
+  const built = await timeCommand([OPUNTIA, 'build', ours, '--out', freshPath('timed-build')]);
   return [
-    ...samples(
-      'Opuntia',
-      await timeCommand([OPUNTIA, 'generate', contract, '--name', 'github', '--out', ours]),
-      join(ours, 'catalog.json'),
-    ),
+    ...samples('Opuntia', generated, join(ours, 'api.ts')),
+    ['buildTime', 'Opuntia', built.ms],
+    ['buildTime', 'generate', generated.ms],
     // It needs Node 22 or later.
     ...samples(
       '@hey-api/openapi-ts',
@@ -128,6 +117,36 @@ async function writes({ name, stdio, write }: Contender, { api }: Arena): Promis
   return [['writes', name, rate]];
 }
 
+/** Ours are one plan, which is durable. A rival's are plain calls, 16 at a time. The first thousand warm up. */
+async function plan(contender: Contender, { api, ours }: Arena): Promise<Sample[]> {
+  const { name, stdio, write } = contender;
+  const session = await connectStdio(contender === ours ? [...stdio(), '--approvals', 'client'] : stdio());
+  async function send(batch: string): Promise<number> {
+    const calls = Array.from({ length: PLANNED_WRITES }, (_, at) => write(`repo-${batch}-${at}`));
+    const started = performance.now();
+    api.writes = 0;
+    if (contender === ours) await sendPlan(session, calls, batch);
+    else await rateOf(calls.length, CONCURRENCY, () => callChecked(session, ...(calls.pop() as Call), 'repo-'));
+    if (api.writes !== PLANNED_WRITES) throw new Error(`${name} sent ${api.writes} writes.`);
+    return performance.now() - started;
+  }
+  try {
+    await session.request('tools/list', {});
+    await send('warm');
+    return [['plan', name, await send('timed')]];
+  } finally {
+    await stop(session);
+  }
+}
+
+async function sendPlan(session: Session, calls: Call[], requestId: string): Promise<void> {
+  const unconfirmed = { confirm: undefined, requestId: undefined };
+  const writes = calls.map(([tool, args]) => ({ tool, arguments: { ...args, ...unconfirmed } }));
+  const done = `"succeeded":${calls.length}`;
+  const answer = await callChecked(session, 'mcp_plan', { writes, confirm: true, requestId }, 'operationId');
+  if (!answer.includes(done)) await callChecked(session, 'mcp_operation', { requestId, wait_seconds: 60 }, done);
+}
+
 const forEach =
   (trial: (contender: Contender, arena: Arena) => Promise<Sample[]>, repeats = 1) =>
   async (arena: Arena): Promise<Sample[]> => {
@@ -143,4 +162,10 @@ export const TRIALS = {
   stdio: forEach(stdioReads),
   http: forEach(httpReads),
   writes: forEach(writes),
+  plan: forEach(plan),
+  async totals({ scripters, orders }: Arena): Promise<Sample[]> {
+    const samples: Sample[] = [];
+    for (const scripter of scripters) samples.push(...(await totals(scripter, orders)));
+    return samples;
+  },
 };
