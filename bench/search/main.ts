@@ -2,17 +2,18 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { GITHUB } from '../harness/github.js';
 import { median, ROOT } from '../harness/workspace.js';
-import { shareWithin, tryIntents } from './score.js';
+import { shareWithin, tryIntents, tryTasks } from './score.js';
 
 const SETS = ['tuning', 'held-out'];
 
-const { stripe, sets, misses } = new Command('make bench-search')
+const { stripe, restbench, sets, misses } = new Command('make bench-search')
   .description('Scores search on model-labelled intents.')
   .option('--stripe <file>', "Stripe's contract of September 2023; without it, Stripe is left out")
+  .option('--restbench <file>', 'a RestBench contract, with <name>.queries.json beside it')
   .addOption(new Option('--sets <sets...>', 'score only these').choices(SETS).default(SETS))
   .option('--misses', 'list the misses of the tuning set')
   .parse()
-  .opts<{ stripe?: string; sets: string[]; misses?: boolean }>();
+  .opts<{ stripe?: string; restbench?: string; sets: string[]; misses?: boolean }>();
 
 const contracts = { cakto: join(ROOT, 'openapi/cakto'), github: GITHUB, ...(stripe && { stripe }) };
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -31,4 +32,12 @@ for (const [name, contract] of Object.entries(contracts)) {
     for (const { intent, found } of attempts.filter(({ rank }) => rank === 0))
       console.error(`  ${intent}: ${found.join(' ')}`);
   }
+}
+
+if (restbench) {
+  const shares = await tryTasks(restbench);
+  const recall = shares.reduce((sum, share) => sum + share, 0) / shares.length;
+  console.log(
+    `\nRestBench: ${(100 * recall).toFixed(1)}% of the needed operations in ten results, over ${shares.length} tasks.`,
+  );
 }

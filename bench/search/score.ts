@@ -33,3 +33,18 @@ export async function tryIntents(contract: string, intentsName: string): Promise
 
 export const shareWithin = (attempts: Attempt[], places: number): number =>
   attempts.filter(({ rank }) => rank > 0 && rank <= places).length / attempts.length;
+
+/** The share of each task's operations that are among the first ten results, for RestBench's `<contract>.queries.json`. */
+export async function tryTasks(contract: string): Promise<number[]> {
+  const { model } = await readModel({ contract });
+  const { search } = createSearch(buildSearchData(model));
+  const routes = new Map(model.tools.map(({ name, request }) => [name, `${request.method} ${request.path}`]));
+  const tasks: { query: string; solution: string[] }[] = JSON.parse(
+    readFileSync(contract.replace(/json$/, 'queries.json'), 'utf8'),
+  );
+  return tasks.map(({ query, solution }) => {
+    const found = search(query, 10).map((name) => routes.get(name));
+    const wanted = [...new Set(solution.map((route) => route.trim()))];
+    return wanted.filter((route) => found.includes(route)).length / wanted.length;
+  });
+}

@@ -4,6 +4,7 @@ import { SEARCH_FIELDS, type SearchField } from '../../runtime/search/term-index
 import { type Purpose, stem, wordsOf } from '../../runtime/search/words.js';
 import { memoise } from '../memoise.js';
 import type { ApiModel, ToolModel } from '../model.js';
+import { linkReader } from './links.js';
 
 /** Further on, descriptions turn to permissions, limits and links. */
 const DESCRIPTION_CHARACTERS = 400;
@@ -61,11 +62,18 @@ export function buildSearchData(model: ApiModel): SearchData {
   const stemOnce = memoise(stem);
   const analyse = memoise((text) => [...new Set(wordsOf(text).map(stemOnce))].join(' '));
 
+  const linksOf = linkReader(model.schemas);
   const tools = model.tools.map((tool) => {
     const texts = textsOf(tool, model);
+    const { role, needs, gives, mentions } = linksOf(tool);
+    const links = [needs, gives, mentions].map((kinds) => analyse(kinds.join(' ')));
     return [
       tool.name,
-      [`${purposeOf(tool)} ${obscurityOf(tool)}`, ...SEARCH_FIELDS.map(({ name }) => analyse(texts[name]))],
+      [
+        `${purposeOf(tool)} ${obscurityOf(tool)} ${role}`,
+        ...links,
+        ...SEARCH_FIELDS.map(({ name }) => analyse(texts[name])),
+      ],
     ];
   });
   return { synonyms: model.synonyms, tools: Object.fromEntries(tools) };

@@ -1,8 +1,10 @@
 import type { SearchData } from '../core/declaration/catalog.js';
 import { corrections, createThesaurus, relativesOf } from './alternatives.js';
 import { LEXICON } from './lexicon.js';
+import { createLinks, type Scores } from './links.js';
+import { parseRequest } from './request.js';
 import { type IndexedTool, indexTerms, type Posting } from './term-index.js';
-import { purposeOf, stem, suitability, termsOf, wordsOf } from './words.js';
+import { isCommonVerb, type Purpose, purposeOf, stem, suitability, termsOf, wordsOf } from './words.js';
 
 const MAX_WORDS = 32;
 const MAX_WORD_LENGTH = 40;
@@ -16,6 +18,11 @@ const WORD_SCORE_POWER = 0.6;
 const WORDS_MATCHED_POWER = 0.3;
 const OBSCURITY_DISCOUNT = 0.9;
 
+/** Of a request with several parts, what the best tool for all its words is worth beside the best for one part. */
+const WHOLE = 0.85;
+const CONTEXT_POWER = 0.6;
+const LONGEST_TITLE = 3;
+
 const FIRST_PERSON = /\b(i|my|mine|eu|meus?|minhas?|tenho)\b/i;
 const ONESELF = termsOf('authenticated current user');
 
@@ -25,8 +32,14 @@ interface Reading {
   trust: number;
 }
 
+function asShares(scores: [IndexedTool, number][]): Scores {
+  const best = scores.reduce((most, [, score]) => Math.max(most, score), Number.MIN_VALUE);
+  return new Map(scores.map(([tool, score]) => [tool, score / best]));
+}
+
 export function createSearch(data: SearchData): { search(query: string, limit: number): string[] } {
-  const index = indexTerms(data);
+  const { tools, index } = indexTerms(data);
+  const withPrerequisites = createLinks(tools);
   const groups = [...data.synonyms, ...LEXICON];
   const paraphrase = createThesaurus(groups);
   const known = new Set([...index.keys(), ...groups.flat().flatMap(termsOf)]);
@@ -85,9 +98,9 @@ export function createSearch(data: SearchData): { search(query: string, limit: n
     return total && covered / total;
   }
 
-  /** Tool names, best first. */
-  function search(query: string, limit: number): string[] {
-    const words = wordsOf(query).filter((word) => word.length <= MAX_WORD_LENGTH);
+  /** Each tool's score as a share of the best one's. Empty where the API has none of the things that it names. */
+  function rank(text: string, wanted: Purpose | undefined): Scores {
+    const words = wordsOf(text).filter((word) => word.length <= MAX_WORD_LENGTH);
     const readings = readingsOf(words.slice(0, MAX_WORDS));
     const matches = new Map<IndexedTool, { score: number; words: number }>();
     for (const word of readings) {
@@ -96,21 +109,42 @@ export function createSearch(data: SearchData): { search(query: string, limit: n
         matches.set(tool, { score: match.score + score ** WORD_SCORE_POWER, words: match.words + 1 });
       }
     }
+    // A guess at a misspelling counts only where it explains every word.
+    const isHeld = (at: number): boolean =>
+      readings[at]?.some(({ terms }) => terms.every((term) => index.has(term))) ?? false;
+    const things = [...readings.keys()].filter((at) => !isCommonVerb(words[at] as string));
+    if (!things.every(isHeld) && !things.some((at) => isHeld(at) && known.has(stem(words[at] as string))))
+      return new Map();
 
-    const wanted = purposeOf(query);
     const asked = new Set(readings.flat().flatMap(({ terms }) => terms));
-    if (FIRST_PERSON.test(query)) for (const term of ONESELF) asked.add(term);
-    return [...matches]
-      .map(([{ name, titles, purpose, obscurity }, { score, words }]) => ({
-        name,
-        score:
-          score *
-          words ** WORDS_MATCHED_POWER *
-          OBSCURITY_DISCOUNT ** obscurity *
-          suitability(wanted, purpose) *
-          (1 + TITLE_COVERAGE * Math.max(...titles.map((title) => coverage(title, asked)))),
-      }))
-      .sort((a, b) => b.score - a.score)
+    if (FIRST_PERSON.test(text)) for (const term of ONESELF) asked.add(term);
+    const scores = [...matches].map(([tool, { score, words }]): [IndexedTool, number] => [
+      tool,
+      score *
+        words ** WORDS_MATCHED_POWER *
+        OBSCURITY_DISCOUNT ** tool.obscurity *
+        suitability(wanted, tool.purpose) *
+        (1 + TITLE_COVERAGE * Math.max(...tool.titles.map((title) => coverage(title, asked)))),
+    ]);
+    return asShares(scores);
+  }
+
+  /** Tool names, best first. None where nothing fits. */
+  function search(query: string, limit: number): string[] {
+    const { text, parts, namesRecord } = parseRequest(query, (word) => known.has(stem(word)));
+    const purpose = purposeOf(text);
+    const whole = rank(text, purpose);
+    const scores: Scores = new Map([...whole].map(([tool, score]) => [tool, parts.length > 0 ? WHOLE * score : score]));
+    for (const part of parts) {
+      // The rest of the request says which of several like tools is meant.
+      const inContext = [...rank(part, purposeOf(part) ?? purpose)].map(([tool, score]): [IndexedTool, number] => [
+        tool,
+        score ** 2 * (whole.get(tool) ?? 0) ** CONTEXT_POWER,
+      ]);
+      for (const [tool, score] of asShares(inContext)) scores.set(tool, Math.max(scores.get(tool) ?? 0, score));
+    }
+    const isTask = parts.length > 0 || wordsOf(text).length > LONGEST_TITLE;
+    return withPrerequisites(scores, { namesRecord, isPersonal: FIRST_PERSON.test(text), isTask })
       .slice(0, limit)
       .map(({ name }) => name);
   }

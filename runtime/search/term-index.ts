@@ -1,7 +1,7 @@
 import type { SearchData } from '../core/declaration/catalog.js';
 import type { Purpose } from './words.js';
 
-/** The texts that describe a tool, as they follow its traits in `search.json`. `length` is how far a long text is discounted. */
+/** The texts that describe a tool, as they follow its traits and links in the search data. `length` is how far a long text is discounted. */
 export const SEARCH_FIELDS = [
   { name: 'summary', weight: 3, length: 0.4 },
   { name: 'name', weight: 2, length: 0.4 },
@@ -17,12 +17,20 @@ export type SearchField = (typeof SEARCH_FIELDS)[number]['name'];
 
 const SATURATION = 1.5;
 
+/** A `finder` searches by text. `self` reads the caller's own user, and `own` the caller's records. */
+export type Role = 'finder' | 'self' | 'own' | 'other';
+
 export interface IndexedTool {
   name: string;
   /** The terms of the summary and of the name: what the tool is about, and nothing more. */
   titles: string[][];
   purpose: Purpose;
   obscurity: number;
+  role: Role;
+  /** Kinds of record: those whose id it needs, those that it lists or makes, and those that its reply refers to. */
+  needs: string[];
+  gives: string[];
+  mentions: string[];
 }
 
 export interface Posting {
@@ -31,20 +39,22 @@ export interface Posting {
   strengths: Map<IndexedTool, number>;
 }
 
-/** A BM25F index, by term. */
-export function indexTerms(data: SearchData): Map<string, Posting> {
-  const tools = Object.entries(data.tools).map(([name, [traits = '', ...texts]]) => ({
-    name,
-    traits: traits.split(' '),
-    fields: texts.map((text) => (text ? text.split(' ') : [])),
-  }));
+/** The tools, and a BM25F index of them by term. */
+export function indexTerms(data: SearchData): { tools: IndexedTool[]; index: Map<string, Posting> } {
+  const entries = Object.entries(data.tools).map(([name, texts]) => {
+    const [[purpose, obscurity, role] = [], needs = [], gives = [], mentions = [], ...fields] = texts.map((text) =>
+      text ? text.split(' ') : [],
+    );
+    const traits = { purpose: purpose as Purpose, obscurity: Number(obscurity), role: role as Role };
+    return { fields, tool: { name, ...traits, needs, gives, mentions, titles: fields.slice(0, 2) } };
+  });
+  const tools = entries.map(({ tool }) => tool);
   const meanLengths = SEARCH_FIELDS.map(
-    (_, field) => tools.reduce((sum, { fields }) => sum + (fields[field]?.length ?? 0), 0) / tools.length,
+    (_, field) => entries.reduce((sum, { fields }) => sum + (fields[field]?.length ?? 0), 0) / tools.length,
   );
 
   const index = new Map<string, Posting>();
-  for (const { name, traits, fields } of tools) {
-    const tool = { name, purpose: traits[0] as Purpose, obscurity: Number(traits[1]), titles: fields.slice(0, 2) };
+  for (const { tool, fields } of entries) {
     SEARCH_FIELDS.forEach(({ weight, length }, field) => {
       const terms = fields[field] ?? [];
       const share = weight / (1 - length + (length * terms.length) / (meanLengths[field] || 1));
@@ -65,5 +75,5 @@ export function indexTerms(data: SearchData): Map<string, Posting> {
     }
     posting.rarity = Math.log(1 + (tools.length + 1) / (spread + 1));
   }
-  return index;
+  return { tools, index };
 }

@@ -49,6 +49,9 @@ const BY_VERB = new Map(
 );
 const BY_STEM = new Map([...BY_VERB].map(([verb, purpose]) => [stem(verb), purpose]));
 
+/** Any API has operations that get, create, update and delete, so these words alone find none. */
+export const isCommonVerb = (word: string): boolean => (BY_VERB.get(word) ?? 'act') !== 'act';
+
 /** Reads the purpose off a query's first words. "Open issues" names a thing, where "open an issue" asks for a write. */
 export function purposeOf(query: string): Purpose | undefined {
   const words = wordsOf(query);

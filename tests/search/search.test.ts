@@ -55,6 +55,38 @@ test('any text gives distinct tools, within the limit', () => {
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
 
-test("the right operation is among the first five for 90% of Cakto's intents", async () => {
-  expect(shareWithin(await tryIntents(join(ROOT, 'openapi/cakto'), 'cakto.tuning'), 5)).toBeGreaterThanOrEqual(0.9);
+describe('a task of several calls', async () => {
+  const get = (summary, rest) => ({ get: { summary, responses, ...rest } });
+  const post = (summary) => ({ post: { summary, responses } });
+  const filler = ['taxes', 'coupons', 'events', 'banners'].flatMap((name) => Object.entries(resource(name)));
+  const paths = {
+    '/me': get('Get the profile'),
+    '/lookup/authors': get('Search authors', { parameters: [{ name: 'q', in: 'query', schema: { type: 'string' } }] }),
+    '/authors/{id}/books': get('List the books of an author'),
+    '/books/{id}/reserve': post('Reserve a book'),
+    '/users/{user_id}/shelves': post('Create a shelf'),
+    '/printer/pause': post('Pause the printer'),
+    ...Object.fromEntries(filler),
+  };
+  const { model } = await readModel({
+    contract: asFile({ openapi: '3.1.0', info: { title: 'Library', version: '1' }, paths }),
+  });
+  const { search } = createSearch(buildSearchData(model));
+  const found = (query) => search(query, 4).map((name) => model.tools.find((tool) => tool.name === name).request.path);
+
+  test.each([
+    ['looks a name up', 'which books did Clarice Lispector write', ['/authors/{id}/books', '/lookup/authors']],
+    ["finds the caller's own id", "make me a shelf called 'Taxes'", ['/users/{user_id}/shelves', '/me']],
+    ['serves each part', 'reserve a book, and then pause the printer', ['/books/{id}/reserve', '/printer/pause']],
+  ])('%s', (_, query, wanted) => {
+    expect(found(query)).toEqual(expect.arrayContaining(wanted));
+  });
+
+  test.each(['list the weather for tomorrow', 'delete my horoscope'])('nothing fits "%s"', (query) => {
+    expect(found(query)).toEqual([]);
+  });
+});
+
+test("the right operation is among the first five for 90% of Cakto's held-out intents", async () => {
+  expect(shareWithin(await tryIntents(join(ROOT, 'openapi/cakto'), 'cakto.held-out'), 5)).toBeGreaterThanOrEqual(0.9);
 });
