@@ -3,7 +3,7 @@ import type { Operation } from '../contract/operations.js';
 import { asText, defined, type Reader } from '../contract/reader.js';
 import { identifier } from '../names.js';
 import type { RootExtension } from '../x-mcp/schema.js';
-import { readAuthentication, readContractScopes } from './security.js';
+import { readAuthentication } from './security.js';
 import { readEnvironments } from './servers.js';
 import { MAX_API_NAME_LENGTH } from './tool-names.js';
 
@@ -35,7 +35,7 @@ export function readApi(
   const title = asText(info?.title)?.replace(/\s+/g, ' ');
   const name = nameOf(options, root, title ?? '', reader);
   const environments = readEnvironments(reader, root, options.contract);
-  const authentication = readAuthentication(reader, root, operations, environments.production?.baseUrl);
+  const authentication = readAuthentication(root, { reader, operations, baseUrl: environments.production?.baseUrl });
   return defined({
     name,
     title: title ?? name,
@@ -44,8 +44,8 @@ export function readApi(
     timeZone: root.timeZone,
     instructions: root.instructions,
     environments,
+    headers: root.headers,
     ...authentication,
-    contractScopes: root.auth ? undefined : readContractScopes(reader, operations, authentication.authSchemes),
     errors: root.errors,
   });
 }

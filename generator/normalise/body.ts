@@ -1,16 +1,17 @@
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { BodyMapping, PartEncoding } from '../../runtime/core/declaration/request.js';
-import { isObject } from '../../runtime/core/json.js';
+import { isContainer, isObject } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
-import { acceptsAnything, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
+import { acceptsAnything, branchesOf, propertiesOf, typesOf } from '../../runtime/schema/keywords.js';
 import type { Operation } from '../contract/operations.js';
 import { asText, defined, isTrue, type Node, unlessEmpty } from '../contract/reader.js';
 import type { Context } from './context.js';
 import { statedEncoding } from './encoding.js';
-import { fileSchema, isBinary, JSON_OR_FILE, orFile, withFileParts } from './files.js';
+import { asFilePart, fileSchema, isBinary, JSON_OR_FILE, orFile, withFiles } from './files.js';
 import { essenceOf, formatOf, isWildcard } from './media.js';
 import { type Offer, offeredBodies } from './offered-bodies.js';
 import { annotate } from './parameters.js';
+import { readXml } from './xml.js';
 
 export interface Body {
   mapping: BodyMapping;
@@ -22,30 +23,103 @@ type Choice = Omit<Body, 'required'>;
 
 const PREFERENCE = ['json', 'form', 'multipart', 'text', 'binary'];
 
-function rank(mediaType: string): number {
-  if (essenceOf(mediaType) === 'application/json') return -1;
-  if (mediaType.includes('*')) return isWildcard(mediaType) || formatOf(mediaType) === 'json' ? 0.5 : PREFERENCE.length;
-  return PREFERENCE.indexOf(formatOf(mediaType));
+const isJsonPatch = (mediaType: string): boolean => essenceOf(mediaType).endsWith('json-patch+json');
+
+/** Lower is better. A type with no schema gives way to a form or JSON that has one. */
+function rank([mediaType, { value }]: Offer): number {
+  const essence = essenceOf(mediaType);
+  const bare = value.schema === undefined ? 2.5 : 0;
+  if (essence === 'application/json') return bare - 1;
+  if (essence === 'application/merge-patch+json') return bare - 0.5;
+  if (isJsonPatch(mediaType)) return bare + 0.25;
+  if (mediaType.includes('*'))
+    return isWildcard(mediaType) || formatOf(mediaType) === 'json' ? bare + 0.5 : PREFERENCE.length;
+  const order = PREFERENCE.indexOf(formatOf(mediaType));
+  return order < 2 ? bare + order : order;
 }
 
-function fieldsChoice(mediaType: string, media: Node, given: JsonSchema, { reader, table }: Context): Choice {
+const partEncoding = (node: Node | undefined, { reader }: Context): PartEncoding =>
+  node ? defined({ ...statedEncoding(node, 'query', reader), mediaType: asText(node.value.contentType) }) : {};
+
+const isSentAsBinary = (encoding: PartEncoding | undefined): boolean =>
+  formatOf(encoding?.mediaType ?? 'text/plain') === 'binary';
+
+function fieldsChoice(mediaType: string, media: Node, given: JsonSchema, context: Context): Choice {
+  const { reader, table } = context;
   const format = formatOf(mediaType);
   const encodings = reader.child(media, 'encoding');
-  const fields = new Map<string, PartEncoding>();
-  for (const name of Object.keys(encodings?.value ?? {})) {
-    const node = reader.child(encodings, name);
-    if (node)
-      fields.set(
-        name,
-        defined({ ...statedEncoding(node, 'query', reader), mediaType: asText(node.value.contentType) }),
-      );
+  const names = Object.keys(encodings?.value ?? {});
+  const fields = new Map(names.map((name) => [name, partEncoding(reader.child(encodings, name), context)]));
+  function noteFile([name = '', ...inside]: string[]): void {
+    const { mediaType, style, filesAt = [] } = fields.get(name) ?? {};
+    if (inside.length === 0) fields.set(name, defined({ mediaType, file: true }));
+    else if (!filesAt.some((place) => String(place) === String(inside)))
+      fields.set(name, defined({ style, filesAt: [...filesAt, inside] }));
   }
-  const sentAsBinary = (name: string): boolean => formatOf(fields.get(name)?.mediaType ?? 'text/plain') === 'binary';
-  const { schema, files } =
-    format === 'multipart' ? withFileParts(given, sentAsBinary, table.schemas) : { schema: given, files: [] };
-  for (const name of files) fields.set(name, defined({ mediaType: fields.get(name)?.mediaType, file: true }));
+  const schema =
+    format === 'multipart'
+      ? withFiles(given, (name) => isSentAsBinary(fields.get(name)), table.schemas, noteFile)
+      : given;
   const stated = unlessEmpty(Object.fromEntries([...fields].filter(([, encoding]) => unlessEmpty(encoding))));
   return { schema, mapping: defined({ mediaType, format, fields: stated }) };
+}
+
+/** OpenAPI 3.2 describes parts that have no names as an array. */
+function partsChoice(mediaType: string, media: Node, flat: JsonSchemaObject, context: Context): Choice {
+  const { reader, table } = context;
+  const { itemSchema } = media.value;
+  const item = itemSchema ? table.add(itemSchema, `${media.pointer}/itemSchema`, 'request') : (flat.items ?? {});
+  function partOf(schema: JsonSchema, node: Node | undefined): [JsonSchema, PartEncoding] {
+    const { mediaType } = partEncoding(node, context);
+    const file = asFilePart(schema, isSentAsBinary({ mediaType }), table.schemas);
+    return [file ?? schema, defined({ mediaType, file: file ? true : undefined })];
+  }
+  const encodings = reader.list(media, 'prefixEncoding');
+  const itemEncoding = reader.child(media, 'itemEncoding');
+  const length = Math.max(encodings.length, flat.prefixItems?.length ?? 0);
+  const first = Array.from({ length }, (_, index) =>
+    partOf(flat.prefixItems?.[index] ?? item, encodings[index] ?? itemEncoding),
+  );
+  const [items, others] = partOf(item, itemEncoding);
+  return {
+    schema: defined({ ...flat, type: 'array', prefixItems: unlessEmpty(first.map(([schema]) => schema)), items }),
+    mapping: { mediaType, format: 'multipart', parts: { first: first.map(([, encoding]) => encoding), others } },
+  };
+}
+
+const JSON_PATCH = {
+  type: 'array',
+  description: 'A JSON Patch (RFC 6902).',
+  items: {
+    type: 'object',
+    properties: {
+      op: { enum: ['add', 'remove', 'replace', 'move', 'copy', 'test'] },
+      path: { type: 'string' },
+      from: { type: 'string' },
+      value: {},
+    },
+    required: ['op', 'path'],
+  },
+};
+
+const PATCH_INTERNALS = /^(operations|contractResolver|serializerOptions|op|operationType|path|from|value)$/i;
+
+/** A JSON Patch is an array, which many contracts type as an object: one with no fields, or with those of its class. */
+function isMistypedPatch(flat: JsonSchemaObject): boolean {
+  if (flat.type === 'array' || branchesOf(flat)) return false;
+  return propertiesOf(flat).every(([name]) => PATCH_INTERNALS.test(name));
+}
+
+/** Converters of Postman collections type a raw JSON body as a string. */
+function holdsJsonText([mediaType, { value }]: Offer, flat: JsonSchemaObject): boolean {
+  if (flat.type !== 'string' || flat.enum) return false;
+  const examples = [value.example, ...(flat.examples ?? [])];
+  if (examples.some((example) => isContainer(example) || /^"?\s*[[{](\s|\\[rn])*\\?["{[]/.test(String(example))))
+    return isWildcard(mediaType) || formatOf(mediaType) === 'json';
+  return isBinary(flat)
+    ? formatOf(mediaType) === 'json'
+    : isWildcard(mediaType) ||
+        (/json/i.test(`${flat.format} ${flat.contentMediaType}`) && formatOf(mediaType) === 'json');
 }
 
 const isStructured = (flat: JsonSchemaObject): boolean =>
@@ -60,15 +134,26 @@ function textChoice(mediaType: string, media: Node, schema: JsonSchema, { reader
     const items = itemSchema ? table.add(itemSchema, `${media.pointer}/itemSchema`, 'request') : schema;
     return { mapping, schema: { type: 'array', items } };
   }
+  const xml = /xml/i.test(mediaType) && isStructured(flat) && readXml(media, reader);
+  const text = { type: 'string', description: `The body, as ${mediaType}.` };
+  if (xml) return { mapping: { ...mapping, xml }, schema: { anyOf: [schema, text] } };
   if (isStructured(flat)) {
     const message = `The ${mediaType} body is taken as text, and is not checked against its schema.`;
-    reader.warn('text-body', media.pointer, message, 'If the API also takes JSON, add that media type in an overlay.');
+    reader.warn(
+      'text-body',
+      media.pointer,
+      message,
+      /xml/i.test(mediaType)
+        ? 'Name its root element with xml.name.'
+        : 'If the API also takes JSON, add that media type in an overlay.',
+    );
   }
   const isUsable = !isStructured(flat) && !isBinary(flat) && !acceptsAnything(flat);
-  return { mapping, schema: isUsable ? schema : { type: 'string', description: `The body, as ${mediaType}.` } };
+  return { mapping, schema: isUsable ? schema : text };
 }
 
-function readChoice([mediaType, media]: Offer, context: Context): Choice {
+function readChoice(offer: Offer, context: Context): Choice {
+  const [mediaType, media] = offer;
   const { table } = context;
   const schema = table.add(media.value.schema ?? {}, media.schemaPointer ?? `${media.pointer}/schema`, 'request');
   const flat = flatten(schema, table.schemas);
@@ -80,21 +165,56 @@ function readChoice([mediaType, media]: Offer, context: Context): Choice {
   const format = isWildcard(mediaType) && !isBinary(flat) ? 'json' : formatOf(mediaType);
   if (format === 'json') {
     const isConcrete = mediaType.includes('/') && !mediaType.includes('*');
-    return { schema, mapping: { mediaType: isConcrete ? mediaType : 'application/json', format } };
+    const mapping: BodyMapping = { mediaType: isConcrete ? mediaType : 'application/json', format };
+    if (!holdsJsonText(offer, flat)) return { schema, mapping };
+    return {
+      schema: { anyOf: [{ type: 'object' }, { type: 'array' }, { type: 'string' }] },
+      mapping: { ...mapping, jsonText: true },
+    };
   }
   if (format === 'text') return textChoice(mediaType, media, schema, context);
+  if (
+    format === 'multipart' &&
+    (flat.type === 'array' || flat.prefixItems || media.value.itemSchema || media.value.prefixEncoding)
+  )
+    return partsChoice(mediaType, media, flat, context);
   if (format !== 'binary' && !isBinary(flat)) return fieldsChoice(mediaType, media, schema, context);
   return { schema: fileSchema(flat), mapping: { mediaType, format: 'binary' } };
 }
 
+/** An array goes as a JSON Patch, and an object in the better media type, where the operation offers one. */
+function withJsonPatch(choice: Choice, patch: Offer, context: Context): Choice {
+  const { schemas } = context.table;
+  const [mediaType] = patch;
+  const { schema } = readChoice(patch, context);
+  const flat = flatten(schema, schemas);
+  const isMistyped = isMistypedPatch(flat);
+  // .NET lists this media type for any body.
+  if (!isMistyped && flat.type !== 'array') return choice;
+  const array = isMistyped ? JSON_PATCH : schema;
+  const other = flatten(choice.schema, schemas);
+  const isPatchToo = other.type === 'array' || (propertiesOf(other).length > 0 && isMistypedPatch(other));
+  if (choice.mapping.mediaType === mediaType || isPatchToo)
+    return { schema: array, mapping: { mediaType, format: 'json' } };
+  if (choice.mapping.format !== 'json') return choice;
+  return { schema: { anyOf: [choice.schema, array] }, mapping: { ...choice.mapping, arrayMediaType: mediaType } };
+}
+
 /** JSON where it is offered, then a form, multipart, text and bytes. Only multipart can carry a file. */
-function choose(offered: Offer[], context: Context): Choice | undefined {
-  const [best] = offered.toSorted(([a], [b]) => rank(a) - rank(b));
+function choose(offered: Offer[], method: string, context: Context): Choice | undefined {
+  const [best] = offered.toSorted((a, b) => rank(a) - rank(b));
   const choice = best && readChoice(best, context);
+  const patch = offered.find(([mediaType]) => isJsonPatch(mediaType));
+  if (choice && patch && (method === 'PATCH' || offered.length === 1)) return withJsonPatch(choice, patch, context);
   const multipart = offered.find(([mediaType]) => formatOf(mediaType) === 'multipart');
   if (!choice || !multipart || multipart === best) return choice;
-  const { fields } = context.shapes.of(choice.schema);
-  const hasFile = [...fields.values()].flat().some((field) => context.shapes.of(field).parts.some(isBinary));
+  const hasFile =
+    withFiles(
+      choice.schema,
+      () => false,
+      context.table.schemas,
+      () => {},
+    ) !== choice.schema;
   return hasFile ? readChoice(multipart, context) : choice;
 }
 
@@ -102,7 +222,7 @@ export function readBody(operation: Operation, context: Context): Body | undefin
   const { reader, table } = context;
   const { method } = operation;
   const { body, offered = [] } = offeredBodies(operation, reader) ?? {};
-  const choice = choose(offered, context);
+  const choice = choose(offered, method, context);
   if (!body || !choice) return undefined;
   const flat = flatten(choice.schema, table.schemas);
   const required = isTrue(body.value.required);

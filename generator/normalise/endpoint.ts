@@ -1,6 +1,9 @@
+import { isHeaderValue } from '../../runtime/api/request/styles.js';
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { ParameterLocation, RequestMapping, Security } from '../../runtime/core/declaration/request.js';
 import type { Idempotency } from '../../runtime/core/declaration/safety.js';
+import { flatten } from '../../runtime/schema/flatten.js';
+import { valuesOf } from '../../runtime/schema/keywords.js';
 import type { Operation } from '../contract/operations.js';
 import { defined, unlessEmpty } from '../contract/reader.js';
 
@@ -18,6 +21,8 @@ export interface Endpoint extends Operation, Identity {
   extension: OperationExtension;
   /** Those that a caller gives: no credential and no idempotency key. */
   parameters: Parameter[];
+  /** Required headers that have only one possible value. */
+  constants: Record<string, string>;
   body?: Body;
   reply: Reply;
   security: Security;
@@ -44,6 +49,14 @@ function idempotencyOf(
   return header ? { header, honoured: false } : undefined;
 }
 
+function constantOf({ location, name, required, schema }: Parameter, { table }: Context): [string, string][] {
+  const values = location === 'headers' && required ? valuesOf(flatten(schema, table.schemas)) : undefined;
+  const [only] = values?.length === 1 ? values : [];
+  return ['string', 'number', 'boolean'].includes(typeof only) && isHeaderValue(String(only))
+    ? [[name, String(only)]]
+    : [];
+}
+
 export function readEndpoint(
   operation: Operation,
   identity: Identity,
@@ -56,13 +69,21 @@ export function readEndpoint(
   const idempotency = isWrite ? idempotencyOf(declared, extension, context) : undefined;
 
   const filledIn = new Set(idempotency && [parameterKey('headers', idempotency.header)]);
+  for (const name of Object.keys(context.api.headers ?? {})) filledIn.add(parameterKey('headers', name));
   for (const scheme of security.flat().map((name) => context.api.authSchemes[name]))
     if (scheme?.type === 'apiKey') filledIn.add(parameterKey(locationOf(scheme.in), scheme.name));
+  const open = declared.filter(({ location, name }) => !filledIn.has(parameterKey(location, name)));
+  const constants = new Map(open.flatMap((parameter) => constantOf(parameter, context)));
+  const serverQuery = new URLSearchParams(context.api.environments.production?.baseUrl?.split('?')[1]);
   return {
     ...operation,
     ...identity,
     extension,
-    parameters: declared.filter(({ location, name }) => !filledIn.has(parameterKey(location, name))),
+    parameters: open.filter(
+      ({ location, name }) =>
+        !(location === 'headers' ? constants.has(name) : location === 'query' && serverQuery.has(name)),
+    ),
+    constants: Object.fromEntries(constants),
     body: readBody(operation, context),
     reply: readReply(operation, context),
     security,
@@ -112,6 +133,7 @@ export function requestOf(endpoint: Endpoint, { reader, api }: Context): Request
     path,
     server: ownServer(endpoint, reader, api.environments.production?.baseUrl),
     encodings: unlessEmpty(Object.fromEntries(encodings)),
+    headers: unlessEmpty(endpoint.constants),
     body: body?.mapping,
     accept: reply.accept,
     security: JSON.stringify(security.toSorted()) === JSON.stringify(api.security.toSorted()) ? undefined : security,

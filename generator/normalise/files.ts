@@ -26,7 +26,7 @@ export const JSON_OR_FILE: JsonSchemaObject = {
 /** For bytes that the contract describes by their fields. */
 export const orFile = (schema: JsonSchema): JsonSchemaObject => ({ anyOf: [schema, ...FILE.anyOf] });
 
-const MAX_NESTING = 4;
+const MAX_NESTING = 5;
 
 export const fileSchema = (flat: JsonSchemaObject): JsonSchemaObject => ({
   ...pick(flat, (keyword) => keyword === 'description' || keyword === 'deprecated'),
@@ -39,7 +39,12 @@ export function isBinary({ format, contentMediaType, contentEncoding }: JsonSche
 }
 
 /** The input schema of a part that is a file or a list of files, or `undefined` for any other part. */
-function asFilePart(schema: JsonSchema, sentAsBinary: boolean, schemas: Schemas, depth = 0): JsonSchema | undefined {
+export function asFilePart(
+  schema: JsonSchema,
+  sentAsBinary: boolean,
+  schemas: Schemas,
+  depth = 0,
+): JsonSchema | undefined {
   if (depth > MAX_NESTING) return undefined;
   const flat = flatten(schema, schemas);
   const isRaw = acceptsAnything(flat) || (flat.type === 'string' && !flat.format && !flat.contentEncoding);
@@ -50,29 +55,36 @@ function asFilePart(schema: JsonSchema, sentAsBinary: boolean, schemas: Schemas,
   return files.length > 0 ? { ...fileSchema(flat), anyOf: files } : undefined;
 }
 
-/** A multipart body with each file part taking base64, and the names of those parts. */
-export function withFileParts(
+/** A schema with each file in it taking base64. `found` is told each file's place, as a list of keys. */
+export function withFiles(
   body: JsonSchema,
   sentAsBinary: (name: string) => boolean,
   schemas: Schemas,
-): { schema: JsonSchema; files: Set<string> } {
-  const files = new Set<string>();
+  found: (place: string[]) => void,
+): JsonSchema {
+  const open = new Set<JsonSchemaObject>();
 
-  function rewrite(schema: JsonSchema, depth: number): JsonSchema {
+  function rewrite(schema: JsonSchema, place: string[], depth: number): JsonSchema {
     const flat = flatten(schema, schemas);
+    if (depth > MAX_NESTING || open.has(flat)) return schema;
+    open.add(flat);
     const changes: JsonSchemaObject = {};
     for (const [name, property] of propertiesOf(flat)) {
-      const part = asFilePart(property, sentAsBinary(name), schemas);
-      if (!part) continue;
-      files.add(name);
-      changes.properties = { ...(changes.properties ?? flat.properties), [name]: part };
+      const file = asFilePart(property, place.length === 0 && sentAsBinary(name), schemas);
+      if (file) found([...place, name]);
+      const part = file ?? rewrite(property, [...place, name], depth + 1);
+      if (part !== property) changes.properties = { ...(changes.properties ?? flat.properties), [name]: part };
     }
-    for (const keyword of depth < MAX_NESTING ? ['oneOf', 'anyOf'] : []) {
-      const branches: JsonSchema[] = flat[keyword]?.map((branch: JsonSchema) => rewrite(branch, depth + 1)) ?? [];
+    const items = flat.items === undefined ? undefined : rewrite(flat.items, place, depth + 1);
+    if (items !== flat.items) changes.items = items;
+    for (const keyword of ['oneOf', 'anyOf']) {
+      const branches: JsonSchema[] =
+        flat[keyword]?.map((branch: JsonSchema) => rewrite(branch, place, depth + 1)) ?? [];
       if (branches.some((branch, index) => branch !== flat[keyword][index])) changes[keyword] = branches;
     }
+    open.delete(flat);
     return Object.keys(changes).length > 0 ? { ...flat, ...changes } : schema;
   }
 
-  return { schema: rewrite(body, 0), files };
+  return rewrite(body, [], 0);
 }

@@ -1,45 +1,19 @@
-import type { ApiSettings, AuthScheme } from '../../runtime/core/declaration/api.js';
+// Which credential each operation takes.
+import type { ApiSettings, AuthScheme, Login } from '../../runtime/core/declaration/api.js';
 import type { Security } from '../../runtime/core/declaration/request.js';
 import { isObject } from '../../runtime/core/json.js';
-import { isHttpToken, type Operation } from '../contract/operations.js';
+import type { Operation } from '../contract/operations.js';
 import { pointerTo } from '../contract/pointer.js';
-import { asList, asText, type Node, type Reader, unlessEmpty } from '../contract/reader.js';
-import { isUrl } from '../load/source.js';
+import { asList, defined, type Node, unlessEmpty } from '../contract/reader.js';
 import type { RootExtension } from '../x-mcp/schema.js';
 import type { Context } from './context.js';
+import { isNoAuth, keyParameter, readLogin, readScheme, type SchemeContext } from './schemes.js';
 
-type Authentication = Pick<ApiSettings, 'authSchemes' | 'security'>;
+type Authentication = Pick<ApiSettings, 'authSchemes' | 'security' | 'contractScopes' | 'login'>;
 
-const CHALLENGE_SCHEMES = /^(digest|negotiate|ntlm|hoba|mutual|oauth|scram-.*|aws4-.*)$/i;
+type Schemes = Record<string, AuthScheme>;
 
-function httpScheme(scheme: string): AuthScheme | undefined {
-  const type = scheme.toLowerCase();
-  if (type === 'bearer' || type === 'basic') return { type };
-  if (CHALLENGE_SCHEMES.test(scheme) || !isHttpToken(scheme)) return undefined;
-  return { type: 'apiKey', in: 'header', name: 'Authorization', prefix: `${scheme} ` };
-}
-
-/** Other flows need a person at a browser, so the operator brings the token that they give. */
-function oauthScheme(node: Node, reader: Reader, baseUrl: string | undefined): AuthScheme {
-  const given = asText(reader.child(reader.child(node, 'flows'), 'clientCredentials')?.value.tokenUrl);
-  if (!given) return { type: 'bearer' };
-  const resolved = URL.parse(given, `${baseUrl ?? 'https://host'}/`);
-  const tokenUrl =
-    isUrl(given) || !resolved ? given : given.startsWith('//') ? resolved.href : resolved.pathname + resolved.search;
-  return { type: 'clientCredentials', tokenUrl, clientAuth: 'basic', sendGrantType: true };
-}
-
-function readScheme(node: Node, reader: Reader, baseUrl: string | undefined): AuthScheme | undefined {
-  const type = asText(node.value.type)?.toLowerCase();
-  if (type === 'http') return httpScheme(asText(node.value.scheme) ?? 'bearer');
-  if (type === 'bearer' || type === 'basic') return { type };
-  if (type === 'oauth2' || type === 'openidconnect') return oauthScheme(node, reader, baseUrl);
-  const location = asText(node.value.in)?.toLowerCase();
-  const name = asText(node.value.name);
-  if (type !== 'apikey' || !name) return undefined;
-  const isPlaced = location === 'query' || location === 'cookie' || (location === 'header' && isHttpToken(name));
-  return isPlaced ? { type: 'apiKey', in: location, name } : undefined;
-}
+const ADVICE = 'Describe the authentication in x-mcp.auth.';
 
 const requirementsOf = (node: Node): Record<string, unknown>[] | undefined =>
   node.value.security === undefined || node.value.security === null
@@ -50,65 +24,130 @@ const distinct = (security: Security): Security => [
   ...new Map(security.map((names) => [names.join(' '), names])).values(),
 ];
 
-/** A scheme that Opuntia cannot do, such as mutual TLS, is left to a proxy: the rest of its alternative stands. */
-function securityOf(node: Node, schemes: Record<string, AuthScheme>): Security | undefined {
+const needsCredential = (names: string[]): boolean => names.length > 0;
+
+/** Where a name of the contract can be satisfied in several ways, they are `name`, `name:2` and so on. */
+const namesFor = (name: string, schemes: Schemes): string[] =>
+  Object.keys(schemes).filter((key) => key === name || key.replace(/:\d+$/, '') === name);
+
+/** A scheme that is not sent, such as mutual TLS, leaves the rest of its alternative standing. */
+function securityOf(node: Node, schemes: Schemes): Security | undefined {
   const alternatives = requirementsOf(node)?.map(Object.keys);
   if (!alternatives) return undefined;
-  const whole = alternatives.filter((names) => names.every((name) => Object.hasOwn(schemes, name)));
-  const usable =
-    whole.length > 0 ? whole : alternatives.map((names) => names.filter((name) => Object.hasOwn(schemes, name)));
+  const isSent = (name: string): boolean => Object.hasOwn(schemes, name);
+  const withEachWay = (starts: Security, name: string): Security =>
+    starts.flatMap((start) => namesFor(name, schemes).map((way) => [...start, way]));
+  const whole = alternatives.filter((names) => names.every(isSent));
+  const usable = (whole.length > 0 ? whole : alternatives).flatMap((names) =>
+    names.filter(isSent).reduce(withEachWay, [[]]),
+  );
   return usable.length > 0 ? distinct(usable) : [[]];
 }
 
-function readSchemes(reader: Reader, nodes: Node[], baseUrl: string | undefined): Record<string, AuthScheme> {
-  const container = reader.child(reader.child(reader.root, 'components'), 'securitySchemes');
-  const users = new Map(
-    nodes.flatMap((node) => (requirementsOf(node) ?? []).flatMap(Object.keys).map((name) => [name, node])),
-  );
-  const schemes = new Map<string, AuthScheme>();
-  for (const name of users.size > 0 ? [...users.keys()].sort() : Object.keys(container?.value ?? {})) {
-    const node = reader.child(container, name);
-    const guess = /basic/i.test(name) ? 'basic' : 'bearer';
-    const scheme: AuthScheme | undefined = node ? readScheme(node, reader, baseUrl) : { type: guess };
-    if (scheme) schemes.set(name, scheme);
-    if (node && scheme) continue;
-    const message = `The security scheme "${name}" is ${node ? 'not supported, and is not sent' : `not declared, and is taken for ${guess}`}.`;
-    const pointer = node?.pointer ?? pointerTo(users.get(name)?.pointer ?? '', 'security');
-    reader.warn('security-scheme', pointer, message, 'Describe the authentication in x-mcp.auth.');
+/** `users` has, for each name that a requirement gives, one place where it does. */
+function readSchemes(declared: Map<string, Node>, users: Map<string, Node>, context: SchemeContext): Schemes {
+  const { reader } = context;
+  const ways = new Map<string, AuthScheme[]>();
+  for (const [name, node] of declared) {
+    if (isNoAuth(node) || node.value.type === 'mutualTLS') continue;
+    const schemes = readScheme(name, node, context);
+    if (schemes.length > 0) ways.set(name, schemes);
+    else if (users.size === 0 || users.has(name))
+      reader.warn(
+        'security-scheme',
+        node.pointer,
+        `The security scheme "${name}" is not supported, and is not sent.`,
+        ADVICE,
+      );
   }
-  return Object.fromEntries(schemes);
+  const supported = new Map(ways);
+  for (const [name, user] of users) {
+    if (declared.has(name)) continue;
+    // A name that nothing declares is most often the old name of a scheme that nothing uses.
+    const others = [...supported.keys()];
+    const meant = [
+      others.filter((other) => other.toLowerCase() === name.toLowerCase()),
+      others.filter((other) => !users.has(other)),
+      others,
+    ].find(({ length }) => length > 0);
+    const guess: AuthScheme = /basic/i.test(name) ? { type: 'basic' } : (keyParameter(context) ?? { type: 'bearer' });
+    ways.set(name, meant?.flatMap((other) => supported.get(other) ?? []) ?? [guess]);
+    for (const other of meant ?? []) if (!users.has(other)) ways.delete(other);
+    const message = `The security scheme "${name}" is not declared, and is taken for ${meant?.join(' or ') ?? guess.type}.`;
+    reader.warn('security-scheme', pointerTo(user.pointer, 'security'), message, ADVICE);
+  }
+  const key = ways.size === 0 && keyParameter(context);
+  if (key) return { apiKey: key };
+  return Object.fromEntries(
+    [...ways].flatMap(([name, schemes]) =>
+      schemes.map((scheme, index) => [index ? `${name}:${index + 1}` : name, scheme]),
+    ),
+  );
 }
 
-export function readContractScopes(
-  reader: Reader,
-  operations: Operation[],
-  schemes: Record<string, AuthScheme>,
-): ApiSettings['contractScopes'] {
-  const named = [reader.root, ...operations.map(({ node }) => node)]
-    .flatMap((node) => requirementsOf(node) ?? [])
-    .flatMap(Object.entries);
-  const entries = Object.entries(schemes).flatMap(([name, { type }]) => {
-    const scopes = named.flatMap(([scheme, list]) => (scheme === name ? asList(list).map(String) : []));
-    return type === 'clientCredentials' && scopes.length > 0 ? [[name, [...new Set(scopes)].sort()]] : [];
-  });
-  return unlessEmpty(Object.fromEntries(entries));
+/** The API's usual alternatives. Where most operations ask for nothing, any declared credential is sent if given. */
+function usualSecurity(root: Node, operations: Node[], schemes: Schemes): Security {
+  const stated = (node: Node): Security => securityOf(node, schemes)?.filter(needsCredential) ?? [];
+  if (stated(root).length > 0) return securityOf(root, schemes) ?? [];
+  const asking = operations.map(stated).filter(({ length }) => length > 0);
+  const used = distinct(asking.flat()).sort();
+  if (asking.length > 0 && 2 * asking.length >= operations.length) return used;
+  const unused = Object.keys(schemes).filter((name) => !used.flat().includes(name));
+  return [...unused.map((name) => [name]), ...used, []];
 }
 
-export function readAuthentication(
-  reader: Reader,
-  root: RootExtension,
-  operations: Operation[],
-  baseUrl: string | undefined,
-): Authentication {
-  if (root.auth) return { authSchemes: { auth: root.auth }, security: [['auth']] };
+function withOverlay(
+  declared: Login | undefined,
+  { login }: RootExtension,
+  { reader }: SchemeContext,
+): Login | undefined {
+  const merged = login
+    ? { ...(login.issuer || login.authorizationUrl ? { scopes: declared?.scopes } : declared), ...login }
+    : declared;
+  if (merged && !merged.issuer && !(merged.authorizationUrl && merged.tokenUrl))
+    reader.error(
+      'bad-extension',
+      '/x-mcp/login',
+      'A sign-in needs an address.',
+      'Give issuer, or authorizationUrl and tokenUrl.',
+    );
+  return merged && defined(merged);
+}
+
+export function readAuthentication(root: RootExtension, given: SchemeContext): Authentication {
+  const context = root.auth ? { ...given, reader: given.reader.silent() } : given;
+  const { reader, operations } = context;
   const nodes = [reader.root, ...operations.map(({ node }) => node)];
-  const authSchemes = readSchemes(reader, nodes, baseUrl);
-  if (Object.keys(authSchemes).length === 0) return { authSchemes, security: [] };
-  const stated = (node: Node): Security => securityOf(node, authSchemes)?.filter((names) => names.length > 0) ?? [];
-  if (stated(reader.root).length > 0) return { authSchemes, security: securityOf(reader.root, authSchemes) ?? [] };
-  const used = distinct(nodes.flatMap(stated)).sort();
-  // Schemes that nothing asks for are a common slip. A credential is then sent where one is given.
-  return { authSchemes, security: used.length > 0 ? used : [...Object.keys(authSchemes).map((name) => [name]), []] };
+  const named = nodes.flatMap((node) =>
+    (requirementsOf(node) ?? []).flatMap((each) =>
+      Object.entries(each).map(([name, scopes]) => ({ name, scopes, node })),
+    ),
+  );
+  const scopesOf = (scheme: string): string[] =>
+    [...new Set(named.flatMap(({ name, scopes }) => (name === scheme ? asList(scopes).map(String) : [])))].sort();
+  const container = reader.child(reader.child(reader.root, 'components'), 'securitySchemes');
+  const declared = new Map<string, Node>();
+  // A scheme's name may start with `x-`, as a header's does.
+  for (const name of Object.keys(container?.value ?? {}).sort()) {
+    const node = reader.lenient().child(container, name);
+    if (node) declared.set(name, node);
+  }
+  const logins = [...declared].map(([name, node]) => readLogin(node, scopesOf(name), context));
+  const login = withOverlay(logins.find(Boolean), root, given);
+  if (root.auth) return defined({ authSchemes: { auth: root.auth }, security: [['auth']], login });
+
+  const schemes = readSchemes(declared, new Map(named.map(({ name, node }) => [name, node])), context);
+  if (Object.keys(schemes).length === 0) return defined({ authSchemes: schemes, security: [], login });
+  const security = usualSecurity(reader.root, nodes.slice(1), schemes);
+  const names = [...new Set(named.map(({ name }) => name))];
+  const inUse = new Set([...security.flat(), ...names.flatMap((name) => namesFor(name, schemes))]);
+  const scopes = names.flatMap((name) =>
+    namesFor(name, schemes).flatMap((way) =>
+      'tokenUrl' in (schemes[way] ?? {}) && scopesOf(name).length > 0 ? [[way, scopesOf(name)]] : [],
+    ),
+  );
+  const authSchemes = Object.fromEntries(Object.entries(schemes).filter(([name]) => inUse.has(name)));
+  return defined({ authSchemes, security, contractScopes: unlessEmpty(Object.fromEntries(scopes.sort())), login });
 }
 
 /** An operation's alternatives, and the scopes of the first that names any. */
@@ -120,10 +159,13 @@ export function operationSecurity(
   const scopeLists = (requirementsOf(owner) ?? []).map((requirement) => Object.values(requirement).flatMap(asList));
   const scopes = [...new Set(scopeLists.find((list) => list.length > 0)?.map(String))];
   if (root.auth || api.security.length === 0) return { security: api.security, scopes };
-  const isOptional = api.security.some((names) => names.length === 0);
-  // Some contracts ask for the credential with an `Authorization` parameter, in place of `security`.
-  const asksByHeader = [item, node]
-    .flatMap((holder) => reader.list(holder, 'parameters'))
-    .some(({ value }) => value.in === 'header' && /^authorization$/i.test(String(value.name)));
-  return { security: securityOf(owner, api.authSchemes) ?? (isOptional || asksByHeader ? api.security : [[]]), scopes };
+  const stated = securityOf(owner, api.authSchemes);
+  // Where it is on most operations, `security: []` is some tool's default, and no statement.
+  const isMeant =
+    owner === node &&
+    (api.security.every(needsCredential) || securityOf(reader.root, api.authSchemes)?.some(needsCredential));
+  if (stated && (isMeant || stated.some(needsCredential))) return { security: stated, scopes };
+  // An operation that says nothing may have been overlooked, so it gets a credential that there is, unless it is elsewhere.
+  const isElsewhere = node.value.servers ?? item.value.servers;
+  return { security: isElsewhere ? [[]] : distinct([...api.security, []]), scopes };
 }

@@ -31,7 +31,7 @@ function addressOf(server: Node, base: string | undefined, reader: Reader): stri
   });
   const url = BARE_HOST.test(filled) ? `https://${filled}` : filled.replace(/^\/\//, base ? '//' : 'https://');
   const resolved = base && !isUrl(url) && !url.includes('{') ? (URL.parse(url, base)?.href ?? url) : url;
-  return resolved.replace(/\/+$/, '');
+  return resolved.replace(/^([^?]*?)\/+(?=\?|$)/, '$1');
 }
 
 /** The first server is the default. Whatever its name, it counts as production until an overlay says otherwise. */

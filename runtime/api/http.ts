@@ -1,21 +1,22 @@
 // One request on the wire, and the bytes that come back.
-import { promisify } from 'node:util';
-import { brotliDecompress, unzip } from 'node:zlib';
-import { Agent, type Dispatcher } from 'undici';
+import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
+import type { Dispatcher } from 'undici';
 import type { PreparedRequest } from './client.js';
+import type { Network } from './connection.js';
 import { MAX_REPLY_BYTES } from './limits.js';
+import { createDispatcher } from './network.js';
 
-/** The API answered with a status. `damage` says why the body is missing. */
+/** The API answered with a status. `damage` says why the body is missing, but `open` has what a stream gave so far. */
 export interface HttpResponse {
   status: number;
   headers: Record<string, string | string[] | undefined>;
   body: Buffer;
-  damage?: 'cut' | 'size' | 'encoding';
+  damage?: 'cut' | 'size' | 'encoding' | 'open' | 'busy';
 }
 
 /** No status came. */
 export interface Lost {
-  lost: 'unreachable' | 'reset' | 'timeout' | 'cancelled';
+  lost: 'unreachable' | 'certificate' | 'proxy' | 'reset' | 'timeout' | 'cancelled';
   /** False only when no byte of the request was written. */
   sent: boolean;
   /** The system's own code, such as `ECONNREFUSED`. */
@@ -26,6 +27,8 @@ export type Exchange = HttpResponse | Lost;
 
 export interface ExchangeOptions {
   write: boolean;
+  /** A redirect has led to another origin, which is not shown the client certificate. */
+  foreign?: boolean;
   signal?: AbortSignal;
 }
 
@@ -33,6 +36,10 @@ const NO_BODY = Buffer.alloc(0);
 const MAX_CODINGS = 4;
 /** A write that meets a connection which the server is just closing has an unknown outcome. Few close this soon. */
 const WRITE_KEEP_ALIVE_MS = 1000;
+/** How long a read listens to an event stream, which may never end. */
+const LISTEN_MS = 5000;
+const STREAM_TYPE = /event-stream|ndjson|jsonl|json-seq|stream\+json/i;
+const TLS_FAULT = /CERT|^ERR_(SSL|TLS)_|^UNABLE_TO_|^EPROTO$/;
 
 export function headerOf({ headers }: HttpResponse, name: string): string | undefined {
   const value = headers[name];
@@ -41,19 +48,34 @@ export function headerOf({ headers }: HttpResponse, name: string): string | unde
 
 export const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
 
-/** Undoes a `Content-Encoding`. `unzip` reads both gzip and deflate. */
-async function decompressed(response: HttpResponse, codings: string): Promise<HttpResponse> {
-  let { body } = response;
+/** Undoes a `Content-Encoding`. It does so at once, so that inflated bodies never pile up. */
+function withBody(response: HttpResponse, chunks: Buffer[]): HttpResponse {
+  let body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+  const codings = headerOf(response, 'content-encoding')?.toLowerCase().split(',', MAX_CODINGS) ?? [];
   try {
-    for (const coding of codings.toLowerCase().split(',', MAX_CODINGS).reverse()) {
-      const decode: typeof unzip | false =
-        coding.trim() === 'br' ? brotliDecompress : /gzip|deflate/.test(coding) && unzip;
-      if (decode && body.length > 0) body = await promisify(decode)(body, { maxOutputLength: MAX_REPLY_BYTES });
+    for (const coding of body.length > 0 ? codings.reverse() : []) {
+      const isBrotli = coding.trim() === 'br';
+      if (!isBrotli && !/gzip|deflate/.test(coding)) continue;
+      // A stream that is still open has no end mark.
+      const flush = isBrotli ? constants.BROTLI_OPERATION_FLUSH : constants.Z_SYNC_FLUSH;
+      const options = { maxOutputLength: MAX_REPLY_BYTES, ...(response.damage === 'open' && { finishFlush: flush }) };
+      body = (isBrotli ? brotliDecompressSync : unzipSync)(body, options);
     }
     return { ...response, body };
   } catch (error) {
-    return { ...response, body: NO_BODY, damage: error instanceof RangeError ? 'size' : 'encoding' };
+    return { ...response, damage: error instanceof RangeError ? 'size' : 'encoding' };
   }
+}
+
+/** Why no status came. undici words a proxy's refusal in the message, and the system names the address that failed. */
+function causeOf(
+  error: NodeJS.ErrnoException & { hostname?: string; port?: number },
+  proxies: URL[],
+): Lost['lost'] | undefined {
+  const { code = '', message, hostname, port } = error;
+  const isProxy = (url: URL): boolean => url.hostname === hostname || (port !== undefined && url.port === String(port));
+  if (TLS_FAULT.test(code)) return 'certificate';
+  return /\bproxy\b/i.test(message) || proxies.some(isProxy) ? 'proxy' : undefined;
 }
 
 class Collector implements Dispatcher.DispatchHandler {
@@ -63,15 +85,17 @@ class Collector implements Dispatcher.DispatchHandler {
   private size = 0;
   private done = false;
   private readonly timer: NodeJS.Timeout;
+  private listening?: NodeJS.Timeout;
   private readonly cancel = (): void => this.stop('cancelled');
 
   constructor(
-    private readonly resolve: (exchange: Exchange | Promise<Exchange>) => void,
+    private readonly resolve: (exchange: Exchange) => void,
     timeoutMs: number,
-    private readonly signal: AbortSignal | undefined,
+    private readonly options: ExchangeOptions,
+    private readonly proxies: URL[],
   ) {
     this.timer = setTimeout(() => this.stop('timeout'), timeoutMs);
-    signal?.addEventListener('abort', this.cancel);
+    options.signal?.addEventListener('abort', this.cancel);
   }
 
   /** undici calls this just before it writes. It would call it again to resend, which is never allowed. */
@@ -81,7 +105,10 @@ class Collector implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: HttpResponse['headers']): void {
-    if (status >= 200) this.response = { status, headers, body: NO_BODY };
+    if (status < 200) return;
+    this.response = { status, headers, body: NO_BODY };
+    if (!this.options.write && headerOf(this.response, 'content-type')?.includes('event-stream'))
+      this.listening = setTimeout(() => this.stop('timeout'), LISTEN_MS);
   }
 
   onResponseData(_: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -91,55 +118,67 @@ class Collector implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    const { response, chunks } = this;
-    if (!response) {
-      this.stop('reset');
-      return;
-    }
-    response.body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
-    const coding = headerOf(response, 'content-encoding');
-    this.finish(coding ? decompressed(response, coding) : response);
+    if (this.response) this.finish(withBody(this.response, this.chunks));
+    else this.stop('reset');
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
-    this.stop(this.controller ? 'reset' : 'unreachable', error.code);
+    this.stop(causeOf(error, this.proxies) ?? (this.controller ? 'reset' : 'unreachable'), error.code);
   }
 
   private stop(lost: Lost['lost'], code?: string): void {
     if (this.done) return;
-    const damage = this.size > MAX_REPLY_BYTES ? 'size' : 'cut';
-    this.finish(this.response ? { ...this.response, damage } : { lost, sent: this.controller !== undefined, code });
+    const { response } = this;
+    if (!response) this.finish({ lost, sent: this.controller !== undefined, code });
+    else if (lost === 'timeout' && STREAM_TYPE.test(headerOf(response, 'content-type') ?? ''))
+      this.finish(withBody({ ...response, damage: 'open' }, this.chunks));
+    else this.finish({ ...response, damage: this.size > MAX_REPLY_BYTES ? 'size' : 'cut' });
     this.controller?.abort(new Error(lost));
   }
 
-  private finish(exchange: Exchange | Promise<Exchange>): void {
+  private finish(exchange: Exchange): void {
     this.done = true;
+    this.chunks.length = 0;
     clearTimeout(this.timer);
-    this.signal?.removeEventListener('abort', this.cancel);
+    clearTimeout(this.listening);
+    this.options.signal?.removeEventListener('abort', this.cancel);
     this.resolve(exchange);
   }
 }
 
 /** undici's own timeouts are off, since one deadline of ours covers the whole exchange. */
-const createAgent = (options: Agent.Options): Agent => new Agent({ headersTimeout: 0, bodyTimeout: 0, ...options });
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 export class HttpClient {
-  readonly #reads = createAgent({});
-  readonly #writes = createAgent({ keepAliveTimeout: WRITE_KEEP_ALIVE_MS, keepAliveMaxTimeout: WRITE_KEEP_ALIVE_MS });
+  readonly #dispatchers: Record<'read' | 'write' | 'foreign', Dispatcher>;
+  readonly #proxies: URL[];
 
-  constructor(private readonly timeoutMs: number) {}
+  constructor(
+    network: Network,
+    private readonly timeoutMs: number,
+  ) {
+    const keptBriefly = { keepAliveTimeout: WRITE_KEEP_ALIVE_MS, keepAliveMaxTimeout: WRITE_KEEP_ALIVE_MS };
+    this.#dispatchers = {
+      read: createDispatcher(network, NO_TIMEOUTS),
+      write: createDispatcher(network, { ...NO_TIMEOUTS, ...keptBriefly }),
+      foreign: createDispatcher({ ...network, certificate: undefined }, NO_TIMEOUTS),
+    };
+    this.#proxies = [network.httpProxy, network.httpsProxy].flatMap((proxy) => (proxy ? new URL(proxy) : []));
+  }
 
   /** Puts a request on the wire at most once. It never rejects. */
-  exchange({ method, url, headers, body }: PreparedRequest, { write, signal }: ExchangeOptions): Promise<Exchange> {
+  exchange({ method, url, headers, body }: PreparedRequest, options: ExchangeOptions): Promise<Exchange> {
+    const { write, foreign, signal } = options;
     return new Promise((resolve) => {
       if (signal?.aborted) return resolve({ lost: 'cancelled', sent: false });
       const origin = originOf(url);
       const request = { origin, path: url.slice(origin.length), method, headers, body, idempotent: !write };
-      (write ? this.#writes : this.#reads).dispatch(request, new Collector(resolve, this.timeoutMs, signal));
+      const collector = new Collector(resolve, this.timeoutMs, options, this.#proxies);
+      this.#dispatchers[foreign ? 'foreign' : write ? 'write' : 'read'].dispatch(request, collector);
     });
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#reads.destroy(), this.#writes.destroy()]);
+    await Promise.all(Object.values(this.#dispatchers).map((dispatcher) => dispatcher.destroy()));
   }
 }

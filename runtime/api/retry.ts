@@ -3,6 +3,7 @@ import type { Auth } from './auth.js';
 import type { PreparedRequest } from './client.js';
 import { type Exchange, type HttpResponse, headerOf, originOf } from './http.js';
 import { MAX_RETRIES, MAX_RETRY_WAIT_MS } from './limits.js';
+import { retryAfterSeconds } from './pacing.js';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
@@ -10,6 +11,8 @@ export interface RetryPolicy {
   write: boolean;
   /** Sending the request twice does no harm: it is a read, or the API honours its key. */
   resendable: boolean;
+  /** Lists of the statuses that an overlay declares to be refusals. */
+  refusals: (number[] | undefined)[];
   backoffMs: number;
   /** On the clock of `performance.now`. No retry starts after it. */
   deadline: number;
@@ -28,6 +31,8 @@ export interface History {
   effect: Effect;
   /** An attempt before the last may have had an effect. */
   inDoubt: boolean;
+  /** After a 401: what was sent and where, or `false` if no credential was. */
+  credentialSent?: string | false;
 }
 
 export const newHistory = (): History => ({ sent: false, retries: 0, effect: 'none', inDoubt: false });
@@ -52,25 +57,21 @@ export function record(history: History, exchange: Exchange): void {
   if (effect === 'applied' || history.effect === 'none') history.effect = effect;
 }
 
-export function retryAfterSeconds(response: HttpResponse): number | undefined {
-  const value = headerOf(response, 'retry-after')?.trim();
-  if (!value) return undefined;
-  const seconds = /^\d+(\.\d+)?$/.test(value) ? Number(value) : Math.ceil((Date.parse(value) - Date.now()) / 1000);
-  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
-}
+export { retryAfterSeconds };
 
-function isTransient(exchange: Exchange, history: History): boolean {
-  if ('lost' in exchange) return exchange.lost !== 'cancelled';
+function isTransient(exchange: Exchange, history: History, { refusals }: RetryPolicy): boolean {
+  if ('lost' in exchange) return exchange.lost !== 'cancelled' && exchange.lost !== 'certificate';
   const { status } = exchange;
-  if (isSuccess(exchange)) return exchange.damage === 'cut';
+  if (isSuccess(exchange)) return exchange.damage === 'cut' || exchange.damage === 'busy';
   // After a doubtful attempt, a 409 may mean that the API is still working on that one.
   if (status === 409) return history.effect !== 'none';
+  if (status >= 500 && refusals.flat().includes(status)) return false;
   return status === 408 || status === 429 || (status >= 500 && status !== 501 && status !== 505);
 }
 
 /** How long to wait before another attempt, or `undefined` when there should be none. */
 export function retryDelay(exchange: Exchange, history: History, policy: RetryPolicy): number | undefined {
-  if (!policy.resendable || history.retries >= MAX_RETRIES || !isTransient(exchange, history)) return undefined;
+  if (!policy.resendable || history.retries >= MAX_RETRIES || !isTransient(exchange, history, policy)) return undefined;
   const backoff = policy.backoffMs * 2 ** history.retries * (1 + Math.random() / 2);
   const asked = 'lost' in exchange ? 0 : (retryAfterSeconds(exchange) ?? 0) * 1000;
   const delay = Math.max(backoff, asked);

@@ -8,6 +8,8 @@ export interface Target {
   environment: string;
   production: boolean;
   baseUrl: string;
+  /** The query of the server's address, such as `api-version=2`. Every request has it. */
+  query?: string;
   /** The operator gave `baseUrl`, so token requests and per-operation servers move to it too. */
   overridden: boolean;
   /** The account's IANA time zone, where it is known. */
@@ -21,15 +23,23 @@ function cleanBaseUrl(text: string, source: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
     throw new UsageError(`${source} must be an absolute URL that starts with http:// or https://.`);
-  if (url.username || url.password || url.search || url.hash)
-    throw new UsageError(`${source} must have no user name, password, query or fragment.`);
-  return withoutEndSlash(url.origin + url.pathname);
+  // An address is shown in previews and kept in the journal.
+  const hasKey = [...url.searchParams.keys()].some((name) => /key|token|secret|pass|sig|auth|^code$/i.test(name));
+  if (url.username || url.password || url.hash || hasKey)
+    throw new UsageError(`${source} must have no user name, password, key or fragment.`);
+  return url.href;
 }
 
-function declaredUrl(api: ApiSettings, environment: string): string | undefined {
-  const url = api.environments[environment]?.baseUrl;
-  return url && URL.canParse(url) ? withoutEndSlash(new URL(url).href) : undefined;
+/** An address with no slash at its end, and its query apart. */
+function split(address: string | undefined): { baseUrl?: string; query?: string } {
+  const url = URL.parse(address ?? '');
+  return url
+    ? { baseUrl: withoutEndSlash(url.href.replace(/[?#].*/s, '')), query: url.search.slice(1) || undefined }
+    : {};
 }
+
+const declaredUrl = (api: ApiSettings, environment: string): string | undefined =>
+  split(api.environments[environment]?.baseUrl).baseUrl;
 
 function namedEnvironment(api: ApiSettings, env: Env): string | undefined {
   const given = readVariable(api, env, 'ENV');
@@ -50,7 +60,8 @@ function timeZoneOf(api: ApiSettings, env: Env): string | undefined {
 export function resolveTarget(api: ApiSettings, options: { baseUrl?: string }, env: Env): Target {
   const urlVariable = variableName(api, 'BASE_URL');
   const given = options.baseUrl ?? readVariable(api, env, 'BASE_URL');
-  const override = given === undefined ? undefined : cleanBaseUrl(given, options.baseUrl ? '--base-url' : urlVariable);
+  const source = options.baseUrl ? '--base-url' : urlVariable;
+  const { baseUrl: override, query } = split(given === undefined ? given : cleanBaseUrl(given, source));
   const productionUrl = declaredUrl(api, 'production');
   const atOverride = ['production', ...Object.keys(api.environments)].find(
     (name) => override && declaredUrl(api, name) === override,
@@ -65,6 +76,7 @@ export function resolveTarget(api: ApiSettings, options: { baseUrl?: string }, e
     environment,
     production: isProduction(environment) || (baseUrl === productionUrl && isProduction('production')),
     baseUrl,
+    query: query ?? split((api.environments[environment] ?? api.environments.production)?.baseUrl).query,
     overridden: override !== undefined || baseUrl !== productionUrl,
     timeZone: timeZoneOf(api, env),
   };
@@ -92,8 +104,9 @@ export function relocate(address: string, api: ApiSettings, target: Target): str
   return base.origin + (to.endsWith(from) ? to.slice(0, to.length - from.length) : '') + path;
 }
 
-export const baseUrlOf = (server: string | undefined, api: ApiSettings, target: Target): string =>
-  withoutEndSlash(server === undefined ? target.baseUrl : relocate(server, api, target));
+/** Where an operation's requests go: to its own server, or else to the target. */
+export const serverOf = (server: string | undefined, api: ApiSettings, target: Target): ReturnType<typeof split> =>
+  server === undefined ? target : split(relocate(server, api, target));
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\[::ffff:7f00:1\])$/;
 

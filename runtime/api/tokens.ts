@@ -9,7 +9,7 @@ import { MAX_CACHED_TOKENS } from './limits.js';
 import { FORM_TYPE } from './request/body.js';
 import { isHeaderValue, percentEncode } from './request/styles.js';
 
-type TokenScheme = Extract<AuthScheme, { type: 'clientCredentials' }>;
+type TokenScheme = Extract<AuthScheme, { tokenUrl: string }>;
 
 export interface Token {
   value: string;
@@ -62,19 +62,27 @@ export function describeToken(value: string, reply: JsonObject = {}): Token {
   };
 }
 
-function tokenRequest(
-  scheme: TokenScheme,
-  url: string,
-  { id = '', secret, wantedScopes }: SchemeSecret,
-): [PreparedRequest, string[]] {
-  const form = new URLSearchParams(scheme.sendGrantType ? { grant_type: 'client_credentials' } : {});
+/** Gives the secrets in it too. */
+function tokenRequest(scheme: TokenScheme, url: string, part: SchemeSecret): [PreparedRequest, string[]] {
+  const { id = '', secret, wantedScopes } = part;
+  const form = new URLSearchParams();
+  if (scheme.type === 'password')
+    for (const field of Object.entries({ grant_type: 'password', username: id, password: secret })) form.set(...field);
+  else if (scheme.sendGrantType) form.set('grant_type', 'client_credentials');
+
   const headers: Record<string, string> = { accept: 'application/json', 'content-type': FORM_TYPE };
-  const basic = basicToken(percentEncode(id), percentEncode(secret));
-  if (scheme.clientAuth === 'basic') headers.authorization = `Basic ${basic}`;
-  else for (const [name, value] of Object.entries({ client_id: id, client_secret: secret })) form.set(name, value);
+  const client = scheme.type === 'password' ? part.client : { id, secret };
+  const basic = basicToken(percentEncode(client?.id ?? ''), percentEncode(client?.secret ?? ''));
+  if (client?.secret && scheme.clientAuth === 'basic') headers.authorization = `Basic ${basic}`;
+  else if (client) {
+    form.set('client_id', client.id);
+    if (client.secret) form.set('client_secret', client.secret);
+  }
   const scopes = scheme.scopes ?? wantedScopes;
   if (scopes?.length) form.set('scope', scopes.join(' '));
-  return [{ method: 'POST', url, headers, body: Buffer.from(form.toString()) }, [secret, basic]];
+  for (const field of Object.entries(scheme.parameters ?? {})) form.set(...field);
+  const request = { method: 'POST', url, headers, body: Buffer.from(form.toString()) };
+  return [request, client?.secret ? [secret, client.secret, basic] : [secret]];
 }
 
 function tokenIn(exchange: Exchange): Token | undefined {
@@ -94,19 +102,21 @@ export class TokenCache {
   readonly #entries = new LRUCache<string, Entry>({ max: MAX_CACHED_TOKENS });
 
   constructor(
-    private readonly post: (request: PreparedRequest) => Promise<{ exchange: Exchange; retries: number }>,
+    private readonly post: (
+      request: PreparedRequest,
+    ) => Promise<{ exchange: Exchange; retries: number; secrets: string[] }>,
     private readonly locate: (url: string) => string,
   ) {}
 
-  /** Rejects with a `TokenFailure`. `refused` is a token that the API has just turned down. */
-  get(client: SchemeSecret, refused?: string): Promise<Token> {
-    const scheme = client.scheme as TokenScheme;
+  /** Rejects with a `TokenFailure`. `refused` holds the secrets that the API has just turned down. */
+  get(part: SchemeSecret, refused: string[] = []): Promise<Token> {
+    const scheme = part.scheme as TokenScheme;
     // The secret is part of the key: a known id with a wrong secret never gets another caller's token.
-    const key = JSON.stringify([scheme.tokenUrl, scheme.scopes ?? client.wantedScopes, client.id, client.secret]);
+    const key = JSON.stringify(part);
     const known = this.#entries.get(key);
-    if (known && Date.now() < known.renewAt && (refused === undefined || known.value !== refused)) return known.token;
+    if (known && Date.now() < known.renewAt && !(known.value && refused.includes(known.value))) return known.token;
 
-    const entry: Entry = { token: this.#fetch(scheme, client), renewAt: Infinity };
+    const entry: Entry = { token: this.#fetch(scheme, part), renewAt: Infinity };
     this.#entries.set(key, entry);
     entry.token.then(
       ({ value, expiresAt }) => {
@@ -119,13 +129,12 @@ export class TokenCache {
     return entry.token;
   }
 
-  async #fetch(scheme: TokenScheme, client: SchemeSecret): Promise<Token> {
-    const [request, secrets] = tokenRequest(scheme, this.locate(scheme.tokenUrl), client);
-    const { exchange, retries } = await this.post(request);
+  async #fetch(scheme: TokenScheme, part: SchemeSecret): Promise<Token> {
+    const [request, secrets] = tokenRequest(scheme, this.locate(scheme.tokenUrl), part);
+    const { exchange, retries, secrets: fixed } = await this.post(request);
     const token = tokenIn(exchange);
     if (token) return token;
-    if (client.wantedScopes && refusesScopes(exchange))
-      return this.#fetch(scheme, { ...client, wantedScopes: undefined });
-    throw new TokenFailure(exchange, retries, secrets);
+    if (part.wantedScopes && refusesScopes(exchange)) return this.#fetch(scheme, { ...part, wantedScopes: undefined });
+    throw new TokenFailure(exchange, retries, [...secrets, ...fixed]);
   }
 }

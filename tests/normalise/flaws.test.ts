@@ -90,15 +90,15 @@ it('reads bare server addresses, and says when the first is passed over', async 
   expect([api.environments.production?.baseUrl, codes]).toEqual(['https://b.test', ['later-server']]);
 });
 
-it('sends the credential where only an Authorization parameter asks for it', async () => {
+it('sends a credential that is given to the operations that say nothing of one', async () => {
   const paths = {
     '/a': { get: { security: [{ key: [] }] } },
     '/b': { get: { parameters: [{ name: 'Authorization', in: 'header' }] }, put: {} },
   };
   const components = { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } };
   const { api, tool } = await compiled(contractOf(paths, { components }));
-  expect([api.security, tool('GET /b').request.security]).toEqual([[['key']], undefined]);
-  expect(tool('PUT /b').request.security).toEqual([[]]);
+  expect([api.security, tool('GET /b').request.security]).toEqual([[['key'], []], undefined]);
+  expect(tool('PUT /b').request.security).toBeUndefined();
 });
 
 it('reads foreign tags, control characters and codes in YAML as written', async () => {

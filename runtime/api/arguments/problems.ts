@@ -29,7 +29,7 @@ export function reject(path: Path, describe: Problem['describe']): never {
   throw new InvalidArguments([{ path, describe }]);
 }
 
-const fieldName = (path: Path): string =>
+export const fieldName = (path: Path): string =>
   path
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key).slice(0, MAX_KEY_SHOWN)}`))
     .join('')

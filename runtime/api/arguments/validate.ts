@@ -11,7 +11,7 @@ import {
   mapChildren,
   tryParseJson,
 } from '../../core/json.js';
-import { omit } from '../../schema/keywords.js';
+import { omit, pick } from '../../schema/keywords.js';
 import { inMebibytes, MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../limits.js';
 import { declaredKeys, type Finding, findingsOf, InvalidArguments, type Path, problemsOf, reject } from './problems.js';
 
@@ -19,6 +19,9 @@ interface Placed {
   path: Path;
   value: unknown;
 }
+
+/** Parameters that the server fills in. The names of headers are in lower case. */
+export type FixedValues = Partial<Record<ParameterLocation, Map<string, string>>>;
 
 const LOCATIONS: readonly ParameterLocation[] = ['path', 'query', 'headers', 'cookies'];
 
@@ -44,19 +47,34 @@ function withDeclaredNames(headers: JsonObject, declared: string[]): JsonObject 
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [spelled(name), value]));
 }
 
+const fixedValue = (fixed: FixedValues, [location, name]: Path): string | undefined =>
+  fixed[location as ParameterLocation]?.get(location === 'headers' ? String(name).toLowerCase() : String(name));
+
+/** A caller who follows the API's manual may give a value that the server fills in, but may not change it. */
+function withoutFixed(part: unknown, location: ParameterLocation, fixed: FixedValues): unknown {
+  if (!fixed[location]?.size || !isObject(part)) return part;
+  return pick(part, (name) => {
+    const value = fixedValue(fixed, [location, name]);
+    if (value !== undefined && value !== String(part[name])) reject([location, name], (say) => say.reserved);
+    return value === undefined;
+  });
+}
+
 /** Each part that the operation has is present, so that a missing parameter is named. An empty extra part goes. */
-function tidy({ input, request }: ToolDeclaration, given: CallArguments): JsonObject {
+function tidy({ input, request }: ToolDeclaration, given: CallArguments, fixed: FixedValues): JsonObject {
   const { shape } = input;
   const args: JsonObject = {};
   for (const location of LOCATIONS) {
-    const part = asObject(given[location]);
+    const part = withoutFixed(asObject(given[location]), location, fixed);
     if (!isEmpty(part)) args[location] = part;
     else if (location in shape) args[location] = {};
   }
   if (isObject(args.headers)) args.headers = withDeclaredNames(args.headers, declaredKeys(input, ['headers']));
 
-  const { format, orFile } = request.body ?? {};
-  const body = (format === 'json' && !orFile) || format === 'text' ? given.body : asObject(given.body);
+  const { format, orFile, jsonText, xml } = request.body ?? {};
+  const parsed = typeof given.body === 'string' && /^\s*[[{]/.test(given.body) ? tryParseJson(given.body) : undefined;
+  const mayBeText = (format === 'json' && !orFile && !jsonText) || (format === 'text' && !xml);
+  const body = mayBeText ? given.body : (parsed ?? given.body);
   if ('body' in shape ? body !== undefined : !isEmpty(body)) args.body = body;
   return args;
 }
@@ -162,15 +180,16 @@ function requirePinned(integers: Placed[], args: object, input: z.ZodObject): vo
 const placeOf = ({ path }: Finding): string => JSON.stringify(path);
 
 /** The caller's own values, once they pass the tool's schema. zod's output is never used: it may add or drop keys. */
-function check(tool: ToolDeclaration, given: CallArguments): CallArguments {
-  let args = tidy(tool, given);
+function check(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues): CallArguments {
+  let args = tidy(tool, given, fixed);
   const coerced = new Map<string, Finding>();
   for (let round = 0; ; round++) {
     const { plain, longIntegers } = inspect(args);
     if (longIntegers.length > 0) requirePinned(longIntegers, plain, tool.input);
     const { error } = tool.input.safeParse(plain);
     if (!error) return args;
-    const findings = findingsOf(error.issues, args);
+    const findings = findingsOf(error.issues, args).filter(({ path }) => fixedValue(fixed, path) === undefined);
+    if (findings.length === 0) return args;
     const changes: Placed[] = [];
     for (const finding of round < MAX_COERCION_ROUNDS ? findings : []) {
       const value = coerced.has(placeOf(finding)) ? undefined : coerce(finding);
@@ -188,14 +207,14 @@ function check(tool: ToolDeclaration, given: CallArguments): CallArguments {
 }
 
 /** The idempotency header is no part of a tool's schema, yet a caller who follows the API's own manual gives it. */
-export function validate(tool: ToolDeclaration, given: CallArguments): CallArguments {
+export function validate(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues = {}): CallArguments {
   const keyHeader = tool.safety.idempotency?.header.toLowerCase();
   const headers = asObject(given.headers);
   const [name, key] =
     (isObject(headers) && Object.entries(headers).find(([as]) => as.toLowerCase() === keyHeader)) || [];
-  if (name === undefined) return check(tool, given);
+  if (name === undefined) return check(tool, given, fixed);
   // An API ignores a blank key, and a retry under it would be a second write.
   if (typeof key !== 'string' || key.trim() === '') reject(['headers', name], (say) => say.blankKey);
-  const args = check(tool, { ...given, headers: omit(headers as JsonObject, name) });
+  const args = check(tool, { ...given, headers: omit(headers as JsonObject, name) }, fixed);
   return { ...args, headers: { ...args.headers, [name]: key } };
 }

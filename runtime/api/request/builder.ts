@@ -4,25 +4,23 @@ import type { RequestMapping } from '../../core/declaration/request.js';
 import type { CallArguments } from '../../core/declaration/tool.js';
 import { unicodeEscape } from '../../core/json.js';
 import { reject } from '../arguments/problems.js';
-import type { PreparedRequest } from '../client.js';
-import { baseUrlOf, type Target } from '../target.js';
+import type { FixedValues } from '../arguments/validate.js';
+import type { ApiClientOptions, PreparedRequest } from '../client.js';
+import { serverOf } from '../target.js';
 import { encodeBody } from './body.js';
 import {
   type Escape,
   encodingOf,
   expand,
   isHeaderValue,
+  isHttpToken,
   isJsonType,
+  isTransportHeader,
   pairsOf,
   percentEncode,
   verbatim,
 } from './styles.js';
-import { compileUrl, type Route } from './url.js';
-
-/** These describe the connection or frame the body. The transport writes them, whatever a contract declares. */
-const TRANSPORT_HEADER =
-  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|accept-encoding)$/;
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+import { compileUrl } from './url.js';
 
 const given = (part: Record<string, unknown> | undefined): [string, unknown][] =>
   part ? Object.entries(part).filter(([, value]) => value !== undefined && value !== null) : [];
@@ -36,7 +34,7 @@ function cookiePairs(args: CallArguments, { encodings }: RequestMapping, reserve
     return pairsOf(name, value, encoding, encoding.style === 'cookie' ? verbatim : percentEncode).map(([key, text]) => {
       if (reserved.includes(key)) reject(['cookies', name], (say) => say.reserved);
       if (!isHeaderValue(text) || text.includes(';')) reject(['cookies', name], (say) => say.headerValue);
-      return `${TOKEN.test(key) ? key : percentEncode(key)}=${text}`;
+      return `${isHttpToken(key) ? key : percentEncode(key)}=${text}`;
     });
   });
 }
@@ -57,30 +55,38 @@ function credentialNames(api: ApiSettings, mapping: RequestMapping): Reserved {
 /** Does once, for an operation, all the work that does not depend on a call's values. */
 export class RequestBuilder {
   readonly url: (args: CallArguments) => string;
+  readonly fixed: FixedValues;
+  readonly #headers: Record<string, string>;
   readonly #reserved: Reserved;
 
   constructor(
     private readonly mapping: RequestMapping,
-    { api, target, routes = [] }: { api: ApiSettings; target: Target; routes?: readonly Route[] },
+    { api, target, routes = [], connection }: ApiClientOptions,
   ) {
     this.#reserved = credentialNames(api, mapping);
-    const baseUrl = baseUrlOf(mapping.server, api, target);
-    const pathAndQuery = compileUrl(mapping, routes, this.#reserved.query);
+    const { baseUrl, query } = serverOf(mapping.server, api, target);
+    const constants = Object.entries(mapping.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+    this.#headers = { ...Object.fromEntries(constants), ...connection?.headers };
+    this.fixed = {
+      headers: new Map(Object.entries({ ...this.#headers, ...connection?.secretHeaders })),
+      query: new Map(new URLSearchParams(query)),
+    };
+    const pathAndQuery = compileUrl(mapping, routes, this.#reserved.query, query);
     this.url = (args) => baseUrl + pathAndQuery(args);
   }
 
-  /** The caller's own header and cookie parameters. */
+  /** The fixed headers that are no secret, and the caller's header and cookie parameters. */
   headers(args: CallArguments): Record<string, string> {
     const { mapping } = this;
     const reserved = this.#reserved;
-    const headers: Record<string, string> = {};
+    const headers = { ...this.#headers };
     for (const [name, value] of given(args.headers)) {
       const lower = name.toLowerCase();
-      if (TRANSPORT_HEADER.test(lower)) continue;
+      if (isTransportHeader(lower)) continue;
       if (reserved.header.includes(lower)) reject(['headers', name], (say) => say.reserved);
       const encoding = encodingOf(mapping.encodings?.headers, name);
       const text = expand(name, value, encoding, isJsonType(encoding.mediaType ?? '') ? asAsciiJson : verbatim);
-      if (!TOKEN.test(name) || !isHeaderValue(text)) reject(['headers', name], (say) => say.headerValue);
+      if (!isHttpToken(name) || !isHeaderValue(text)) reject(['headers', name], (say) => say.headerValue);
       headers[lower] = text;
     }
     const cookies = cookiePairs(args, mapping, reserved.cookie);

@@ -36,6 +36,14 @@ export const bySegment =
 
 export const isHeaderValue = (text: string): boolean => !/[^\t\x20-\x7e\x80-\xff]/.test(text);
 
+export const isHttpToken = (text: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(text);
+
+/** These describe the connection or frame the body. The HTTP client writes them, whatever a contract declares. */
+export const isTransportHeader = (name: string): boolean =>
+  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|accept-encoding|proxy-authorization)$/i.test(
+    name,
+  );
+
 export const isJsonType = (mediaType: string): boolean => /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);
 
 /** Outside JSON, many servers read no exponent: `1e-7` would be refused, or read as 1. */

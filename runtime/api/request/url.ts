@@ -67,7 +67,7 @@ function rivalFinder(own: Route, routes: readonly Route[], spanning?: string): (
   const spanAt = spanning ? segmentsOf(own.path).findIndex((segment) => segment.includes(`{${spanning}}`)) : -1;
   const prefix = own.path.slice(0, own.path.indexOf('{'));
   const near = routes
-    .filter(({ method, path }) => method.toUpperCase() === own.method && path.startsWith(prefix))
+    .filter(({ method, path }) => method.toUpperCase() === own.method.toUpperCase() && path.startsWith(prefix))
     .map((route) => ({ route, segments: parse(route.path) }))
     .filter(({ segments }) => segments.length > ours.length || literalLength(segments) > literalLength(ours));
   const isFixed = (pieces: string[] | undefined): boolean => pieces?.length === 1;
@@ -133,9 +133,11 @@ export function compileUrl(
   mapping: RequestMapping,
   routes: readonly Route[],
   credentialNames: string[],
+  serverQuery = '',
 ): (args: CallArguments) => string {
   // A fragment only tells apart two operations on one path, and is never sent.
-  const [pathTemplate = '', queryTemplate = ''] = mapping.path.replace(/#.*/s, '').split(/\?(.*)/s);
+  const [pathTemplate = '', ownQuery] = mapping.path.replace(/#.*/s, '').split(/\?(.*)/s);
+  const queryTemplate = [serverQuery, ownQuery].filter(Boolean).join('&');
   const fillPath = compileTemplate(pathTemplate.replace(/^\/?/, '/'), mapping);
   const fillQuery = compileTemplate(queryTemplate, mapping);
   const whole = Object.entries(mapping.encodings?.query ?? {}).find(([, { style }]) => style === 'querystring');

@@ -1,5 +1,5 @@
 import type { Security } from './request.js';
-import type { FieldPath } from './tool.js';
+import type { ErrorRule, FieldPath } from './tool.js';
 
 export const LANGUAGES = ['en', 'pt-BR'] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -12,23 +12,43 @@ export function isTimeZone(timeZone: string): boolean {
   }
 }
 
+interface TokenEndpoint {
+  /** Absolute, or a path from the root of the API's host. */
+  tokenUrl: string;
+  /** Where the client's id and secret go. */
+  clientAuth: 'body' | 'basic';
+  scopes?: string[];
+  /** More fields of the token request, such as `audience`. */
+  parameters?: Record<string, string>;
+}
+
 export type AuthScheme =
   | { type: 'bearer' }
   | { type: 'basic' }
   | { type: 'apiKey'; in: 'header' | 'query' | 'cookie'; name: string; prefix?: string }
-  | {
-      type: 'clientCredentials';
-      /** Absolute, or a path from the root of the API's host. */
-      tokenUrl: string;
-      /** Where the client's id and secret go. */
-      clientAuth: 'body' | 'basic';
-      /** Some token endpoints refuse `grant_type`. */
-      sendGrantType: boolean;
-      scopes?: string[];
-    };
+  /** Some token endpoints refuse `grant_type`. */
+  | ({ type: 'clientCredentials'; sendGrantType: boolean } & TokenEndpoint)
+  | ({ type: 'password' } & TokenEndpoint);
+
+/** How a person signs in to the API with their own account: at an `issuer`, or at the two addresses given. */
+export interface Login {
+  /** Also the whole address of the provider's metadata. */
+  issuer?: string;
+  authorizationUrl?: string;
+  tokenUrl?: string;
+  /** Where it differs from `tokenUrl`. */
+  refreshUrl?: string;
+  revocationUrl?: string;
+  /** A public client, for users who register none of their own. */
+  clientId?: string;
+  clientAuth?: 'body' | 'basic';
+  scopes?: string[];
+  /** More fields of the authorization request, such as `audience` or `access_type`. */
+  parameters?: Record<string, string>;
+}
 
 export interface Environment {
-  /** Absent where the address is unpublished or relative: the operator must then give one. */
+  /** Absent where the address is unpublished or relative: the operator must then give one. It may have a query. */
   baseUrl?: string;
   production: boolean;
 }
@@ -38,6 +58,8 @@ export interface ErrorMapping {
   message?: FieldPath;
   /** Statuses that are a business refusal when the reply has such a sentence, and bad input when it has not. */
   refusalStatuses?: number[];
+  /** What marks a 2xx reply as an error. */
+  when?: ErrorRule[];
 }
 
 /** What holds for every operation of one API. */
@@ -54,9 +76,12 @@ export interface ApiSettings {
   instructions?: string;
   /** Always has `production`, which is the default. */
   environments: Record<string, Environment>;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
   authSchemes: Record<string, AuthScheme>;
-  /** For each client credentials scheme, all the scopes that the contract's operations name. */
+  /** For each scheme with a token endpoint, all the scopes that the contract's operations name. */
   contractScopes?: Record<string, string[]>;
   security: Security;
+  login?: Login;
   errors?: ErrorMapping;
 }
