@@ -14,6 +14,7 @@ import type { Connection } from './connection.js';
 import { type CurrentCredential, currentCredential } from './credential.js';
 import type { CredentialHook, SignRequest } from './hooks.js';
 import type { Reply } from './reply/reply.js';
+import { withoutMasks } from './reply/restore.js';
 import { RequestBuilder } from './request/builder.js';
 import { showRequest } from './request/show.js';
 import type { Route } from './request/url.js';
@@ -55,6 +56,8 @@ export interface SendOptions {
   idempotencyKey?: string;
   /** For bulk work: how long the call may wait for the API's rate limit, before it is sent and after a 429. */
   patienceMs?: number;
+  /** Reads the record that a write changes, whose present values take the place of any masks in the body. */
+  readRecord?(): Promise<Reply | undefined>;
   /** Awaited with the token in hand, just before each attempt leaves. If it throws, that attempt is not made. */
   beforeSend?(): void | Promise<void>;
 }
@@ -130,6 +133,11 @@ export class ApiClient {
 
   maskArguments(call: PreparedCall): CallArguments {
     return maskArguments(call, this.options.hide);
+  }
+
+  /** Throws a `Refusal` where the call holds a mask that `send` could not replace. */
+  async checkMasks(call: PreparedCall, readRecord: SendOptions['readRecord']): Promise<void> {
+    await withoutMasks(call, readRecord, this.options.api);
   }
 
   /** Throws a `Refusal` of kind `auth` unless the caller's credential has the parts that the tool needs. */

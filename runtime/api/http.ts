@@ -3,7 +3,7 @@ import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { PreparedRequest } from './client.js';
 import type { Network } from './connection.js';
-import { MAX_REPLY_BYTES } from './limits.js';
+import { MAX_REPLY_BYTES, ReplyBudget } from './limits.js';
 import { createDispatcher } from './network.js';
 
 /** The API answered with a status. `damage` says why the body is missing, but `open` has what a stream gave so far. */
@@ -27,6 +27,8 @@ export type Exchange = HttpResponse | Lost;
 
 export interface ExchangeOptions {
   write: boolean;
+  /** Whose share of the server's memory the reply takes. */
+  callerId?: string;
   /** A redirect has led to another origin, which is not shown the client certificate. */
   foreign?: boolean;
   signal?: AbortSignal;
@@ -93,6 +95,7 @@ class Collector implements Dispatcher.DispatchHandler {
     timeoutMs: number,
     private readonly options: ExchangeOptions,
     private readonly proxies: URL[],
+    private readonly share: ReturnType<ReplyBudget['open']>,
   ) {
     this.timer = setTimeout(() => this.stop('timeout'), timeoutMs);
     options.signal?.addEventListener('abort', this.cancel);
@@ -113,7 +116,9 @@ class Collector implements Dispatcher.DispatchHandler {
 
   onResponseData(_: Dispatcher.DispatchController, chunk: Buffer): void {
     this.size += chunk.length;
-    if (this.size > MAX_REPLY_BYTES) this.stop('reset');
+    if (this.done) return;
+    if (this.size > MAX_REPLY_BYTES) this.stop('reset', 'size');
+    else if (!this.share.take(chunk.length)) this.stop('reset', 'busy');
     else this.chunks.push(chunk);
   }
 
@@ -123,22 +128,23 @@ class Collector implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
-    this.stop(causeOf(error, this.proxies) ?? (this.controller ? 'reset' : 'unreachable'), error.code);
+    this.stop(causeOf(error, this.proxies) ?? (this.controller ? 'reset' : 'unreachable'), 'cut', error.code);
   }
 
-  private stop(lost: Lost['lost'], code?: string): void {
+  private stop(lost: Lost['lost'], damage: HttpResponse['damage'] = 'cut', code?: string): void {
     if (this.done) return;
     const { response } = this;
     if (!response) this.finish({ lost, sent: this.controller !== undefined, code });
     else if (lost === 'timeout' && STREAM_TYPE.test(headerOf(response, 'content-type') ?? ''))
       this.finish(withBody({ ...response, damage: 'open' }, this.chunks));
-    else this.finish({ ...response, damage: this.size > MAX_REPLY_BYTES ? 'size' : 'cut' });
+    else this.finish({ ...response, damage });
     this.controller?.abort(new Error(lost));
   }
 
   private finish(exchange: Exchange): void {
     this.done = true;
     this.chunks.length = 0;
+    this.share.release();
     clearTimeout(this.timer);
     clearTimeout(this.listening);
     this.options.signal?.removeEventListener('abort', this.cancel);
@@ -152,6 +158,7 @@ const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 export class HttpClient {
   readonly #dispatchers: Record<'read' | 'write' | 'foreign', Dispatcher>;
   readonly #proxies: URL[];
+  readonly #budget = new ReplyBudget();
 
   constructor(
     network: Network,
@@ -168,12 +175,12 @@ export class HttpClient {
 
   /** Puts a request on the wire at most once. It never rejects. */
   exchange({ method, url, headers, body }: PreparedRequest, options: ExchangeOptions): Promise<Exchange> {
-    const { write, foreign, signal } = options;
+    const { write, foreign, signal, callerId = '' } = options;
     return new Promise((resolve) => {
       if (signal?.aborted) return resolve({ lost: 'cancelled', sent: false });
       const origin = originOf(url);
       const request = { origin, path: url.slice(origin.length), method, headers, body, idempotent: !write };
-      const collector = new Collector(resolve, this.timeoutMs, options, this.#proxies);
+      const collector = new Collector(resolve, this.timeoutMs, options, this.#proxies, this.#budget.open(callerId));
       this.#dispatchers[foreign ? 'foreign' : write ? 'write' : 'read'].dispatch(request, collector);
     });
   }

@@ -1,14 +1,13 @@
 // When a request may go again: after a passing failure, or to the address that a redirect names.
 import type { Auth } from './auth.js';
 import type { PreparedRequest } from './client.js';
-import { type Exchange, type HttpResponse, headerOf, originOf } from './http.js';
+import { type Exchange, type ExchangeOptions, type HttpResponse, headerOf, originOf } from './http.js';
 import { MAX_RETRIES, MAX_RETRY_WAIT_MS } from './limits.js';
 import { retryAfterSeconds } from './pacing.js';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-export interface RetryPolicy {
-  write: boolean;
+export interface RetryPolicy extends ExchangeOptions {
   /** Sending the request twice does no harm: it is a read, or the API honours its key. */
   resendable: boolean;
   /** Lists of the statuses that an overlay declares to be refusals. */
@@ -16,7 +15,6 @@ export interface RetryPolicy {
   backoffMs: number;
   /** On the clock of `performance.now`. No retry starts after it. */
   deadline: number;
-  signal?: AbortSignal;
 }
 
 type Effect = 'applied' | 'none' | 'unknown';
@@ -38,7 +36,7 @@ export interface History {
 export const newHistory = (): History => ({ sent: false, retries: 0, effect: 'none', inDoubt: false });
 
 /** A 303 points to the result of work done. A 304 answers a conditional read. */
-export const isSuccess = ({ status }: HttpResponse): boolean => status < 300 || status === 303 || status === 304;
+const isSuccess = ({ status }: HttpResponse): boolean => status < 300 || status === 303 || status === 304;
 
 /** A gateway gives these when it stops waiting, which says nothing of what the API behind it did. */
 const GAVE_UP = new Set([408, 499]);

@@ -15,6 +15,7 @@ import { type Exchange, HttpClient } from './http.js';
 import { DEFAULT_TIMEOUT_MS, MAX_CACHED_TOKENS, MAX_REDIRECTS, RETRY_WINDOW_MS } from './limits.js';
 import { isRateLimited, Pacer } from './pacing.js';
 import { failedReply, type Reply, type ReplyContext, readReply } from './reply/reply.js';
+import { withoutMasks } from './reply/restore.js';
 import { isHeaderValue, percentEncode } from './request/styles.js';
 import { type History, type Hop, newHistory, nextHop, type RetryPolicy, record, retryDelay } from './retry.js';
 import { relocate } from './target.js';
@@ -61,7 +62,10 @@ export class Sender {
   async #replyTo(call: PreparedCall, options: SendOptions): Promise<Reply> {
     const context = this.#context(call);
     try {
-      return readReply(await this.#attempt(call, options, context), context);
+      const restored = await withoutMasks(call, options.readRecord, this.options.api);
+      context.secrets.push(...(restored?.secrets ?? []));
+      const whole = restored ? this.client.prepare(call.tool, restored.args) : call;
+      return readReply(await this.#attempt(whole, options, context), context);
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof TokenFailure))
         logFault(this.options.log, error, { tool: call.tool.name });
@@ -115,7 +119,7 @@ export class Sender {
       // A write in doubt must go again while the API still has its key, so it does not wait.
       const isPaced = pacer && (history.effect === 'none' || !policy?.write);
       if (isPaced) await pacer.wait(patientUntil, signal);
-      if (isPaced || !policy) policy = this.#policy(signal, call, request);
+      if (isPaced || !policy) policy = { ...this.#policy(call, request), signal, callerId: caller.id };
       let exchange: Exchange | undefined;
       pacer?.start();
       try {
@@ -210,7 +214,7 @@ export class Sender {
   }
 
   /** With no call, it is a token request's, which may always go again. */
-  #policy(signal?: AbortSignal, call?: PreparedCall, request?: PreparedRequest): RetryPolicy {
+  #policy(call?: PreparedCall, request?: PreparedRequest): RetryPolicy {
     const { api, backoffMs = DEFAULT_BACKOFF_MS } = this.options;
     const { risk, idempotency } = call?.tool.safety ?? {};
     const keyed = idempotency?.honoured === true && idempotency.header.toLowerCase() in (request?.headers ?? {});
@@ -220,7 +224,6 @@ export class Sender {
       refusals: [call?.tool.reply?.refusalStatuses, api.errors?.refusalStatuses],
       deadline: performance.now() + Math.min(RETRY_WINDOW_MS, (idempotency?.retentionSeconds ?? Infinity) * 1000),
       backoffMs,
-      signal,
     };
   }
 
