@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { findApiFiles } from '../../generator/load/api-folder.js';
+import { resolveSource } from '../../generator/sources.js';
 import { folderOf, overlayOf } from '../support/contracts.js';
 
 it.each([
@@ -25,4 +26,10 @@ it("passes over an editor's backup, and a part of the contract that speaks of ov
     'overlays.yaml': 'overlay:\n  example:\n    overlay: 1.5',
   });
   expect(findApiFiles(folder).overlay).toBe(join(folder, 'overlay.yaml'));
+});
+
+it("does not look at a contract's siblings just because its folder lies in one named openapi", () => {
+  const folder = folderOf({ 'openapi/generated/shop.json': {}, 'openapi/generated/gates.json': overlayOf() });
+  const contract = join(folder, 'openapi/generated/shop.json');
+  expect(resolveSource(contract)).toEqual({ contract });
 });

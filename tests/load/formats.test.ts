@@ -139,3 +139,9 @@ describe('limits', () => {
     ]);
   });
 });
+
+it("keeps the case of an additional operation's method", async () => {
+  const item = { Get: {}, additionalOperations: { Purge: {} } };
+  const { tools } = await compiled(contractOf({ '/a': item }, { openapi: '3.2.0' }));
+  expect(tools.map(({ request }) => request.method).sort()).toEqual(['GET', 'Purge']);
+});

@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { Reader } from '../../generator/contract/reader.js';
+import { loadContract } from '../../generator/load/contract.js';
 import { flatten } from '../../runtime/schema/flatten.js';
+import { asFile } from '../support/cli.js';
 import { compiled, errorsOf, fileOf, overlayOf, record, text } from '../support/contracts.js';
 
 const swagger = (paths: object, rest: object = {}) => ({
@@ -134,4 +137,15 @@ paths:
     expect(codes).toContain('boolean-required');
     expect(flatten(tool('POST /b').input.properties.body, schemas).type).toBe('integer');
   });
+});
+
+it('gives a shared reply the media types of each operation that uses it', async () => {
+  const responses = { 200: { $ref: '#/responses/Page' } };
+  const paths = { '/html': { get: { produces: ['text/html'], responses } }, '/json': { get: { responses } } };
+  const shared = { produces: ['application/json'], responses: { Page: { description: 'OK', schema: text } } };
+  const { document } = await loadContract({ contract: asFile(swagger(paths, shared)) });
+  const reader = new Reader(document, () => {});
+  const typesAt = (path: string) =>
+    Object.keys(reader.resolve(document.paths[path].get.responses[200], '').value.content);
+  expect([typesAt('/html'), typesAt('/json')]).toEqual([['text/html'], ['application/json']]);
 });

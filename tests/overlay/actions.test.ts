@@ -132,3 +132,22 @@ actions:
     );
   });
 });
+
+describe('an overlay reaches x-ms-paths', () => {
+  const azure = contractOf(
+    { '/a': { post: {} } },
+    { 'x-ms-paths': { '/b/{name}?op=purge': { post: { tags: ['b'] } } } },
+  );
+  const update = { summary: 'Found' };
+
+  it.each([
+    { target: "$.paths['/b/{name}?op=purge'].post", update },
+    { target: "$.paths['/b/{id}?op=purge'].post", update },
+    { target: "$.paths.*[?@.tags[0] == 'b']", update },
+    { target: "$['x-ms-paths'].*.post", update },
+    { target: '$.paths', update: { '/b/{id}?op=purge': { post: update } } },
+  ])('by $target', async (action) => {
+    const { tools } = await compiled(azure, { overlay: overlayOf(action) });
+    expect(tools.map(({ summary }) => summary === 'Found')).toEqual([false, true]);
+  });
+});

@@ -1,6 +1,8 @@
 // A small contract that the tests of this folder change one thing at a time.
+import { createHmac } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { expect } from 'vitest';
 import { scratch } from '../support/cli.js';
 
 const json = (schema: object) => ({ content: { 'application/json': { schema } } });
@@ -86,4 +88,28 @@ export function snapshot(folder: string): Record<string, string> {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const paths = files.map((entry) => join(entry.parentPath, entry.name)).sort();
   return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'latin1')]));
+}
+
+/** An extend.ts for the shop, with a tool and a signing hook. */
+export const EXTENSION = `import { createHmac } from 'node:crypto';
+import { defineExtension } from 'opuntia/extend';
+import { z } from 'zod';
+
+export default defineExtension({
+  tools: {
+    total_of: {
+      description: 'The total of an order',
+      input: z.object({ id: z.number() }),
+      run: async ({ id }, { api }) => (await api.get_order({ id })).total,
+    },
+  },
+  signRequest: ({ method }) => ({ 'x-signature': createHmac('sha256', 'made-up').update(method).digest('hex') }),
+});
+`;
+
+/** The API must answer with a total of 12. */
+export async function expectExtensionServed(client, api) {
+  expect(await client.call('total_of', { id: 7 })).toMatchObject({ ok: true, result: 12 });
+  const signature = createHmac('sha256', 'made-up').update('GET').digest('hex');
+  expect(api.requests.at(-1)).toMatchObject({ path: '/orders/7', headers: { 'x-signature': signature } });
 }
