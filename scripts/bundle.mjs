@@ -1,6 +1,7 @@
 // Bundles the package into dist/. Each dynamic import becomes a chunk, so a command loads only what it uses.
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundleWorker } from './bundle-worker.mjs';
 
 const SHARED = { bundle: true, packages: 'external', platform: 'node', target: 'node20.19' };
 
@@ -27,3 +28,4 @@ await build({
   outfile: 'dist/pattern-engine.cjs',
   format: 'cjs',
 });
+await bundleWorker();

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { bundleCode } from '../../runtime/compiled/tool-code.js';
 import { type Catalog, type GeneratedFiles, toolFile } from '../../runtime/core/declaration/catalog.js';
 import { unicodeEscape } from '../../runtime/core/json.js';
-import { packageFile } from '../../runtime/core/package-files.js';
+import { engineFile, packageFile } from '../../runtime/core/package-files.js';
 import { render } from '../emit/template.js';
 import { stringLiteral } from '../zod/text.js';
 import { bundledNative } from './native.js';
@@ -19,6 +21,10 @@ export interface Bundle {
 export const escapeBeyondAscii = (text: string): string => text.replace(/[\u0080-\uffff]/g, unicodeEscape);
 
 const HOST_FILE = 'lib/host.js';
+
+/** It is bundled when the package is, with these libraries in it. */
+const SCRIPT_WORKER = 'script-worker.cjs';
+const IN_SCRIPT_WORKER = ['quickjs-wasi/quickjs.wasm', 'big.js', 'csv-stringify'];
 
 /** zod's messages in sixty languages would be parsed at every start, and never used. */
 const englishZod: Plugin = {
@@ -106,8 +112,14 @@ export async function bundleServer(contents: { sandbox: boolean; hasExtension: b
     await bundle("module.exports = require('./dist/pattern-engine.cjs');", { format: 'cjs' }),
   );
   return {
-    files: new Map([...parts].map(([path, { text }]) => [path, text])),
-    inputs: [...parts.values()].flatMap(({ inputs }) => inputs),
+    files: new Map([...parts].map(([path, { text }]) => [path, text])).set(
+      `lib/${SCRIPT_WORKER}`,
+      readFileSync(engineFile(SCRIPT_WORKER), 'utf8'),
+    ),
+    inputs: [
+      ...[...parts.values()].flatMap(({ inputs }) => inputs),
+      ...IN_SCRIPT_WORKER.map((name) => createRequire(import.meta.url).resolve(name)),
+    ],
   };
 }
 

@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { canonicalJson, isObject, type JsonObject } from '../core/json.js';
 import { FORMATS, type Format } from './keywords.js';
-import { type Context, fitsPattern, type Issue, issuesOf, passes, problem, type Rule, rule } from './rules.js';
+import {
+  type Context,
+  fitsPattern,
+  type Issue,
+  issuesOf,
+  NO_PARTS,
+  passes,
+  problem,
+  type Rule,
+  rule,
+} from './rules.js';
 
 /** Unlike `z.int()`, it takes the 64-bit ids that lie beyond 2^53. */
 export const integer = (): z.ZodNumber =>
@@ -37,7 +47,7 @@ function countIssues(
 // Keywords about arrays that zod lacks. Each lets any other value pass.
 
 const arrayRule = (judge: (items: unknown[], context: Context) => Issue[]): Rule =>
-  rule((value, context) => (Array.isArray(value) ? judge(value, context) : []));
+  rule((value, context) => (Array.isArray(value) ? judge(value, context) : []), NO_PARTS);
 
 export const uniqueItems = (): Rule =>
   arrayRule((items) => {
@@ -81,8 +91,8 @@ export const unevaluatedItems = (schema: z.ZodType, evaluated: EvaluatedItems[])
 
 // Keywords about objects that zod lacks. Each lets any other value pass.
 
-const objectRule = (judge: (object: JsonObject, context: Context) => Issue[]): Rule =>
-  rule((value, context) => (isObject(value) ? judge(value, context) : []));
+const objectRule = (judge: (object: JsonObject, context: Context) => Issue[], parts?: z.ZodType[]): Rule =>
+  rule((value, context) => (isObject(value) ? judge(value, context) : []), parts && { parts: () => parts });
 
 function issuesAt(keys: string[], schema: z.ZodType, object: JsonObject, context: Context): Issue[] {
   if (keys.length > 0 && schema.def.type === 'never') return [{ code: 'unrecognized_keys', keys, input: object }];
@@ -90,7 +100,7 @@ function issuesAt(keys: string[], schema: z.ZodType, object: JsonObject, context
 }
 
 export const propertyCount = ({ min = 0, max = Infinity }): Rule =>
-  objectRule((object) => countIssues(object, 'keyCount', Object.keys(object).length, min, max));
+  objectRule((object) => countIssues(object, 'keyCount', Object.keys(object).length, min, max), []);
 
 export const propertyNames = (schema: z.ZodType): Rule =>
   objectRule((object, context) =>
@@ -100,21 +110,25 @@ export const propertyNames = (schema: z.ZodType): Rule =>
   );
 
 export const dependentRequired = (needs: Record<string, string[]>): Rule =>
-  objectRule((object) =>
-    Object.entries(needs)
-      .filter(([given]) => Object.hasOwn(object, given))
-      .flatMap(([given, names]) =>
-        names
-          .filter((name) => !Object.hasOwn(object, name))
-          .map((name) => problem(undefined, (say) => say.requiredWith(given), name)),
-      ),
+  objectRule(
+    (object) =>
+      Object.entries(needs)
+        .filter(([given]) => Object.hasOwn(object, given))
+        .flatMap(([given, names]) =>
+          names
+            .filter((name) => !Object.hasOwn(object, name))
+            .map((name) => problem(undefined, (say) => say.requiredWith(given), name)),
+        ),
+    [],
   );
 
 export const dependentSchemas = (schemas: Record<string, z.ZodType>): Rule =>
-  objectRule((object, context) =>
-    Object.entries(schemas).flatMap(([key, schema]) =>
-      Object.hasOwn(object, key) ? issuesOf(schema, object, context) : [],
-    ),
+  objectRule(
+    (object, context) =>
+      Object.entries(schemas).flatMap(([key, schema]) =>
+        Object.hasOwn(object, key) ? issuesOf(schema, object, context) : [],
+      ),
+    Object.values(schemas),
   );
 
 /** Keys that other keywords account for, as long as the object fits every schema in `when`. */
@@ -145,16 +159,19 @@ export const unevaluatedProperties = (schema: z.ZodType, evaluated: EvaluatedKey
 
 /** For an object with a field such as `constructor`, which zod would find on every object, or `__proto__`, which it skips. */
 export const ownKeys = <Schema extends z.ZodObject>(schema: Schema): Rule<z.output<Schema>> =>
-  rule((value, context) => {
-    if (!isObject(value)) return issuesOf(schema, value, context);
-    const own: JsonObject = Object.assign(Object.create(null), value);
-    const skipped = Object.entries(schema.shape).filter(([key]) => key === '__proto__');
-    return [
-      ...issuesOf(schema, own, context),
-      ...skipped.flatMap(([key, field]) =>
-        key in own || field.def.type === 'optional'
-          ? issuesOf(field, own[key], context, key)
-          : [problem(undefined, (say) => say.required, key)],
-      ),
-    ];
-  }, schema);
+  rule(
+    (value, context) => {
+      if (!isObject(value)) return issuesOf(schema, value, context);
+      const own: JsonObject = Object.assign(Object.create(null), value);
+      const skipped = Object.entries(schema.shape).filter(([key]) => key === '__proto__');
+      return [
+        ...issuesOf(schema, own, context),
+        ...skipped.flatMap(([key, field]) =>
+          key in own || field.def.type === 'optional'
+            ? issuesOf(field, own[key], context, key)
+            : [problem(undefined, (say) => say.required, key)],
+        ),
+      ];
+    },
+    { innerType: schema },
+  );

@@ -15,6 +15,8 @@ interface RuleDef extends z.core.$ZodTypeDef {
   judge: Judge;
   /** The schema that it wraps, where the host looks for the names of fields. */
   innerType?: z.ZodType;
+  /** All the schemas that it applies to the same value. Absent where it may take any key. */
+  parts?(): z.ZodType[];
 }
 
 /** For each call, what its patterns may still spend, and how many texts they could not judge. */
@@ -43,8 +45,11 @@ const ZodRule = z.core.$constructor<z.ZodType, RuleDef>('ZodRule', (schema, def)
   };
 });
 
-export const rule = <Value = unknown>(judge: Judge, innerType?: z.ZodType): Rule<Value> =>
-  new ZodRule({ type: 'custom', judge, innerType }) as Rule<Value>;
+export const rule = <Value = unknown>(judge: Judge, madeOf?: Pick<RuleDef, 'innerType' | 'parts'>): Rule<Value> =>
+  new ZodRule({ type: 'custom', judge, ...madeOf }) as Rule<Value>;
+
+/** For a rule that declares no field. */
+export const NO_PARTS = { parts: () => [] };
 
 /** Runs a schema within the parse that is under way. With `key`, the value is that part of the one being judged. */
 export function issuesOf(schema: z.ZodType, value: unknown, context: Context, key?: string | number): Issue[] {
@@ -69,12 +74,15 @@ const conjunctions = new WeakMap<z.ZodType, z.ZodType[]>();
 
 /** `z.intersection` forgives a key that only one side refuses, and merges copies of the value. This does neither. */
 export function allOf<Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Every<Schemas>> {
-  const all = rule<Every<Schemas>>((value, context) => {
-    // A set grows while it is walked, so a long chain of bases takes no stack.
-    const parts = new Set(schemas);
-    for (const part of parts) for (const inner of conjunctions.get(part) ?? []) parts.add(inner);
-    return [...parts].flatMap((part) => (conjunctions.has(part) ? [] : issuesOf(part, value, context)));
-  }, schemas[0]);
+  const all = rule<Every<Schemas>>(
+    (value, context) => {
+      // A set grows while it is walked, so a long chain of bases takes no stack.
+      const parts = new Set(schemas);
+      for (const part of parts) for (const inner of conjunctions.get(part) ?? []) parts.add(inner);
+      return [...parts].flatMap((part) => (conjunctions.has(part) ? [] : issuesOf(part, value, context)));
+    },
+    { innerType: schemas[0], parts: () => schemas },
+  );
   conjunctions.set(all, schemas);
   return all;
 }
@@ -82,26 +90,33 @@ export function allOf<Schemas extends z.ZodType[]>(...schemas: Schemas): Rule<Ev
 /** `choices` says what tells the branches apart, so that the error names the fields. */
 export function exactlyOne<Branch extends z.ZodType>(choices: string, branches: Branch[]): Rule<z.output<Branch>> {
   const xor = z.xor(branches);
-  return rule((value, context) =>
-    issuesOf(xor, value, context).map((issue) =>
-      issue.code === 'invalid_union' && issue.inclusive === false
-        ? problem(value, (say) => say.onlyOneOf(choices))
-        : issue,
-    ),
+  return rule(
+    (value, context) =>
+      issuesOf(xor, value, context).map((issue) =>
+        issue.code === 'invalid_union' && issue.inclusive === false
+          ? problem(value, (say) => say.onlyOneOf(choices))
+          : issue,
+      ),
+    { parts: () => branches },
   );
 }
 
 /** `names` are the fields that may not go together, where that is all that the schema says. */
 export const not = (schema: z.ZodType, names?: string[]): Rule =>
-  rule((value, context) =>
-    passes(schema, value, context) ? [problem(value, (say) => (names ? say.notWith(names) : say.excluded))] : [],
+  rule(
+    (value, context) =>
+      passes(schema, value, context) ? [problem(value, (say) => (names ? say.notWith(names) : say.excluded))] : [],
+    NO_PARTS,
   );
 
 export const conditional = (parts: { when: z.ZodType; must?: z.ZodType; otherwise?: z.ZodType }): Rule =>
-  rule((value, context) => {
-    const branch = passes(parts.when, value, context) ? parts.must : parts.otherwise;
-    return branch ? issuesOf(branch, value, context) : [];
-  });
+  rule(
+    (value, context) => {
+      const branch = passes(parts.when, value, context) ? parts.must : parts.otherwise;
+      return branch ? issuesOf(branch, value, context) : [];
+    },
+    { parts: () => Object.values(parts) },
+  );
 
 /** An enum with objects or arrays among its values. */
 export function equalsOneOf(values: unknown[]): Rule {
@@ -112,13 +127,17 @@ export function equalsOneOf(values: unknown[]): Rule {
 
 /** Keywords with no `type` bind the values of their own type, and let others pass. */
 export const ifType = (type: 'array' | 'number' | 'string', schema: z.ZodType): Rule =>
-  rule((value, context) =>
-    (Array.isArray(value) ? 'array' : typeof value) === type ? issuesOf(schema, value, context) : [],
+  rule(
+    (value, context) =>
+      (Array.isArray(value) ? 'array' : typeof value) === type ? issuesOf(schema, value, context) : [],
+    { parts: () => [schema] },
   );
 
 /** As `ifType`. An object in JSON text is reported as zod would report it, so that the host parses it. */
 export const ifObject = <Schema extends z.ZodType>(schema: Schema): Rule<z.output<Schema>> =>
-  rule((value, context): Issue[] => (isObject(value) || isObjectText(value) ? issuesOf(schema, value, context) : []));
+  rule((value, context): Issue[] => (isObject(value) || isObjectText(value) ? issuesOf(schema, value, context) : []), {
+    parts: () => [schema],
+  });
 
 const isObjectText = (value: unknown): boolean =>
   typeof value === 'string' && value.startsWith('{') && isObject(tryParseJson(value));
@@ -165,16 +184,19 @@ function closest(branches: Branches): z.core.$ZodIssue[] {
 /** A schema that is built on first use, so its file and those that it names may import each other in any order. */
 export function recursive<Value>(build: () => z.ZodType): Rule<Value> {
   const verdicts = new WeakMap<Context, Map<unknown, Issue[]>>();
-  let schema: z.ZodType | undefined;
-  return rule((value, context) => {
-    schema ??= build();
-    const known = verdicts.get(context) ?? new Map<unknown, Issue[]>();
-    verdicts.set(context, known);
-    const issues = known.get(value) ?? prune(issuesOf(schema, value, context));
-    known.set(value, issues);
-    // Zod adds to an issue's path in place.
-    return issues.map((issue) => ({ ...issue, path: [...(issue.path ?? [])] }));
-  });
+  let built: z.ZodType | undefined;
+  const schema = (): z.ZodType => (built ??= build());
+  return rule(
+    (value, context) => {
+      const known = verdicts.get(context) ?? new Map<unknown, Issue[]>();
+      verdicts.set(context, known);
+      const issues = known.get(value) ?? prune(issuesOf(schema(), value, context));
+      known.set(value, issues);
+      // Zod adds to an issue's path in place.
+      return issues.map((issue) => ({ ...issue, path: [...(issue.path ?? [])] }));
+    },
+    { parts: () => [schema()] },
+  );
 }
 
 /** Checks each value of a call once, however many branches lead here. */
