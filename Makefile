@@ -2,7 +2,7 @@ OPUNTIA := node dist/cli.js
 TSX := node --import tsx
 
 .DEFAULT_GOAL := help
-.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search prism use-cakto-contract fetch-kobana
+.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search bench-risk real prism use-cakto-contract fetch-kobana
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "  make %-20s %s\n", $$1, $$2 }'
@@ -48,6 +48,12 @@ bench-wide: build bench/rivals/node_modules/.package-lock.json ## Time every com
 
 bench-search: build bench/rivals/node_modules/.package-lock.json ## Score search on labelled intents (ARGS=--help)
 	@$(TSX) bench/search/main.ts $(ARGS)
+
+bench-risk: build ## Score inferred risk on labelled operations (ARGS=--help)
+	@$(TSX) bench/risk/main.ts $(ARGS)
+
+real: build ## Do a day's work on a real Gitea and Vault, installed with micromamba
+	@$(TSX) bench/real/main.ts $(ARGS)
 
 tests/prism/node_modules/.package-lock.json: tests/prism/package-lock.json
 	npm ci --no-audit --no-fund --loglevel=error --prefix tests/prism
