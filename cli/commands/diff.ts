@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { DiffOptions } from '../../generator/compare.js';
 import { DIFF_FORMATS, type DiffFormat, formatDiff } from '../../generator/diff/format.js';
 import { EXIT_FINDING, examples } from '../program.js';
+import { contractHeaderOption } from './generate.js';
 
 export function registerDiff(program: Command): void {
   program
@@ -13,6 +14,7 @@ export function registerDiff(program: Command): void {
     .addOption(new Option('--format <format>', 'how to print the report').choices(DIFF_FORMATS).default('text'))
     .option('--overlay <file>', 'an OpenAPI Overlay for each side that has none of its own')
     .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addOption(contractHeaderOption())
     .addHelpText(
       'after',
       examples(
@@ -21,7 +23,8 @@ export function registerDiff(program: Command): void {
       ),
     )
     .action(async (before: string, after: string, { format, ...options }: DiffOptions & { format: DiffFormat }) => {
-      console.error(`Comparing ${before} with ${after}`);
+      const { shownLocation } = await import('../../generator/load/source.js');
+      console.error(`Comparing ${shownLocation(before)} with ${shownLocation(after)}`);
       const { diff } = await import('../../generator/compare.js');
       (await import('../short-run.js')).tuneForShortRun();
       const report = await diff(before, after, options);

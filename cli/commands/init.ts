@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { InitOptions } from '../../generator/init/init.js';
+import type { FetchOptions } from '../../generator/init/snapshot.js';
 import { examples } from '../program.js';
+import { contractHeaderOption } from './generate.js';
 
 export function registerInit(program: Command): void {
   program
@@ -13,8 +14,9 @@ export function registerInit(program: Command): void {
     .argument('<contract>', 'a file or a URL')
     .option('--name <name>', "the API's name (default: made from the contract's title)")
     .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addOption(contractHeaderOption())
     .addHelpText('after', examples('opuntia init https://example.com/openapi.yaml --name shop'))
-    .action(async (contract: string, options: InitOptions) => {
+    .action(async (contract: string, options: FetchOptions) => {
       const { init } = await import('../generate/init.js');
       await init(contract, options);
     });

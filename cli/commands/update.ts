@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { UpdateFlags } from '../generate/update.js';
 import { examples } from '../program.js';
+import { contractHeaderOption } from './generate.js';
 
 export function registerUpdate(program: Command): void {
   program
@@ -14,6 +15,7 @@ export function registerUpdate(program: Command): void {
     .option('--from <contract>', "take one API's contract from this file or URL instead")
     .option('--report <file>', "also write the report as Markdown, for a pull request's body")
     .option('--allow-outside-refs', "follow references outside the contract's folder, and to other hosts")
+    .addOption(contractHeaderOption())
     .addHelpText(
       'after',
       examples('opuntia update', 'opuntia update openapi/shop --from next.yaml --report pull-request.md'),

@@ -1,13 +1,15 @@
 import { join, resolve } from 'node:path';
 import { clientConfig } from '../../generator/init/client-config.js';
-import { type InitOptions, specificationFaults, startApi, WORKFLOWS } from '../../generator/init/init.js';
+import { specificationFaults, startApi, WORKFLOWS } from '../../generator/init/init.js';
+import type { FetchOptions } from '../../generator/init/snapshot.js';
+import { shownLocation } from '../../generator/load/source.js';
 import { settingsOf } from '../../generator/settings.js';
 import { packageFile } from '../../runtime/core/package-files.js';
 import { count, printWarnings } from './report.js';
 import { regenerate } from './run.js';
 
-export async function init(contract: string, options: InitOptions): Promise<void> {
-  console.error(`Reading ${contract}`);
+export async function init(contract: string, options: FetchOptions): Promise<void> {
+  console.error(`Reading ${shownLocation(contract)}`);
   const { folder, written, remembered } = await startApi(contract, options);
   const { model, plan } = await regenerate({ contract: folder });
   console.error('Validating the contract in full');

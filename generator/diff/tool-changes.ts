@@ -43,6 +43,9 @@ function requestChanges(before: Version, after: Version): Finding[] {
 /** What changed in one tool, apart from its schemas. */
 export function toolChanges(before: Version, after: Version): Finding[] {
   const [old, now] = [before.tool, after.tool];
+  // Callers do not feel the largest page size.
+  const pagingOf = ({ reply }: ToolModel): object | undefined =>
+    reply?.paging && { ...reply.paging, maxSize: undefined };
   const prose = ({ summary, description }: ToolModel): string => `${summary} ${description ?? ''}`;
   return [
     ...changed('tool-renamed', old.name, now.name),
@@ -51,7 +54,7 @@ export function toolChanges(before: Version, after: Version): Finding[] {
     ...moved(['tool-restored', 'tool-deprecated'], Number(!!old.deprecated), Number(!!now.deprecated)),
     ...safetyChanges(old, now),
     ...requestChanges(before, after),
-    ...setting(['paging-removed', 'paging-added', 'paging-changed'], old.reply?.paging, now.reply?.paging),
+    ...setting(['paging-removed', 'paging-added', 'paging-changed'], pagingOf(old), pagingOf(now)),
     ...changed('errors-changed', { ...old.reply, paging: null }, { ...now.reply, paging: null }),
     ...reworded('tool-reworded', prose(old), prose(now)),
   ];

@@ -59,7 +59,7 @@ export function buildTools(endpoints: Endpoint[], context: Context): ToolModel[]
       followUp: risk === 'read' ? undefined : followUps.of(endpoint),
       input: inputOf(endpoint),
       request: requestOf(endpoint, context),
-      reply: replyMappingOf(endpoint, risk === 'read' ? pagings.get(endpoint) : undefined),
+      reply: replyMappingOf(endpoint, risk === 'read' ? pagings.get(endpoint) : undefined, risk !== 'read'),
       output: reply.schemas.length > 1 ? { anyOf: reply.schemas } : reply.schemas[0],
     });
   });

@@ -6,19 +6,14 @@ import { readModel } from '../compile.js';
 import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { markdownText } from '../emit/markdown.js';
 import { render } from '../emit/template.js';
-import { isUrl } from '../load/source.js';
+import { isUrl, shownLocation } from '../load/source.js';
 import { settingsTable } from '../settings.js';
 import { GENERATED_ROOT, resolveSource, SOURCES_ROOT } from '../sources.js';
 import { clientConfig } from './client-config.js';
 import { startingOverlay } from './overlay.js';
-import { snapshotOf } from './snapshot.js';
+import { type FetchOptions, snapshotOf } from './snapshot.js';
 
 export const WORKFLOWS = { check: '.github/workflows/opuntia.yml', update: '.github/workflows/opuntia-update.yml' };
-
-export interface InitOptions {
-  name?: string;
-  allowOutsideRefs?: boolean;
-}
 
 export interface Started {
   folder: string;
@@ -27,9 +22,9 @@ export interface Started {
   remembered: boolean;
 }
 
-const SECRET_PARAMETER = /token|key|secret|sig|auth|pass|credential|session/i;
+const SECRET_PARAMETER = /token|key|secret|sig|auth|pass|credential|session|code/i;
 
-/** The overlay gets committed, so it takes no address that carries a secret. */
+/** The overlay gets committed, so it takes no address with a secret in its query. A user and password are left out. */
 const isPublicUrl = (location: string): boolean =>
   isUrl(location) && ![...new URL(location).searchParams.keys()].some((name) => SECRET_PARAMETER.test(name));
 
@@ -52,7 +47,7 @@ async function lostAddress({ environments }: ApiSettings, copy: string): Promise
 }
 
 /** Starts `openapi/<name>/` in the current directory. It writes only once the contract compiles, and replaces nothing. */
-export async function startApi(location: string, options: InitOptions): Promise<Started> {
+export async function startApi(location: string, options: FetchOptions): Promise<Started> {
   const { contract, overlay } = resolveSource(location);
   if (overlay) {
     throw new UsageError(
@@ -65,7 +60,7 @@ export async function startApi(location: string, options: InitOptions): Promise<
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new UsageError(`${folder} already exists. Choose another --name, or run \`opuntia update\` to refresh it.`);
   }
-  const snapshot = await snapshotOf(contract, options.allowOutsideRefs);
+  const snapshot = await snapshotOf(contract, options);
   const remembered = isPublicUrl(contract);
   const written: string[] = [];
   const create = (file: string, text: string): void => {
@@ -77,7 +72,7 @@ export async function startApi(location: string, options: InitOptions): Promise<
   const baseUrl = isUrl(contract) ? await lostAddress(model.api, folder) : undefined;
   create(
     join(folder, 'overlay.yaml'),
-    startingOverlay(model, { origin: remembered ? contract : undefined, baseUrl, tag: snapshot.tag }),
+    startingOverlay(model, { origin: remembered ? shownLocation(contract) : undefined, baseUrl, tag: snapshot.tag }),
   );
   create(join(folder, 'README.md'), readmeOf(model.api, snapshot.file));
   if (!Object.values(WORKFLOWS).some((file) => existsSync(file)))

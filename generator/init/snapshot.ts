@@ -3,7 +3,11 @@ import { asList } from '../contract/reader.js';
 import { bundle } from '../load/bundle.js';
 import { parseSource } from '../load/parse.js';
 import { Problems } from '../load/problems.js';
-import { readSource } from '../load/source.js';
+import { type Login, readSource } from '../load/source.js';
+
+export interface FetchOptions extends Login {
+  allowOutsideRefs?: boolean;
+}
 
 export interface Snapshot {
   file: string;
@@ -33,8 +37,11 @@ function tagOf(document: unknown): string | undefined {
  * A contract as one file to keep. One that has a single file is kept as it was published, unless it is JSON with no
  * lines. One of many files is joined, so that later runs need neither the others nor the network.
  */
-export async function snapshotOf(location: string, allowOutsideRefs = false): Promise<Snapshot> {
-  const root = await parseSource(await readSource(location));
+export async function snapshotOf(
+  location: string,
+  { allowOutsideRefs = false, header, name }: FetchOptions,
+): Promise<Snapshot> {
+  const root = await parseSource(await readSource(location, { header, name }));
   let { text } = root;
   if (root.survey.refersOutside) {
     const problems = new Problems(root);

@@ -9,9 +9,9 @@ import { CompileError, type Diagnostic } from '../diagnostics.js';
 import { pairTools } from '../diff/pairing.js';
 import { findApiFiles } from '../load/api-folder.js';
 import { parseSource } from '../load/parse.js';
-import { isUrl, readSource } from '../load/source.js';
+import { isUrl, readSource, shownLocation } from '../load/source.js';
 import type { ApiModel } from '../model.js';
-import { snapshotOf } from './snapshot.js';
+import { type FetchOptions, snapshotOf } from './snapshot.js';
 
 /** The URL that an API folder's overlay gives as `extends`. */
 export async function originOf(folder: string): Promise<string | undefined> {
@@ -25,22 +25,22 @@ export async function replaceContract(
   folder: string,
   from: string,
   before: ApiModel | undefined,
-  allowOutsideRefs?: boolean,
+  options: FetchOptions,
 ): Promise<void> {
   const files = findApiFiles(folder);
-  const { file, text } = await snapshotOf(from, allowOutsideRefs);
+  const { file, text } = await snapshotOf(from, { ...options, name: before?.api.name ?? basename(resolve(folder)) });
   const contract = files.contract ?? join(folder, file);
   const scratch = mkdtempSync(join(tmpdir(), 'opuntia-'));
   const trial = join(scratch, basename(contract));
   const atOrigin = (problem: Diagnostic): Diagnostic =>
-    problem.place.file === trial ? { ...problem, place: { ...problem.place, file: from } } : problem;
+    problem.place.file === trial ? { ...problem, place: { ...problem.place, file: shownLocation(from) } } : problem;
   try {
     writeFileSync(trial, text);
     const lock = before && lockOf(before);
     const { model } = await compileModel({ ...files, contract: trial, defaultName: basename(resolve(folder)), lock });
     if (before?.tools.length && pairTools(before, model).pairs.length === 0) {
       throw new UsageError(
-        `Nothing was changed: the contract at ${from} would remove every tool of ${folder}. ` +
+        `Nothing was changed: the contract at ${shownLocation(from)} would remove every tool of ${folder}. ` +
           `If that is meant, save it as ${contract} and run \`opuntia generate\`.`,
       );
     }

@@ -88,6 +88,7 @@ test.each([
   [guard({ notIn: ['red'] }), guard({ notIn: ['red', 'blue'] }), 'value-unguarded'],
   [guard({ in: ['blue'] }), guard({ notIn: ['red'] }), 'value-guarded'],
   [{}, { repeatWindowSeconds: 60 }, 'repeat-allowed'],
+  [{}, { secrets: { reveal: ['body.text'] } }, 'secret-unmasked'],
   [{}, { effectKey: ['body.text'] }, 'check-changed'],
   [{ amount: { value: 'body.text' }, effect: 'Adds.' }, { effect: 'Adds.' }, 'check-removed'],
 ])('from %j to %j is %s', async (before, after, rule) => {

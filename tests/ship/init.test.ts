@@ -79,6 +79,16 @@ describe('init', () => {
     expect(Object.values(snapshot(cwd)).join()).not.toContain('hunter2');
   });
 
+  it('fetches a contract behind a login, and neither prints nor stores the login', async () => {
+    vendor.reply = ({ headers }) => (headers.authorization ? { body: shop() } : { status: 401 });
+    const login = url.replace('//', '//reader:hunter2@');
+    const { cwd, cli, read, stdout, stderr } = await started(login);
+    const updated = await cli('update', '--from', login);
+    expect(updated).toMatchObject({ status: 0 });
+    expect(read('openapi/shop/overlay.yaml')).toContain(`extends: ${url}`);
+    expect([...Object.values(snapshot(cwd)), stdout, stderr, updated.stderr].join()).not.toContain('hunter2');
+  });
+
   it('warns of a flaw that only full validation finds', async () => {
     const contract = shop();
     contract.info.colour = 'green';
