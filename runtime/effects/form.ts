@@ -14,7 +14,8 @@ export interface Duplicate {
   kind: 'identical' | 'similar';
   state: string;
   at: Date;
-  operationId: string;
+  /** Absent for another caller's write. */
+  operationId?: string;
 }
 
 interface Surroundings {
@@ -43,18 +44,21 @@ export interface PlanQuestion extends Surroundings {
 }
 
 /** Only an identical write that is known to have succeeded makes a certain duplicate. */
-export function duplicateLabel({ kind, state }: Pick<Duplicate, 'kind' | 'state'>, locale: Locale): string {
+function duplicateLabel({ kind, state }: Pick<Duplicate, 'kind' | 'state'>, locale: Locale): string {
   const { duplicate } = MESSAGES[locale.language];
   return kind === 'identical' && state === 'succeeded' ? duplicate.certain : duplicate.possible;
 }
 
 /** Says when the other write was, and how it ended. */
-export function duplicateWarning(earlier: Duplicate, locale: Locale): string {
-  const { kind, state, at, operationId } = earlier;
+export function earlierWrite({ kind, state, at, operationId }: Duplicate, locale: Locale): string {
   const { duplicate } = MESSAGES[locale.language];
-  const ending = state === 'succeeded' ? duplicate.succeeded : duplicate.inDoubt;
-  return `${duplicateLabel(earlier, locale)}: ${ending(`${duplicate[kind]} (${operationId})`, formatTime(at, locale))}`;
+  const write = duplicate[kind] + (operationId ? ` (${operationId})` : '');
+  if (state === 'awaiting_approval' || state === 'queued') return duplicate.unsent(write);
+  return (state === 'succeeded' ? duplicate.succeeded : duplicate.inDoubt)(write, formatTime(at, locale));
 }
+
+export const duplicateWarning = (earlier: Duplicate, locale: Locale): string =>
+  `${duplicateLabel(earlier, locale)}: ${earlierWrite(earlier, locale)}`;
 
 export function planSentence({ count, totals }: Pick<PlanQuestion, 'count' | 'totals'>, locale: Locale): string {
   return MESSAGES[locale.language].plan(count, formatCount(count, locale), formatTotals(totals, locale));
@@ -114,6 +118,7 @@ export function planFormText(question: PlanQuestion, locale: Locale): string {
   const rest = count > sample.length ? [words.andMore(count - sample.length).trim()] : [];
   return [
     opening(warnings, `${planSentence(question, locale)} ${words.firstOfPlan} ${sample[0] ?? ''}`, ''),
+    ...(duplicates > 0 ? [paragraph(words.duplicate.leftOut)] : []),
     codeBlock([...sample, ...rest]),
     closing(question, locale),
   ].join('\n\n');
