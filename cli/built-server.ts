@@ -1,4 +1,5 @@
 // The command line of a built server. Of the compiler, it imports only the names of its files.
+
 import { openSync, readFileSync } from 'node:fs';
 import { BUILT } from '../generator/build/layout.js';
 import { lazy } from '../runtime/core/async.js';
@@ -8,6 +9,7 @@ import { SchemaText } from '../runtime/transport/schema-text.js';
 import type * as Sandbox from '../sandbox/index.js';
 import { registerApprovals } from './commands/approvals.js';
 import { registerAudit } from './commands/audit.js';
+import { registerLogin } from './commands/login.js';
 import { createProgram, examples, runProgram } from './program.js';
 import { addServeOptions, runServer, type ServeFlags } from './serve-options.js';
 
@@ -58,6 +60,7 @@ export async function runBuiltServer(build: Build): Promise<void> {
   const startSandbox = loadSandbox && (async () => (await loadSandbox()).startSandbox({}));
   addServeOptions(program).action((flags: ServeFlags) => runServer(compiled, flags, startSandbox));
   registerApprovals(program, compiled);
+  registerLogin(program, compiled);
   registerAudit(program, compiled);
   await runProgram(program);
 }

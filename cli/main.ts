@@ -6,6 +6,7 @@ import { registerBuild } from './commands/build.js';
 import { registerDiff } from './commands/diff.js';
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
+import { registerLogin } from './commands/login.js';
 import { registerSandbox } from './commands/sandbox.js';
 import { registerServe } from './commands/serve.js';
 import { registerUpdate } from './commands/update.js';
@@ -28,6 +29,7 @@ registerBuild(program);
 registerServe(program);
 registerSandbox(program);
 registerApprovals(program, openApi);
+registerLogin(program, openApi);
 registerAudit(program);
 
 await runProgram(program);

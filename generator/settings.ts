@@ -1,5 +1,7 @@
 import { credentialVariables, variableName } from '../runtime/api/credential.js';
+import { destinationOf } from '../runtime/api/variables.js';
 import type { ApiSettings } from '../runtime/core/declaration/api.js';
+import { markdownText } from './emit/markdown.js';
 
 /** An environment variable that whoever runs a server may have to set. */
 export interface Setting {
@@ -18,13 +20,13 @@ const CREDENTIAL_PARTS: Record<string, string> = {
 
 /** No credential is required: the discovery tools work without one, and an API may accept several kinds. */
 export function settingsOf(api: ApiSettings): Setting[] {
-  const credentials = credentialVariables(api).map(({ name, field, scheme, secret }) => ({
-    name,
-    description:
-      CREDENTIAL_PARTS[field] ?? (scheme ? 'The key of one scheme, where several are needed' : 'The token or API key'),
-    secret,
-    required: false,
-  }));
+  const credentials = credentialVariables(api).map((variable) => {
+    const { name, field, scheme, secret } = variable;
+    const what =
+      CREDENTIAL_PARTS[field] ?? (scheme ? 'The key of one scheme, where several are needed' : 'The token or API key');
+    const destination = destinationOf(api, variable);
+    return { name, description: destination ? `${what}, sent ${destination}` : what, secret, required: false };
+  });
   const published = api.environments.production?.baseUrl !== undefined;
   const baseUrl = {
     name: variableName(api, 'BASE_URL'),
@@ -48,5 +50,5 @@ export const settingsTable = (api: ApiSettings): string =>
   [
     '| Variable | Holds |',
     '| --- | --- |',
-    ...settingsOf(api).map(({ name, description }) => `| \`${name}\` | ${description} |`),
+    ...settingsOf(api).map(({ name, description }) => `| \`${name}\` | ${markdownText(description)} |`),
   ].join('\n');

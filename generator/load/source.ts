@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { messageOf, UsageError } from '../../runtime/core/errors.js';
 import { decodeFragment } from '../contract/pointer.js';
 import { fatal } from '../diagnostics.js';
+import { snakeCase } from '../names.js';
 import { LIMITS, tooLarge } from './limits.js';
 
 /** A file's text, with no byte order mark and with `\n` line endings. */
@@ -53,16 +54,23 @@ export function shownLocation(location: string): string {
 
 const MAX_REDIRECTS = 5;
 
-async function createFetch(start: URL, _login: Login): Promise<Fetch> {
+async function createFetch(start: URL, { header = [], name }: Login): Promise<Fetch> {
+  const [{ parseHeaders, readNetwork }, { fetchOver }] = await Promise.all([
+    import('../../runtime/api/connection.js'),
+    import('../../runtime/api/network.js'),
+  ]);
+  const api = name && snakeCase(name);
+  const variable = api && `${api.toUpperCase()}_CONTRACT_HEADERS`;
   const user = decodeFragment(`${start.username}:${start.password}`);
-  const login: Record<string, string> =
-    user === ':' ? {} : { authorization: `Basic ${Buffer.from(user).toString('base64')}` };
-  return (url, signal) =>
-    fetch(url, {
-      signal,
-      redirect: 'manual',
-      headers: { connection: 'close', ...(url.origin === start.origin && login) },
-    });
+  const headers = {
+    ...(user !== ':' && { authorization: `Basic ${Buffer.from(user).toString('base64')}` }),
+    ...parseHeaders(header, variable && process.env[variable], variable),
+  };
+  const [own, foreign] = [fetchOver(readNetwork(process.env, api)), fetchOver(readNetwork(process.env))];
+  return (url, signal) => {
+    const init = { signal, redirect: 'manual' } as const;
+    return url.origin === start.origin ? own(url, { ...init, headers }) : foreign(url, init);
+  };
 }
 
 async function readBody(response: Response, file: string): Promise<Uint8Array> {

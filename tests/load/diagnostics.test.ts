@@ -10,7 +10,9 @@ const FOLDER = join(import.meta.dirname, 'bad');
 const EXPECTED: Record<string, string[]> = {
   'bare-word.json': ['error invalid-json 3'],
   'empty.yaml': ['error not-openapi'],
-  'extension.yaml': [5, 8, 10, 12, 14, 15].map((line) => `error bad-extension ${line}`),
+  'extension.yaml': [5, 8, 10, 12, 14, 15].map((line) =>
+    line === 8 ? 'warning foreign-extension 8' : `error bad-extension ${line}`,
+  ),
   'flaws.yaml': [
     'warning path-parameter 6',
     'warning duplicate-key 9',

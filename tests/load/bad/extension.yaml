@@ -2,12 +2,12 @@ openapi: 3.1.0
 info: { title: Shop, version: "1" }
 servers: [{ url: https://shop.test }]
 x-mcp:
-  langauge: pt-BR
+  synonims: []
 paths:
   /orders:
     x-mcp: { disabled: true }
     get:
-      x-mcp: { gate: approval }
+      x-mcp: { gate: aproval }
     post:
       risk: destructive
       x-mcp:
