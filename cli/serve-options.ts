@@ -8,12 +8,15 @@ import type { ServerOptions } from '../runtime/server.js';
 export interface ServeFlags extends Omit<ServerOptions, 'sandbox'> {
   http?: number;
   sandbox?: boolean;
+  sandboxOrders?: number;
   timeout?: number;
   formTimeout?: number;
   logLevel?: LogLevel;
 }
 
-export type StartSandbox = () => Promise<NonNullable<ServerOptions['sandbox']> & { close(): Promise<void> }>;
+export type StartSandbox = (options: {
+  orders?: number;
+}) => Promise<NonNullable<ServerOptions['sandbox']> & { close(): Promise<void> }>;
 
 const HTTP_ONLY = {
   host: '--host',
@@ -41,12 +44,23 @@ export function addServeOptions(command: Command): Command {
   return command
     .option('--tools <names>', 'typed tools to list: all, none, or groups and tools separated by commas', names)
     .option('--read-only', 'list and run reads only')
+    .option('--allow <names>', 'deny all but these groups and tools, separated by commas', names)
+    .option('--rules <file>', "the owner's limits, approvals and hidden fields (default: <NAME>_RULES)")
     .option('--base-url <url>', 'send every request here, the token request included')
     .addOption(new Option('--sandbox', "use a stand-in for Cakto's API, and no real credential").conflicts('baseUrl'))
+    .addOption(
+      new Option('--sandbox-orders <count>', 'as --sandbox, with a large account of this many orders')
+        .argParser(numberFrom(1000, 200_000))
+        .implies({ sandbox: true })
+        .conflicts('baseUrl'),
+    )
     .option('--store <path|url>', 'the write journal: a SQLite file or postgres://... (default: in your data folder)')
     .addOption(
-      new Option('--approvals <by>', 'who asks a person before a destructive write')
-        .choices(['server', 'client'])
+      new Option(
+        '--approvals <by>',
+        "who asks a person before a destructive write: a form or the page, the page alone, or the client's prompt",
+      )
+        .choices(['server', 'page', 'client'])
         .default('server'),
     )
     .option('--timeout <seconds>', 'how long the API has to answer one request', seconds)
@@ -92,7 +106,7 @@ export async function runServer(compiled: CompiledApi, flags: ServeFlags, startS
   const signalled = new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
   const { createServer } = await import('../runtime/server.js');
   const log = createLog(logLevel);
-  const sandbox = flags.sandbox ? await startSandbox?.() : undefined;
+  const sandbox = flags.sandbox ? await startSandbox?.({ orders: flags.sandboxOrders }) : undefined;
   try {
     const timeouts = { timeoutMs: milliseconds(timeout), formTimeoutMs: milliseconds(formTimeout) };
     const server = createServer(compiled, { ...flags, ...timeouts, sandbox, log });

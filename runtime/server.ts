@@ -1,29 +1,24 @@
-// Joins the parts of the host. Nothing here opens a socket or a database until a call needs it.
+// A server: the services and tools of one API, behind one transport.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Writable } from 'node:stream';
-import { ApiClient } from './api/client.js';
 import { readCredential } from './api/credential.js';
 import { resolveTarget } from './api/target.js';
-import { Approvals } from './approvals/index.js';
+import { Approvals, type ApprovalsOptions } from './approvals/index.js';
 import { lazy } from './core/async.js';
 import { type Credential, CredentialHolder } from './core/caller.js';
 import type { CompiledApi } from './core/declaration/catalog.js';
 import { UsageError } from './core/errors.js';
 import { createLog, type Log } from './core/log.js';
-import { Refusal } from './core/result.js';
 import type { HttpOptions, HttpService } from './hosting/service.js';
 import { isPostgres } from './journal/store.js';
-import type { WriteState } from './journal/tables.js';
-import { Operations } from './tools/operations.js';
-import { Registry } from './tools/registry.js';
+import { Registry, selectTools } from './tools/registry.js';
+import { type ServiceOptions, Services } from './tools/services.js';
 import type { Serving } from './transport/json-rpc.js';
 import { openStdio } from './transport/stdio.js';
-import type { WriteService } from './writes/service.js';
 
-export interface ServerOptions extends HttpOptions {
+export interface ServerOptions extends ServiceOptions, HttpOptions {
   /** `all`, `none`, or names of groups and tools: the typed tools to list. */
   tools?: string[];
-  readOnly?: boolean;
   /** Moves every request, the token request included. */
   baseUrl?: string;
   /** Where `<NAME>_TOKEN` and the like are read. By default, `process.env`. */
@@ -32,12 +27,6 @@ export interface ServerOptions extends HttpOptions {
   credential?: Credential;
   /** A stand-in for the API, with state that lasts only as long as this server. No other target or credential is read. */
   sandbox?: { url: string; credential: Credential };
-  /** The journal: a SQLite file or a `postgres://` URL. By default, a file in the user's data folder. */
-  store?: string;
-  /** `client` leaves the approval of destructive writes to the client's own prompt. */
-  approvals?: 'server' | 'client';
-  /** How long the API has to answer one request. */
-  timeoutMs?: number;
   /** How long a stdio client from before 2026-07-28 has to answer a form, before it is given the link. */
   formTimeoutMs?: number;
   /** By default, warnings and errors go to standard error as JSON lines. */
@@ -59,11 +48,8 @@ export interface OpuntiaServer {
   /** Takes no new work, waits for the writes in flight, and frees everything. */
   close(): Promise<void>;
   /** @internal */
-  writes(): Promise<WriteService>;
+  services(): Promise<Services>;
 }
-
-/** Most clients give up on a call after 60 seconds, and the link must reach them before that. */
-const DEFAULT_FORM_TIMEOUT_MS = 45_000;
 
 /** How long a shutdown waits for reads and for `wait_seconds`. A write that is on its way is always waited for. */
 const GRACE_MS = 2_000;
@@ -80,63 +66,42 @@ function checkStore(store: string | undefined): void {
   throw new UsageError('--store must be the path of a SQLite file, or a URL that starts with postgres://.');
 }
 
-/** Throws a `UsageError` for options that cannot work. */
+/** What the approval page needs. It runs writes too, and a store may hold some that another server left waiting. */
+function pageOptionsOf(services: Services): ApprovalsOptions {
+  const { api, log, operations } = services;
+  const { target, env, store } = services.settings;
+  const unlessReadOnly =
+    <Service>(load: () => Promise<Service>) =>
+    async (): Promise<Service> => {
+      operations.refuseWhenReadOnly('/approvals');
+      return load();
+    };
+  return { api, target, log, env, store, writes: unlessReadOnly(services.writes) };
+}
+
+/** Throws a `UsageError` for options that cannot work. Faulty rules or a faulty extension do so when it starts to serve. */
 export function createServer(compiled: CompiledApi, options: ServerOptions = {}): OpuntiaServer {
   const { catalog } = compiled;
   const { api } = catalog;
-  const { env = process.env, log = createLog('warn'), readOnly = false, approvals = 'server' } = options;
-  const { store, sandbox, timeoutMs, formTimeoutMs = DEFAULT_FORM_TIMEOUT_MS } = options;
-  checkStore(store);
+  const { env = process.env, log = createLog('warn'), sandbox } = options;
+  checkStore(options.store);
+  const selection = options.tools && selectTools(catalog, options.tools);
   const target = sandbox
     ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }
     : resolveTarget(api, { baseUrl: options.baseUrl }, env);
   const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
   const operator = new CredentialHolder(api, credential);
-  const routes = [...catalog.tools, ...catalog.disabled];
-  const client = new ApiClient({ api, target, log, timeoutMs, routes, whoami: `${api.name}_whoami` });
-  const operations = new Operations(compiled, client, readOnly);
-  const registry = new Registry({ api, compiled, operations, client, log, env, writes }, options.tools);
-
+  const openServices = lazy(() =>
+    Services.open(compiled, { ...options, target, env, log, isSandbox: Boolean(sandbox) }),
+  );
   let serving: Promise<Serving> | undefined;
-  let links: Approvals | undefined;
-  let onSettled: ((state: WriteState) => void) | undefined;
-  let opened: WriteService | undefined;
-  let closing = false;
 
-  const loadWrites = lazy(() => import('./writes/service.js'));
-
-  async function writes(): Promise<WriteService> {
-    const { WriteService } = await loadWrites();
-    if (closing || !links) throw new Refusal('server', ...operations.messages.shuttingDown);
-    const { prepare, read, declaration } = operations;
-    opened ??= new WriteService({
-      catalog,
-      client,
-      prepare,
-      read,
-      declaration,
-      env,
-      store,
-      approvals,
-      log,
-      links,
-      epoch: sandbox && crypto.randomUUID(),
-      onSettled: ({ state }) => onSettled?.(state),
-    });
-    return opened;
-  }
-
-  /** The approval page runs writes too, and a store may hold some that another server left waiting. */
-  async function writesForApprovers(): Promise<WriteService> {
-    operations.refuseWhenReadOnly('/approvals');
-    return writes();
-  }
-
-  const parts = { api, catalog, target, client, log, env, credential, store, writes: writesForApprovers };
-
-  function serveBy<S extends Serving>(open: () => Promise<S>): Promise<S> {
+  function serveBy<S extends Serving>(open: (services: Services, registry: Registry) => Promise<S>): Promise<S> {
     if (serving) throw new UsageError('This server is already serving. Create another for a second transport.');
-    const opening = open();
+    const opening = openServices().then(async (services) => {
+      const handWritten = services.extension ? (await import('./tools/extension.js')).handWrittenTools(services) : [];
+      return open(services, new Registry(services, handWritten, selection));
+    });
     serving = opening;
     opening.catch(() => {
       serving = undefined;
@@ -144,44 +109,56 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     return opening;
   }
 
-  async function openHttp(port?: number): Promise<HttpService> {
-    const { HttpService } = await import('./hosting/service.js');
-    const journalReady = readOnly ? undefined : async (): Promise<void> => (await writes()).ready();
-    const service = new HttpService({ ...parts, registry, journalReady }, options);
-    links = service.access.approvals;
-    registry.onCall = service.metrics.called;
-    onSettled = service.metrics.settled;
-    await service.open(port);
-    return service;
-  }
+  const serveHttp = async (port?: number): Promise<HttpService> =>
+    serveBy(async (services, registry) => {
+      const { HttpService } = await import('./hosting/service.js');
+      const service = new HttpService({ services, registry, credential, page: pageOptionsOf(services) }, options);
+      await service.open(port);
+      return service;
+    });
 
-  async function serveStdio(input: Readable, output: Writable): Promise<Serving> {
-    const { callers = 'operator', oidcIssuer, oidcAudience, oidcClientId } = options;
-    if (callers !== 'operator' || (oidcIssuer ?? oidcAudience ?? oidcClientId) !== undefined) {
-      throw new UsageError('Callers can authenticate only over HTTP. Add --http <port>.');
-    }
-    links = new Approvals({ ...parts, operator });
-    return openStdio({ registry, callerOf: () => operator, formTimeoutMs }, input, output, log);
-  }
+  /** With no HTTP server, the page takes a loopback port of its own when it is first needed. */
+  const serveLocally = (open?: (registry: Registry) => Serving): Promise<Serving & { page: Approvals }> =>
+    serveBy(async (services, registry) => {
+      const { callers = 'operator', oidcIssuer, oidcAudience, oidcClientId } = options;
+      if (callers !== 'operator' || (oidcIssuer ?? oidcAudience ?? oidcClientId) !== undefined) {
+        throw new UsageError('Callers can authenticate only over HTTP. Add --http <port>.');
+      }
+      const page = new Approvals({ ...pageOptionsOf(services), operator });
+      services.links = page;
+      const transport = open?.(registry);
+      return {
+        page,
+        drain: async (milliseconds) => transport?.drain(milliseconds),
+        async close() {
+          await transport?.close();
+          page.close();
+        },
+      };
+    });
 
-  const mounted = lazy(async () => serveBy(openHttp));
+  const mounted = lazy(serveHttp);
   const closed = new AbortController();
   const close = lazy(async () => {
     const transport = await serving?.catch(() => undefined);
-    await transport?.drain(GRACE_MS);
-    closing = true;
-    await opened?.close();
-    // The answers of those writes are still on their way out.
-    await transport?.drain(GRACE_MS / 8);
-    await transport?.close();
-    links?.close();
-    await client.close();
+    if (transport) {
+      const services = await openServices();
+      await transport.drain(GRACE_MS);
+      await services.finish();
+      // The answers of the last writes are still on their way out.
+      await transport.drain(GRACE_MS / 8);
+      await transport.close();
+      await services.client.close();
+    }
     closed.abort();
   });
 
   return {
     async stdio(input = process.stdin, output = process.stdout) {
-      const transport = await serveBy(() => serveStdio(input, output));
+      const patienceMs = options.formTimeoutMs;
+      const transport = await serveLocally((registry) =>
+        openStdio({ registry, caller: operator, log, patienceMs }, input, output),
+      );
       await new Promise((over) => {
         const finish = lazy(() => transport.drain(OWED_ANSWERS_MS).then(over));
         input.once('end', finish).once('close', finish).on('error', over);
@@ -190,15 +167,11 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
       });
       await close();
     },
-    async approvalPage() {
-      await serveBy(async () => ({ drain: async () => {}, close: async () => {} }));
-      links = new Approvals({ ...parts, operator });
-      return { url: await links.urlFor('') };
-    },
-    listen: async (port) => ({ url: (await serveBy(() => openHttp(port))).url }),
+    approvalPage: async () => ({ url: await (await serveLocally()).page.urlFor('') }),
+    listen: async (port) => ({ url: (await serveHttp(port)).url }),
     fetch: async (request) => (await mounted()).fetch(request),
     handle: async (request, response) => (await mounted()).handle(request, response),
     close,
-    writes,
+    services: openServices,
   };
 }

@@ -4,7 +4,7 @@ import { openApi } from '../open-api.js';
 import { examples } from '../program.js';
 import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from '../serve-options.js';
 
-const startSandbox: StartSandbox = async () => (await import('../../sandbox/index.js')).startSandbox({});
+const startSandbox: StartSandbox = async (options) => (await import('../../sandbox/index.js')).startSandbox(options);
 
 /** By its address, since Cakto's contract may be compiled under any name. */
 export const isCakto = ({ api }: Catalog): boolean =>

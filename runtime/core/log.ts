@@ -13,12 +13,28 @@ export interface Log {
 export const LOG_LEVELS = ['info', 'warn', 'error', 'silent'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
+let unwritten = '';
+
+function flush(): void {
+  if (unwritten) console.error(unwritten.slice(0, -1));
+  unwritten = '';
+  process.off('exit', flush);
+}
+
 /** One JSON object a line, on standard error: over stdio, standard output belongs to the protocol. */
 export function createLog(threshold: LogLevel): Log {
   const writer = (level: LogLevel): Log['info'] =>
     LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(threshold)
       ? () => {}
-      : (fields, message) => console.error(JSON.stringify({ time: new Date(), level, message, ...fields }));
+      : (fields, message) => {
+          // Every read has a line, so the lines of one turn of the event loop leave in one system call.
+          if (!unwritten) {
+            setImmediate(flush);
+            process.on('exit', flush);
+          }
+          unwritten += `${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`;
+          if (level !== 'info') flush();
+        };
   return { info: writer('info'), warn: writer('warn'), error: writer('error') };
 }
 

@@ -1,12 +1,12 @@
 // Who may call an HTTP server, and who may approve its writes.
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ApiClient } from '../api/client.js';
 import { Approvals, type ApprovalsOptions } from '../approvals/index.js';
 import { lazy } from '../core/async.js';
 import { type Caller, type Credential, CredentialHolder, isEmpty } from '../core/caller.js';
 import type { ApiSettings } from '../core/declaration/api.js';
-import type { Catalog } from '../core/declaration/catalog.js';
 import { UsageError } from '../core/errors.js';
+import type { Registry } from '../tools/registry.js';
+import type { Services } from '../tools/services.js';
 import { Keys } from './keys.js';
 import type { ResourceServer } from './oauth.js';
 import type { OidcSettings } from './oidc-provider.js';
@@ -24,11 +24,14 @@ export interface AccessSettings {
   oidcClientId?: string;
 }
 
-export interface AccessParts extends ApprovalsOptions {
-  catalog: Catalog;
-  client: ApiClient;
+export interface AccessParts {
+  services: Services;
+  registry: Registry;
   /** The operator's. It may be empty. */
   credential: Credential;
+  /** The page, less its origin and its ways to sign in. */
+  page: ApprovalsOptions;
+  origin(): string;
 }
 
 export interface Authenticated {
@@ -52,12 +55,12 @@ const requiresCredential = ({ security }: ApiSettings): boolean =>
 export function resolveMode(
   settings: AccessSettings,
   api: ApiSettings,
-  credential: Credential,
+  hasCredential: boolean,
   exposed: boolean,
 ): CallerMode {
   const hasOidc = [settings.oidcIssuer, settings.oidcAudience, settings.oidcClientId].some((it) => it !== undefined);
   // An API that works with no credential is the operator's to call, as long as the server is theirs alone.
-  const needsKeys = isEmpty(credential) && (exposed || requiresCredential(api));
+  const needsKeys = !hasCredential && (exposed || requiresCredential(api));
   const mode = settings.callers ?? (hasOidc ? 'oauth' : needsKeys ? 'keys' : 'operator');
   if (!['operator', 'keys', 'oauth'].includes(mode))
     throw new UsageError('--callers must be one of operator, keys, oauth.');
@@ -91,26 +94,25 @@ export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): O
 }
 
 /** Throws a `UsageError` for settings that cannot work or are not safe. */
-export function createAccess(
-  parts: AccessParts & { origin(): string },
-  settings: AccessSettings,
-  exposed: boolean,
-): Access {
-  const { api, client, credential, log } = parts;
-  const mode = resolveMode(settings, api, credential, exposed);
+export function createAccess(parts: AccessParts, settings: AccessSettings, exposed: boolean): Access {
+  const { services, credential, origin } = parts;
+  const { api, client, log, extension } = services;
+  const hasCredential = !isEmpty(credential) || extension?.credential !== undefined;
+  const mode = resolveMode(settings, api, hasCredential, exposed);
+  const page = { ...parts.page, origin };
   if (mode !== 'oauth') {
     const keys = new Keys(api, client);
     const operator = mode === 'operator' ? new CredentialHolder(api, credential) : undefined;
     const keyless = { caller: operator ?? keys.nobody };
     // On loopback, a request that brings a key is still that key's, and never the operator's.
     const authenticate = (headers: IncomingHttpHeaders): Authenticated => keys.admit(headers) ?? keyless;
-    return { mode, authenticate, approvals: new Approvals({ ...parts, operator, keys }) };
+    return { mode, authenticate, approvals: new Approvals({ ...page, operator, keys }) };
   }
-  const provider = resolveOidc(settings, parts.env);
-  if (isEmpty(credential) && requiresCredential(api)) {
+  const provider = resolveOidc(settings, page.env);
+  if (!hasCredential && requiresCredential(api)) {
     log.warn({}, "OAuth callers use the operator's credential, and the environment has none");
   }
   const oauth = lazy(async () => new (await import('./oauth.js')).ResourceServer(parts, provider));
   const authenticate: Access['authenticate'] = async (headers) => (await oauth()).authenticate(headers);
-  return { mode, authenticate, oauth, approvals: new Approvals({ ...parts, oidc: oauth }) };
+  return { mode, authenticate, oauth, approvals: new Approvals({ ...page, oidc: oauth }) };
 }

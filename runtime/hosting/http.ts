@@ -11,10 +11,8 @@ import {
 import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { readRequestBody } from '@modelcontextprotocol/server';
 import { within } from '../core/async.js';
 import { messageOf, UsageError } from '../core/errors.js';
-import { MAX_MESSAGE_BYTES } from '../transport/json-rpc.js';
 
 export interface HttpRequest {
   readonly method: string;
@@ -23,8 +21,9 @@ export interface HttpRequest {
   readonly headers: IncomingHttpHeaders;
   /** The other end of the connection, where it is known. */
   readonly address?: string;
-  /** Gives `undefined` for a body over the limit. */
-  readBody(): Promise<string | undefined>;
+  readonly body: Readable;
+  /** Calls back when the response has gone out, or never will. */
+  onFinished(listener: () => void): void;
   /** Calls back if the client leaves before it has its answer. */
   onAbandoned(listener: () => void): void;
 }
@@ -56,34 +55,18 @@ export const refusal = (status: number, message: string, headers?: Record<string
 
 export async function serveFetch(route: Route, request: Request): Promise<Response> {
   const { host, pathname, search } = new URL(request.url);
+  const finished: (() => void)[] = [];
   const reply = await route({
     method: request.method,
     url: pathname + search,
     headers: { host, ...Object.fromEntries(request.headers) },
-    async readBody() {
-      const body = await readRequestBody(request, MAX_MESSAGE_BYTES);
-      return body.tooLarge ? undefined : body.text;
-    },
+    body: request.body ? Readable.fromWeb(request.body) : Readable.from([]),
+    onFinished: (listener) => finished.push(listener),
     onAbandoned: (listener) =>
       request.signal.aborted ? listener() : request.signal.addEventListener('abort', listener),
   });
+  for (const listener of finished) listener();
   return typeof reply === 'string' ? new Response(reply, { headers: { 'content-type': JSON_TYPE } }) : reply;
-}
-
-function readNodeBody(request: IncomingMessage): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) return resolve(undefined);
-    if (request.readableEnded || request.destroyed) return resolve('');
-    const chunks: Buffer[] = [];
-    let size = 0;
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= MAX_MESSAGE_BYTES) chunks.push(chunk);
-      else resolve(undefined);
-    });
-    request.on('end', () => resolve(Buffer.concat(chunks).toString()));
-    request.on('error', () => resolve(''));
-  });
 }
 
 export async function serveNode(route: Route, request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -92,7 +75,8 @@ export async function serveNode(route: Route, request: IncomingMessage, response
     url: request.url ?? '/',
     headers: request.headers,
     address: request.socket.remoteAddress,
-    readBody: () => readNodeBody(request),
+    body: request,
+    onFinished: (listener) => (response.destroyed ? listener() : response.on('close', listener)),
     onAbandoned(listener) {
       if (response.destroyed) listener();
       else response.on('close', () => response.writableEnded || listener());

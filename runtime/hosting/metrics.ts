@@ -3,7 +3,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import { within } from '../core/async.js';
 import type { Catalog } from '../core/declaration/catalog.js';
 import type { WriteState } from '../journal/tables.js';
-import type { CallReport } from '../tools/registry.js';
+import type { CallReport } from '../tools/operations.js';
 
 export type JournalState = 'up' | 'down' | 'unused';
 
@@ -29,6 +29,7 @@ export function createJournalProbe(ready?: () => Promise<void>): () => Promise<J
 export class Metrics {
   readonly #register = new Registry();
   readonly #calls = this.#counter('tool_calls', 'Tool calls, by tool and outcome.', 'tool', 'outcome');
+  readonly #operations = this.#counter('operation_calls', 'Calls by any tool or script.', 'operation', 'outcome');
   readonly #responses = this.#counter('mcp_responses', 'Responses from /mcp, by HTTP status.', 'status');
   readonly #writes = this.#counter('writes_settled', 'Writes that this process settled, by state.', 'state');
   readonly #journalDown = this.#gauge('journal_down', '1 while the journal does not answer, and writes are refused.');
@@ -47,7 +48,9 @@ export class Metrics {
     collectDefaultMetrics({ register: this.#register });
   }
 
-  readonly called = ({ tool, outcome, seconds }: CallReport): void => {
+  readonly called = ({ tool, operation, outcome, seconds }: CallReport): void => {
+    if (operation) this.#operations.inc({ operation, outcome });
+    if (!tool) return;
     this.#calls.inc({ tool, outcome });
     this.#durations.observe(seconds);
   };

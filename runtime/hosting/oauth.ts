@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { type Caller, digest, neededScopes, SHARED_ACCOUNT } from '../core/caller.js';
+import { isObject } from '../core/json.js';
 import type { AccessParts, Authenticated } from './access.js';
 import { METADATA_PATH } from './http.js';
 import { InvalidToken, type OidcSettings, Provider, ProviderDown } from './oidc-provider.js';
@@ -23,13 +24,21 @@ export class ResourceServer {
   readonly provider: Provider;
   /** Requests that bring one token at once share its check. A failed one is not kept. */
   readonly #verified = new LRUCache<string, ReturnType<Provider['verify']>>({ max: MAX_CACHED_TOKENS });
+  /** A client asks for these at first, and for more when a call needs them. */
+  readonly #firstScopes: string[];
   #outageLoggedAt = 0;
 
   constructor(
-    private readonly parts: AccessParts & { origin(): string },
+    private readonly parts: AccessParts,
     private readonly settings: OidcSettings,
   ) {
     this.provider = new Provider(settings);
+    const { api, operations } = parts.services;
+    const allowed = operations.allowedFor();
+    const reads = allowed.filter(({ risk }) => risk === 'read');
+    this.#firstScopes = [
+      ...new Set((reads.length > 0 ? reads : allowed).flatMap((tool) => neededScopes(api, tool))),
+    ].sort();
   }
 
   /** The caller that some verified claims name. Their requests go to the API with the operator's credential. */
@@ -55,17 +64,35 @@ export class ResourceServer {
     }
   }
 
+  /** The answer to a tool call for which the token lacks a scope. It has the client ask the user for that scope. */
+  refuseScopes(message: unknown, caller: Caller): Response | undefined {
+    if (!isObject(message) || message.method !== 'tools/call' || !isObject(message.params)) return undefined;
+    const { registry, services } = this.parts;
+    const { name, arguments: given } = message.params;
+    if (typeof name !== 'string') return undefined;
+    const tool = registry.operationOf(name, isObject(given) ? given : {});
+    const missing =
+      tool && services.operations.allows(undefined, tool) ? services.operations.missingScopes(caller, tool) : [];
+    if (missing.length === 0) return undefined;
+    services.report({ tool: name, operation: tool?.operationId, outcome: 'scope', caller, seconds: 0 });
+    const [text] = registry.messages.lacksScopes(missing.join(', '));
+    const error = { code: -32000, message: text, data: { error: 'insufficient_scope', missing_scopes: missing } };
+    // With those that it has, or the new token would lose them.
+    const headers = this.#headersOf('error="insufficient_scope", ', [...(caller.scopes ?? []), ...missing]);
+    return Response.json({ jsonrpc: '2.0', id: message.id ?? null, error }, { status: 403, headers });
+  }
+
   /** RFC 9728's document. */
   async metadata(): Promise<object> {
-    const { api, catalog, origin } = this.parts;
+    const { services, origin } = this.parts;
     // Clients compare the issuer letter for letter, so the provider's own spelling wins over the option's.
     const known = await this.provider.configuration().catch(() => undefined);
     return {
       resource: `${origin()}/mcp`,
-      resource_name: api.title,
+      resource_name: services.api.title,
       authorization_servers: [known?.serverMetadata().issuer ?? this.settings.issuer],
       bearer_methods_supported: ['header'],
-      scopes_supported: [...new Set(catalog.tools.flatMap((tool) => neededScopes(api, tool)))].sort(),
+      scopes_supported: this.#firstScopes,
     };
   }
 
@@ -83,16 +110,29 @@ export class ResourceServer {
   /** RFC 6750: the challenge names an error only when the request had a token. */
   #challenge(reason?: string): Response {
     const fault = reason ? `error="invalid_token", error_description="${reason}", ` : '';
-    return deny(401, reason ? 'invalid_token' : 'unauthorized', reason ?? 'Send an OAuth access token.', {
-      'www-authenticate': `Bearer ${fault}resource_metadata="${this.parts.origin()}${METADATA_PATH}/mcp"`,
-    });
+    return deny(
+      401,
+      reason ? 'invalid_token' : 'unauthorized',
+      reason ?? 'Send an OAuth access token.',
+      this.#headersOf(fault, this.#firstScopes),
+    );
+  }
+
+  /** A contract may name a scope with any characters, and only those of RFC 6749 fit in the header. */
+  #headersOf(fault: string, scopes: string[]): Record<string, string> {
+    const scope = scopes.filter((name) => /^[!#-[\]-~]+$/.test(name)).join(' ');
+    const metadata = `${this.parts.origin()}${METADATA_PATH}/mcp`;
+    return { 'www-authenticate': `Bearer ${fault}${scope && `scope="${scope}", `}resource_metadata="${metadata}"` };
   }
 
   /** A 401 would make the client throw away a token that may be good. */
   #outage({ message }: ProviderDown): Response {
     if (Date.now() - this.#outageLoggedAt > OUTAGE_LOG_MS) {
       this.#outageLoggedAt = Date.now();
-      this.parts.log.error({ issuer: this.settings.issuer, reason: message }, 'the OIDC provider is unavailable');
+      this.parts.services.log.error(
+        { issuer: this.settings.issuer, reason: message },
+        'the OIDC provider is unavailable',
+      );
     }
     return deny(503, 'temporarily_unavailable', 'The sign-in provider is not answering.', { 'retry-after': '5' });
   }

@@ -2,8 +2,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { UsageError } from '../core/errors.js';
 import { type Log, logFault } from '../core/log.js';
-import type { Registry } from '../tools/registry.js';
-import { InFlight, parseMessage, type Serving, TOO_LARGE } from '../transport/json-rpc.js';
+import type { Services } from '../tools/services.js';
+import { InFlight, parseMessage, type Serving } from '../transport/json-rpc.js';
 import { type Access, type AccessParts, type AccessSettings, createAccess } from './access.js';
 import {
   type Address,
@@ -26,7 +26,7 @@ import {
   serveNode,
   toRequest,
 } from './http.js';
-import { RateLimit } from './limits.js';
+import { ANONYMOUS, allowanceOf, Bodies, MIB, OPERATOR, RateLimit } from './limits.js';
 import { createJournalProbe, type JournalState, Metrics } from './metrics.js';
 
 export interface HttpOptions extends AddressOptions, AccessSettings {
@@ -34,35 +34,37 @@ export interface HttpOptions extends AddressOptions, AccessSettings {
   rateLimit?: number;
 }
 
-export interface HttpParts extends AccessParts {
-  registry: Registry;
-  /** Absent on a read-only server. */
-  journalReady?(): Promise<void>;
-}
-
 /** The SDK refuses a longer batch. */
 const MAX_BATCH = 100;
+/** A large body holds the event loop while it is parsed, so this much of them uses up a caller's rate. */
+const MIB_A_MINUTE = 512;
 
 export class HttpService implements Serving {
-  readonly access: Access;
-  readonly metrics: Metrics;
-  readonly #parts: HttpParts;
+  readonly #access: Access;
+  readonly #metrics: Metrics;
+  readonly #services: Services;
   readonly #log: Log;
   readonly #address: Address;
   readonly #endpoint: Endpoint;
   readonly #rate: RateLimit;
   readonly #probeJournal: () => Promise<JournalState>;
   readonly #inFlight = new InFlight<object>();
+  readonly #bodies = new Bodies();
   #listener: Listener | undefined;
   #draining = false;
 
-  constructor(parts: HttpParts, options: HttpOptions) {
-    this.#parts = parts;
-    this.#log = parts.log;
+  constructor(parts: Omit<AccessParts, 'origin'>, options: HttpOptions) {
+    const { services } = parts;
+    const { operations, writes } = services;
+    this.#services = services;
+    this.#log = services.log;
     this.#address = resolveAddress(options);
-    this.access = createAccess({ ...parts, origin: this.#origin }, options, this.#address.exposed);
-    this.#probeJournal = createJournalProbe(parts.journalReady);
-    this.metrics = new Metrics(parts.catalog);
+    this.#access = createAccess({ ...parts, origin: this.#origin }, options, this.#address.exposed);
+    this.#probeJournal = createJournalProbe(operations.readOnly ? undefined : async () => (await writes()).ready());
+    this.#metrics = new Metrics(operations.catalog);
+    services.observer = this.#metrics;
+    services.links = this.#access.approvals;
+    services.isHosted = true;
     this.#endpoint = new Endpoint(parts.registry);
     this.#rate = new RateLimit(options.rateLimit);
   }
@@ -74,11 +76,10 @@ export class HttpService implements Serving {
     if (port === undefined && !publicUrl) {
       throw new UsageError('To mount the server in your own, give `publicUrl`: the origin at which it is reached.');
     }
-    await this.#endpoint.open();
     if (port !== undefined) this.#listener = await openListener(address.host, port, this.handle);
-    const { name: api, version } = this.#parts.catalog.api;
-    const { environment } = this.#parts.client.target;
-    this.#log.info({ url: this.url, publicUrl, api, version, environment, callers: this.access.mode }, 'listening');
+    const { name: api, version } = this.#services.api;
+    const { environment } = this.#services.client.target;
+    this.#log.info({ url: this.url, publicUrl, api, version, environment, callers: this.#access.mode }, 'listening');
     if (address.exposed) {
       if (!publicUrl)
         this.#log.warn({ origin: this.#origin() }, 'approval links use this origin until --public-url is set');
@@ -99,7 +100,6 @@ export class HttpService implements Serving {
     return serveFetch(this.#route, request);
   }
 
-  /** A streamed response is handed over before its call has ended, so calls are waited for as well as requests. */
   async drain(milliseconds: number): Promise<void> {
     this.#draining = true;
     await Promise.all([this.#inFlight.drained(milliseconds), this.#endpoint.calls.drained(milliseconds)]);
@@ -108,6 +108,7 @@ export class HttpService implements Serving {
   async close(): Promise<void> {
     await this.#endpoint.close();
     await this.#listener?.close();
+    this.#access.approvals.close();
   }
 
   readonly #origin = (): string => this.#address.publicOrigin ?? localOrigin(this.#address, this.#listener?.port ?? 0);
@@ -134,13 +135,13 @@ export class HttpService implements Serving {
     // A web `Request` can carry neither.
     if (!path.startsWith('/') || incoming.method === 'TRACE') return refusal(400, 'Send a POST to /mcp.');
     if (path === '/mcp') return refuseOrigin(incoming, address) ?? this.#mcp(incoming);
-    if (path === '/metrics') return this.#probeJournal().then((journal) => this.metrics.render(journal));
-    if (this.access.oauth && path.replace(/\/mcp$/, '') === METADATA_PATH) {
+    if (path === '/metrics') return this.#probeJournal().then((journal) => this.#metrics.render(journal));
+    if (this.#access.oauth && path.replace(/\/mcp$/, '') === METADATA_PATH) {
       // Clients that run in a browser read it too.
       const headers = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
-      return this.access.oauth().then(async (oauth) => Response.json(await oauth.metadata(), { headers }));
+      return this.#access.oauth().then(async (oauth) => Response.json(await oauth.metadata(), { headers }));
     }
-    return this.#withBody(incoming, (body) => this.access.approvals.fetch(toRequest(incoming, this.#origin(), body)));
+    return this.#page(incoming);
   }
 
   /** A replica with no journal still serves reads, so it stays ready and says what it lacks. */
@@ -150,7 +151,7 @@ export class HttpService implements Serving {
   }
 
   async #mcp(incoming: HttpRequest): Promise<HttpResponse> {
-    const authenticated = await this.access.authenticate(incoming.headers);
+    const authenticated = await this.#access.authenticate(incoming.headers);
     if (authenticated instanceof Response) return authenticated;
     const { caller, rateKey } = authenticated;
     const wait = rateKey ? this.#rate.take(rateKey) : 0;
@@ -159,20 +160,25 @@ export class HttpService implements Serving {
         'retry-after': String(wait),
       });
     }
-    return this.#withBody(incoming, (body) => {
-      const message = parseMessage(body);
-      if (rateKey && Array.isArray(message)) this.#rate.charge(rateKey, message.slice(1, MAX_BATCH).length);
-      return this.#endpoint.serve(incoming, message, caller, this.#origin());
-    });
+    const allowance = rateKey ? allowanceOf(rateKey) : this.#access.mode === 'operator' ? OPERATOR : ANONYMOUS;
+    const body = await this.#bodies.read(incoming, allowance);
+    if (typeof body !== 'string') return body;
+    const message = parseMessage(body);
+    if (rateKey) {
+      const batched = Array.isArray(message) ? message.slice(1, MAX_BATCH).length : 0;
+      this.#rate.charge(rateKey, batched + Math.floor(body.length / MIB) * (this.#rate.perMinute / MIB_A_MINUTE));
+    }
+    const lacking = this.#access.oauth && (await this.#access.oauth()).refuseScopes(message, caller);
+    return lacking ?? this.#endpoint.serve(incoming, message, caller, this.#origin);
   }
 
-  async #withBody(incoming: HttpRequest, serve: (body: string) => Promise<HttpResponse>): Promise<HttpResponse> {
-    const body = await incoming.readBody();
-    return body === undefined ? refusal(413, TOO_LARGE) : serve(body);
+  async #page(incoming: HttpRequest): Promise<Response> {
+    const body = await this.#bodies.read(incoming, ANONYMOUS);
+    return typeof body === 'string' ? this.#access.approvals.fetch(toRequest(incoming, this.#origin(), body)) : body;
   }
 
   #record(status: number): void {
-    this.metrics.answered(status);
+    this.#metrics.answered(status);
     // Clients probe for a GET stream, and a caller over its rate must not flood the log.
     if (status >= 400 && status !== 405 && status !== 429) this.#log.info({ status }, 'request refused');
   }

@@ -64,6 +64,7 @@ function describe(issue: z.core.$ZodIssue, given: JsonObject, advice: Advice): s
   const name = issue.message === 'texts' ? String(issue.path[0]) : excerpt(issue.path.join('.'));
   if (!name && issue.code === 'unrecognized_keys')
     return issue.keys.slice(0, MAX_PROBLEMS).map((unknown) => describeUnknown(unknown, advice));
+  if (!name) return [issue.message];
   if (issue.path.length === 1 && given[name] == null) return [missingArgument(name)];
   const [word = '', ...bounds] = issue.message.split(' ');
   if (!Object.hasOwn(expected, word)) return [`\`${name}\`: ${excerpt(issue.message)}.`];
@@ -75,8 +76,9 @@ function describe(issue: z.core.$ZodIssue, given: JsonObject, advice: Advice): s
 export function argumentParser<Shape extends z.ZodRawShape>(
   shape: Shape,
   advice: Advice,
+  whole?: z.ZodType,
 ): (given: JsonObject) => Values<Shape> {
-  let schema: z.ZodType | undefined;
+  let schema = whole;
   // Strict clients send a null for each omission.
   const isOmitted = ([name, value]: [string, unknown]): boolean =>
     value === null && Object.hasOwn(shape, name) && !z.safeParse(shape[name] as z.ZodType, null).success;

@@ -1,23 +1,45 @@
-// The one road to the API. Tools, the write service and the approval page all pass the checks in `prepare`.
-import type { ApiClient, PreparedCall } from '../api/client.js';
+// The one road to the API. Tools, scripts, plans and the approval page all pass the checks in `prepare`.
+import type { ApiClient, PreparedCall, SendOptions } from '../api/client.js';
 import type { Reply } from '../api/reply/reply.js';
 import { lazy } from '../core/async.js';
 import { type Caller, missingScopes } from '../core/caller.js';
 import type { Catalog, CatalogTool, CompiledApi } from '../core/declaration/catalog.js';
-import type { Safety } from '../core/declaration/safety.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import type { JsonObject } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { Refusal } from '../core/result.js';
+import { gateOf, isReadCall } from '../risk/gate.js';
+import type { Rules } from '../rules/rules.js';
 import { excerpt, type OperationCall, typedParser } from './arguments.js';
 import { MESSAGES, type Messages } from './messages.js';
 
 const MAX_SUGGESTIONS = 5;
 
-type Guarded = Pick<Safety, 'risk' | 'scopes'>;
+type Guarded = Pick<CatalogTool, 'name' | 'operationId' | 'risk' | 'scopes' | 'carries'>;
 
-export const isPlainRead = ({ risk, gate }: Pick<Safety, 'risk' | 'gate'>): boolean =>
-  risk === 'read' && gate === 'none';
+/** An operation that carries other calls may be used to read, whatever else it can do. */
+const atLeast = (tool: Guarded): Guarded => (tool.carries ? { ...tool, risk: 'read' } : tool);
+
+export interface CallReport {
+  /** Absent for a read that a script or the host made. */
+  tool?: string;
+  /** The id of the contract's operation. */
+  operation?: string;
+  caller: Caller;
+  /** `ok`, the state of a write, or the kind of an error. */
+  outcome: string;
+  /** Of a write, a plan or a script. */
+  operationId?: string;
+  httpStatus?: number;
+  seconds: number;
+}
+
+interface OperationsOptions {
+  client: ApiClient;
+  readOnly: boolean;
+  rules?: Rules;
+  report(report: CallReport): void;
+}
 
 /** An operation in a list of several. */
 export const outlineOf = ({ operationId, name, method, path, summary, risk }: CatalogTool): object => ({
@@ -36,7 +58,7 @@ export class Operations {
   readonly readOnly: boolean;
   readonly reference = lazy(() => this.#compiled.loadReference());
   readonly #compiled: CompiledApi;
-  readonly #client: ApiClient;
+  readonly #options: OperationsOptions;
   readonly #byName: Map<string, CatalogTool>;
   readonly #byId: Map<string, CatalogTool>;
   readonly #code = new Map<CatalogTool, () => Promise<ToolDeclaration>>();
@@ -46,30 +68,63 @@ export class Operations {
     return createSearch(await this.#compiled.loadSearchData());
   });
 
-  constructor(compiled: CompiledApi, client: ApiClient, readOnly: boolean) {
+  constructor(compiled: CompiledApi, options: OperationsOptions) {
     this.catalog = compiled.catalog;
     this.messages = MESSAGES[compiled.catalog.api.language];
-    this.readOnly = readOnly;
+    this.readOnly = options.readOnly;
     this.#compiled = compiled;
-    this.#client = client;
+    this.#options = options;
     this.#byName = new Map(compiled.catalog.tools.map((tool) => [tool.name, tool]));
     this.#byId = new Map(compiled.catalog.tools.map((tool) => [tool.operationId, tool]));
   }
 
   /** Throws a `Refusal`. Bad arguments are reported before a missing credential, and both before any network. */
   readonly prepare = async (name: string, args: CallArguments, caller: Caller): Promise<PreparedCall> => {
+    const { client } = this.#options;
     const declaration = await this.load(this.named(name) ?? (await this.find(name, caller)));
-    this.requireAllowed(caller, declaration.operationId, declaration.safety);
-    const call = this.#client.prepare(declaration, args);
-    await this.#client.requireCredential(declaration, caller);
+    const { operationId, safety } = declaration;
+    const { scopes, carries } = safety;
+    const guarded = { name: declaration.name, operationId, risk: safety.risk, scopes };
+    if (!carries) this.requireAllowed(caller, guarded);
+    const call = client.prepare(declaration, args);
+    // The values decide too: a GraphQL query only reads, and a method override makes a write of a read.
+    if (carries || safety.risk === 'read') {
+      const isRead =
+        isReadCall(declaration, call.args) ||
+        (safety.risk === 'read' && gateOf(declaration, call.args).gate === safety.gate);
+      this.requireAllowed(caller, { ...guarded, risk: isRead ? 'read' : 'write' });
+    }
+    await client.requireCredential(declaration, caller);
     return call;
   };
 
-  /** As `prepare`, and then sends the call if it only reads. */
-  readonly read = async (name: string, args: CallArguments, options: ReadOptions): Promise<Reply> => {
-    const call = await this.prepare(name, args, options.caller);
-    if (!isPlainRead(call.tool.safety)) throw new Refusal('validation', ...this.messages.notARead(name));
-    return this.send(call, options);
+  /** As `prepare`, but refuses a call that may change something. */
+  async prepareRead(name: string, args: CallArguments, caller: Caller): Promise<PreparedCall> {
+    const call = await this.prepare(name, args, caller);
+    if (isReadCall(call.tool, call.args)) return call;
+    throw new Refusal('validation', ...this.messages.notARead(name, this.catalog.api.name), { code: 'not_a_read' });
+  }
+
+  /** A read for a script or for the host itself. A failure of the API is in the reply. */
+  readonly read = async (
+    name: string,
+    args: CallArguments,
+    options: SendOptions & { caller: Caller },
+  ): Promise<Reply> => {
+    const { caller } = options;
+    const call = await this.prepareRead(name, args, caller);
+    const started = performance.now();
+    const reply = await this.#options.client.send(call, options);
+    const seconds = (performance.now() - started) / 1000;
+    const outcome = reply.failure?.kind ?? 'ok';
+    this.#options.report({
+      operation: call.tool.operationId,
+      caller,
+      outcome,
+      httpStatus: reply.status ?? undefined,
+      seconds,
+    });
+    return reply;
   };
 
   /** A typed tool's arguments, under their wire names. */
@@ -77,7 +132,10 @@ export class Operations {
     const tool = this.named(name) ?? this.#byId.get(name);
     if (tool) return this.parse(tool, given).args;
     this.refuseDisabled(name);
-    const suggestions = nearest(name, this.#byName.keys());
+    const suggestions = nearest(
+      name,
+      this.allowedFor().map((allowed) => allowed.name),
+    );
     throw new Refusal('not_found', ...this.messages.unknownOperation(this.catalog.api.name, excerpt(name)), {
       suggestions,
     });
@@ -89,13 +147,15 @@ export class Operations {
     return tool && this.load(tool);
   };
 
-  /** Sends a call that `prepare` gave and that only reads. */
-  send(call: PreparedCall, options: ReadOptions): Promise<Reply> {
-    return this.#client.send(call, options);
-  }
-
+  /** The one cache of tool code. */
   load(tool: CatalogTool): Promise<ToolDeclaration> {
-    const load = this.#code.get(tool) ?? lazy(() => this.#compiled.loadTool(tool.name));
+    const load =
+      this.#code.get(tool) ??
+      lazy(async () => {
+        const declaration = await this.#compiled.loadTool(tool.name);
+        await this.#options.client.load(declaration);
+        return declaration;
+      });
     this.#code.set(tool, load);
     return load();
   }
@@ -110,13 +170,16 @@ export class Operations {
     return this.#byName.get(name);
   }
 
-  /** Finds an operation by its id, or else by its tool's name. Throws a `Refusal` with the nearest ones. */
+  /** By its id, or else by its tool's name. */
+  lookUp(id: string): CatalogTool | undefined {
+    return this.#byId.get(id) ?? (this.isDisabled(id) ? undefined : this.named(id));
+  }
+
+  /** As `lookUp`, but throws a `Refusal` with the nearest ones. */
   async find(id: string, caller: Caller): Promise<CatalogTool> {
-    const exact = this.#byId.get(id);
-    if (exact) return exact;
+    const tool = this.lookUp(id);
+    if (tool) return tool;
     this.refuseDisabled(id);
-    const named = this.named(id);
-    if (named) return named;
     const suggestions = (await this.#suggest(id, caller)).map(outlineOf);
     throw new Refusal('not_found', ...this.messages.unknownOperation(this.catalog.api.name, excerpt(id)), {
       suggestions,
@@ -136,23 +199,31 @@ export class Operations {
     if (this.readOnly) throw new Refusal('scope', ...this.messages.readOnly(name), { code: 'read_only' });
   }
 
-  allows(caller: Caller, safety: Guarded): boolean {
-    return !(this.readOnly && safety.risk !== 'read') && missingScopes(this.catalog.api, caller, safety).length === 0;
+  missingScopes(caller: Caller | undefined, tool: Guarded): string[] {
+    return caller?.scopes ? missingScopes(this.catalog.api, caller, atLeast(tool)) : [];
+  }
+
+  /** With no caller, whether this server runs it for anyone. */
+  allows(caller: Caller | undefined, tool: Guarded): boolean {
+    if ((this.readOnly && atLeast(tool).risk !== 'read') || this.#options.rules?.denies(tool.name)) return false;
+    return this.missingScopes(caller, tool).length === 0;
   }
 
   /** Throws a `Refusal` that says why, where `allows` is false. */
-  requireAllowed(caller: Caller, operationId: string, safety: Guarded): void {
-    if (safety.risk !== 'read') this.refuseWhenReadOnly(operationId);
-    const missing = missingScopes(this.catalog.api, caller, safety);
+  requireAllowed(caller: Caller, tool: Guarded): void {
+    const { rules } = this.#options;
+    if (atLeast(tool).risk !== 'read') this.refuseWhenReadOnly(tool.operationId);
+    if (rules?.denies(tool.name)) throw rules.denial(tool.name);
+    const missing = this.missingScopes(caller, tool);
     if (missing.length > 0)
       throw new Refusal('scope', ...this.messages.lacksScopes(missing.join(', ')), { missing_scopes: missing });
   }
 
-  allowedFor(caller: Caller): CatalogTool[] {
+  allowedFor(caller?: Caller): CatalogTool[] {
     return this.catalog.tools.filter((tool) => this.allows(caller, tool));
   }
 
-  async search(query: string, limit: number, caller: Caller): Promise<CatalogTool[]> {
+  async search(query: string, limit: number, caller?: Caller): Promise<CatalogTool[]> {
     const hidden = this.catalog.tools.length - this.allowedFor(caller).length;
     return (await this.#search())
       .search(query, limit + hidden)
@@ -168,9 +239,4 @@ export class Operations {
     const meant = await this.search(excerpt(id), MAX_SUGGESTIONS, caller);
     return [...new Set([...spelt, ...meant])].slice(0, MAX_SUGGESTIONS);
   }
-}
-
-interface ReadOptions {
-  caller: Caller;
-  signal?: AbortSignal;
 }

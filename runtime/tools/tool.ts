@@ -1,28 +1,15 @@
 // What a tool is, whether it is built in, generated or hand-written.
 import { z } from 'zod';
-import type { ApiClient } from '../api/client.js';
 import type { ApiSettings } from '../core/declaration/api.js';
-import type { CompiledApi, ListedTool } from '../core/declaration/catalog.js';
+import type { ListedTool } from '../core/declaration/catalog.js';
 import type { JsonObject } from '../core/json.js';
-import type { Log } from '../core/log.js';
 import type { ToolResult } from '../core/result.js';
-import type { WriteService } from '../writes/service.js';
 import type { CallContext, Question } from '../writes/types.js';
 import { argumentParser, type Values } from './arguments.js';
 import { MESSAGES, type Messages } from './messages.js';
-import type { Operations } from './operations.js';
+import type { Services } from './services.js';
 
-/** All that a tool may use. */
-export interface Services {
-  api: ApiSettings;
-  compiled: CompiledApi;
-  operations: Operations;
-  client: ApiClient;
-  log: Log;
-  env: NodeJS.ProcessEnv;
-  /** Loaded on the first write, so that a read never opens the journal. */
-  writes(): Promise<WriteService>;
-}
+export type { Services };
 
 export type ToolAnswer = ToolResult | { question: Question };
 
@@ -30,11 +17,15 @@ export interface Tool {
   listed: ListedTool;
   /** A read-only server neither lists nor runs it. */
   forWrites?: boolean;
+  /** The id or the tool name of the operation that these arguments name. */
+  operationIn?(given: JsonObject): unknown;
+  /** It can send a write that needs approval. */
+  mayAsk?: boolean;
   /** May throw a `Refusal`. */
   run(given: JsonObject, context: CallContext): ToolAnswer | Promise<ToolAnswer>;
 }
 
-interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'forWrites'> {
+interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'forWrites' | 'operationIn' | 'mayAsk'> {
   name: string;
   description: string;
   input: Shape;
@@ -46,8 +37,8 @@ interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'forWrites'
   run(values: Values<Shape>, context: CallContext): ToolAnswer | Promise<ToolAnswer>;
 }
 
-function inputSchemaOf(shape: z.ZodRawShape, notes: Record<string, string> = {}): ListedTool['inputSchema'] {
-  const { $schema: _, ...schema } = z.toJSONSchema(z.object(shape), { io: 'input', unrepresentable: 'any' });
+export function inputSchemaOf(input: z.ZodObject, notes: Record<string, string> = {}): ListedTool['inputSchema'] {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
   for (const [name, property] of Object.entries(schema.properties ?? {}))
     if (Object.hasOwn(notes, name)) Object.assign(property, { description: notes[name] });
   return { ...schema, type: 'object' };
@@ -55,12 +46,12 @@ function inputSchemaOf(shape: z.ZodRawShape, notes: Record<string, string> = {})
 
 /** A tool whose arguments are a zod shape. */
 export function builtinTool<Shape extends z.ZodRawShape>(api: ApiSettings, definition: Definition<Shape>): Tool {
-  const { name, description, input, unlisted = [], annotations = { readOnlyHint: true }, forWrites } = definition;
+  const { name, description, input, unlisted = [], annotations = { readOnlyHint: true }, ...traits } = definition;
   const shown = Object.fromEntries(Object.entries(input).filter(([argument]) => !unlisted.includes(argument)));
   const parse = argumentParser(input, { messages: MESSAGES[api.language], advertised: Object.keys(shown) });
   return {
-    listed: { name, description, inputSchema: inputSchemaOf(shown, definition.notes), annotations },
-    forWrites,
+    ...traits,
+    listed: { name, description, inputSchema: inputSchemaOf(z.object(shown), definition.notes), annotations },
     run: (given, context) => definition.run(parse(given), context),
   };
 }

@@ -40,20 +40,24 @@ export interface Serving {
 
 /** The requests that have not been answered yet, so that a shutdown can wait for them. */
 export class InFlight<Key> {
-  readonly #keys = new Set<Key>();
+  /** The size of them all. */
+  bytes = 0;
+  readonly #keys = new Map<Key, number>();
   #waiters: (() => void)[] = [];
 
-  add(key: Key): void {
-    this.#keys.add(key);
+  add(key: Key, bytes = 0): void {
+    this.bytes += bytes - (this.#keys.get(key) ?? 0);
+    this.#keys.set(key, bytes);
   }
 
   delete(key: Key): void {
+    this.bytes -= this.#keys.get(key) ?? 0;
     this.#keys.delete(key);
     if (this.#keys.size === 0) for (const wake of this.#waiters.splice(0)) wake();
   }
 
   clear(): void {
-    for (const key of this.#keys) this.delete(key);
+    for (const key of this.#keys.keys()) this.delete(key);
   }
 
   async during<T>(key: Key, work: () => T | Promise<T>): Promise<T> {

@@ -89,7 +89,7 @@ describe('settings', () => {
     [{ callers: 'keys' }, withKey, exposed, 'keys'],
     [{ oidcIssuer: 'https://id.test' }, withKey, exposed, 'oauth'],
   ] as const)('%j with %j and %j', (settings, operator, http, mode) => {
-    expect(resolveMode(settings, operator.api, operator.credential, http)).toBe(mode);
+    expect(resolveMode(settings, operator.api, Boolean(operator.credential.token), http)).toBe(mode);
   });
 
   it.each([
@@ -97,7 +97,7 @@ describe('settings', () => {
     [{ callers: 'operator' }, exposed, 'Refusing to serve beyond loopback'],
     [{ callers: 'keys', oidcAudience: 'a' }, local, 'cannot go with --callers keys'],
   ] as const)('refuses %j with %j', (settings, http, message) => {
-    expect(() => resolveMode(settings, plain, withKey.credential, http)).toThrow(message);
+    expect(() => resolveMode(settings, plain, true, http)).toThrow(message);
   });
 
   it.each([

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { hasChromium, newTab, press, textOf } from '../approvals/browser.js';
 import { generateShop, keyOf, OPERATOR, type Shop, startShop } from '../approvals/shop.js';
+import { messageIn, send, toolCall } from '../http/raw.js';
 import { runCli, scratch } from '../support/cli.js';
 import { connect, type HttpServer, type Json, startHttp } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
@@ -55,12 +56,12 @@ describe('the resource server', () => {
     const metadata = `${server.origin}/.well-known/oauth-protected-resource/mcp`;
     expect([response.status, response.headers.get('www-authenticate')]).toEqual([
       401,
-      `Bearer resource_metadata="${metadata}"`,
+      `Bearer scope="orders:read shop:read", resource_metadata="${metadata}"`,
     ]);
     expect(await (await fetch(metadata)).json()).toMatchObject({
       resource: server.url,
       authorization_servers: [provider.issuer],
-      scopes_supported: ['orders:read', 'orders:refund', 'shop:read', 'shop:write'],
+      scopes_supported: ['orders:read', 'shop:read'],
     });
   });
 
@@ -117,6 +118,30 @@ describe('the resource server', () => {
     expect((await ping(token, fresh)).status).toBe(200);
   });
 
+  it('answers 403 with the scopes to ask for, whichever tool carries the call', async () => {
+    const headers = { authorization: `Bearer ${await provider.mint({ aud: server.url, scope: 'orders:read' })}` };
+    const before = shop.api.requests.length;
+    for (const [tool, args] of [
+      ['refund_order', { id: '1', confirm: true }],
+      ['shop_call', { operation_id: 'refundOrder', path_params: { id: '1' }, confirm: true }],
+      ['mcp_preview', { tool: 'refund_order', arguments: { id: '1' } }],
+    ] as const) {
+      const answer = await send(server.url, toolCall('modern', tool, args), headers);
+      expect([answer.status, messageIn(answer.text).id]).toEqual([403, 1]);
+      expect(answer.headers['www-authenticate']).toMatch(
+        /^Bearer error="insufficient_scope", scope="orders:read orders:refund", resource_metadata=/,
+      );
+    }
+    const mcp = await connect({ url: server.url, headers });
+    const writes = [{ tool: 'refund_order', arguments: { id: '1' } }];
+    expect(await mcp.call('mcp_plan', { writes })).toMatchObject({ kind: 'scope', missing_scopes: ['orders:refund'] });
+    expect(await mcp.call('shop_script', { code: 'return api.list_notes()' })).toMatchObject({ kind: 'scope' });
+    expect((await mcp.call('shop_search_api', { query: 'refund an order' })).needs_scopes[0].operation_id).toBe(
+      'refundOrder',
+    );
+    expect(shop.api.requests).toHaveLength(before);
+  });
+
   it('reads scopes from scp too, and gives a token with none no operation', async () => {
     const typedTools = async (claims: object) => {
       const headers = { authorization: `Bearer ${await provider.mint({ aud: server.url, ...claims })}` };
@@ -167,20 +192,10 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
     };
   }
 
-  it('lets scopes decide what is listed and callable, by every road', async () => {
+  it('lets scopes decide what is listed', async () => {
     const bia = await authorise('bia');
     expect((await bia.tools()).filter((name) => /order|note/.test(name)).sort()).toEqual(['get_order', 'list_notes']);
     expect((await bia.call('shop_call', { operation_id: 'getOrder', path_params: { id: '1' } })).ok).toBe(true);
-    const before = shop.api.requests.length;
-    for (const [tool, args] of [
-      ['refund_order', { id: '1', confirm: true }],
-      ['shop_call', { operation_id: 'refundOrder', path_params: { id: '1' }, confirm: true }],
-      ['shop_call', { operation_id: 'createNote', body: {}, confirm: true }],
-      ['mcp_preview', { tool: 'refund_order', arguments: { id: '1' } }],
-    ] as const) {
-      expect(await bia.call(tool, args)).toMatchObject({ kind: 'scope', fatal: true });
-    }
-    expect(shop.api.requests).toHaveLength(before);
   });
 
   it('lets only the account that asked approve, and never passes its token on', async () => {

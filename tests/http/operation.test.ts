@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
@@ -102,6 +103,77 @@ describe('limits', () => {
     expect((await send(url, batch, { 'x-api-token': 'one' })).status).toBe(200);
     expect(api.requests).toHaveLength(3);
     expect((await send(url, READ, { 'x-api-token': 'one' })).status).toBe(429);
+  });
+
+  const MIB = 1024 * 1024;
+
+  /** Declares a body and sends none of it. Gives the status, if one comes. */
+  function upload(origin: string, bytes: number, token?: string, path = '/mcp') {
+    const socket = connect(Number(new URL(origin).port), '127.0.0.1').on('error', () => {});
+    onTestFinished(() => void socket.destroy());
+    const key = token ? `x-api-token: ${token}\r\n` : '';
+    socket.write(`POST ${path} HTTP/1.1\r\nhost: localhost\r\n${key}content-length: ${bytes}\r\n\r\n`);
+    return {
+      socket,
+      status: new Promise((answered) => socket.once('data', (head) => answered(Number(`${head}`.split(' ')[1])))),
+    };
+  }
+
+  it.each([
+    ['one caller', 3, 16 * MIB, () => 'one', 429],
+    ['all callers', 4, 16 * MIB, (n) => `invented-${n}`, 503],
+    ['callers with no key', 9, MIB, () => undefined, 429],
+  ])(
+    'bounds the bytes in flight of %s, serves others meanwhile, and frees them',
+    async (_, count, bytes, tokenOf, status) => {
+      const origin = await listening(KEYS);
+      const uploads = Array.from({ length: count }, (_, n) => upload(origin, bytes, tokenOf(n)));
+      expect(await Promise.race(uploads.map((it) => it.status))).toBe(status);
+      expect(resultIn((await send(`${origin}/mcp`, READ, { 'x-api-token': 'other' })).text).ok).toBe(true);
+      for (const { socket } of uploads) socket.destroy();
+      const large = { ...READ, body: JSON.stringify(READ.body).padEnd(bytes) };
+      const key = tokenOf(0) ? { 'x-api-token': tokenOf(0) } : {};
+      await expect.poll(async () => (await send(`${origin}/mcp`, large, key)).status, { timeout: 20_000 }).toBe(200);
+    },
+  );
+
+  it.each(['/mcp', '/approvals'])('takes only a small body with no key at %s', async (path) => {
+    expect(await upload(await listening(KEYS), MIB + 1, undefined, path).status).toBe(413);
+  });
+
+  it('gives up on an upload that stalls', async () => {
+    const server = mounted(shop, KEYS);
+    onTestFinished(server.close);
+    await server.fetch(new Request('http://localhost/healthz'));
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    const answer = server.fetch(
+      new Request('http://localhost/mcp', { method: 'POST', body: new ReadableStream(), duplex: 'half' }),
+    );
+    await vi.advanceTimersByTimeAsync(10_000);
+    vi.useRealTimers();
+    expect((await answer).status).toBe(408);
+  });
+
+  it("bounds one caller's open requests, and serves another", async () => {
+    const server = mounted(shop, { ...KEYS, baseUrl: api.url });
+    onTestFinished(server.close);
+    const post = (token: string, body: BodyInit) =>
+      server.fetch(
+        new Request('http://localhost/mcp', {
+          method: 'POST',
+          headers: { ...READ.headers, 'x-api-token': token },
+          body,
+          duplex: 'half',
+        }),
+      );
+    const ends: (() => void)[] = [];
+    const open = Array.from({ length: 600 }, () =>
+      post('greedy', new ReadableStream({ start: (it) => void ends.push(() => it.close()) })),
+    );
+    expect((await Promise.race(open)).status).toBe(429);
+    expect((await post('other', JSON.stringify(READ.body))).status).toBe(200);
+    for (const end of ends) end();
+    await Promise.all(open);
   });
 
   it('refills a bucket with time, and never past its size', () => {

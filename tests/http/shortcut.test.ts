@@ -3,8 +3,6 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
 import { CredentialHolder } from '../../runtime/core/caller.js';
-import { createLog } from '../../runtime/core/log.js';
-import { Operations } from '../../runtime/tools/operations.js';
 import { Registry } from '../../runtime/tools/registry.js';
 import { ToolServer } from '../../runtime/transport/mcp-server.js';
 import { ACCEPT } from '../support/clients.js';
@@ -23,9 +21,9 @@ const as = (caller: string) => ({ 'x-api-token': caller });
 
 it("answers every request as the SDK's stock handler does", async () => {
   const ours = mounted(shop);
-  const registry = new Registry({ api: shop.catalog.api, operations: new Operations(shop), log: createLog('silent') });
-  const operator = new CredentialHolder(shop.catalog.api, { token: TOKEN });
-  const stock = createMcpHandler(({ era }) => new ToolServer({ registry, callerOf: () => operator }, era));
+  const registry = new Registry(await ours.services(), []);
+  const caller = new CredentialHolder(shop.catalog.api, { token: TOKEN });
+  const stock = createMcpHandler(({ era }) => new ToolServer({ registry, originOf: () => ({ caller }) }, era));
 
   const setHeader = (name: string, ...values: string[]) => [
     ({ headers }: RawCall) => delete headers[name],
@@ -150,13 +148,16 @@ describe('the answer to a form', () => {
     expect(refunds()).toBe(1);
   });
 
-  it('gives way to the link when it is left out, or when the client shows links only', async () => {
+  it('gives way to the link when it is left out', async () => {
     const { requestState } = await refund('a-caller', '9');
-    for (const { content } of [
-      await refund('a-caller', '9', { requestState }),
-      await refund('a-caller', '10', {}, { url: {} }),
-    ]) {
-      expect(JSON.parse(content[0].text).status).toBe('awaiting_approval');
-    }
+    const { content } = await refund('a-caller', '9', { requestState });
+    expect(JSON.parse(content[0].text).status).toBe('awaiting_approval');
+  });
+
+  it("is not shown to a client that has only links, whose state finds no other caller's write", async () => {
+    const { requestState, inputRequests } = await refund('a-caller', '10', {}, { url: {} });
+    expect(Object.values(inputRequests)).toMatchObject([{ params: { mode: 'url' } }]);
+    const { content } = await refund('other-caller', '10', { requestState }, { url: {} });
+    expect(JSON.parse(content[0].text).kind).toBe('not_found');
   });
 });

@@ -43,6 +43,8 @@ export interface ConnectOptions extends ServeOptions {
   headers?: Record<string, string>;
   /** Offers forms, and answers them. */
   elicit?(form: { message: string; requestedSchema: Json }): Json | Promise<Json>;
+  /** What it offers with `elicit`. By default, forms alone. */
+  elicitation?: { form?: object; url?: object };
 }
 
 export interface CallOptions {
@@ -122,9 +124,9 @@ export async function startHttp(options: ServeOptions): Promise<HttpServer> {
   });
 }
 
-function createClient({ client = 'v1', elicit }: ConnectOptions): Client | ClientV1 {
+function createClient({ client = 'v1', elicit, elicitation = {} }: ConnectOptions): Client | ClientV1 {
   const info = { name: 'opuntia-tests', version: '1' };
-  const capabilities = elicit ? { elicitation: {} } : {};
+  const capabilities = elicit ? { elicitation } : {};
   if (client === 'v1') {
     const sdk = new ClientV1(info, { capabilities });
     if (elicit) sdk.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params as Json));

@@ -75,6 +75,7 @@ describe.each(EVERY_CLIENT)('a $client client over $transport', (kind) => {
       answer = given;
       expect(await mcp.call('refund_order', { id, confirm: true })).toMatchObject({ status });
       expect(forms).toHaveLength(1);
+      expect(forms[0].requestedSchema.properties.confirm).toMatchObject({ type: 'boolean', default: false });
       expect(forms[0].message).toContain(`/orders/${encodeURIComponent(id)}/refund`);
       expect(writesSent()).toHaveLength(sent);
     });
@@ -128,5 +129,22 @@ describe('an older client whose forms do not work', () => {
       approvalUrl: expect.stringMatching(/^http:/),
     });
     expect(writesSent()).toEqual([]);
+  });
+});
+
+describe.each(['v1', 'modern'] as const)('a %s client that opens links, under --approvals page', (client) => {
+  it('is given the page, and its consent to open it approves nothing', async () => {
+    api.requests = [];
+    const asked: Json[] = [];
+    const elicit = (link: Json) => ({ action: asked.push(link) === 1 ? 'accept' : 'decline' });
+    const flags = ['--approvals', 'page', '--form-timeout', '0.9'];
+    const mcp = await connect({ ...served(folder, api, ...flags), client, elicit, elicitation: { form: {}, url: {} } });
+    for (const id of ['opened', 'declined']) {
+      const { status, approvalUrl, operationId } = await mcp.call('refund_order', { id, confirm: true });
+      expect(asked.at(-1)).toMatchObject({ mode: 'url', url: approvalUrl });
+      expect([status, (await fetch(approvalUrl)).status]).toEqual(['awaiting_approval', 401]);
+      await mcp.call('mcp_operation', { operationId });
+    }
+    expect([asked.length, writesSent()]).toEqual([2, []]);
   });
 });

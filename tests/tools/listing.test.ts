@@ -53,8 +53,11 @@ it.each([
 it.each(['en', 'pt-BR'] as const)('keeps the generic list and the instructions small in %s', async (language) => {
   const long = { ...shop.catalog.api, language, title: 'T'.repeat(5000), instructions: 'Be brief. '.repeat(500) };
   const guides = ['authentication', 'errors', 'paging'].map((topic) => ({ topic, title: topic }));
-  const tools = await listOf({ ...shop, catalog: { ...shop.catalog, api: long, guides } }, { tools: ['none'] });
-  expect(tools).toHaveLength(8);
+  const tools = await listOf(
+    { ...shop, catalog: { ...shop.catalog, api: long, guides } },
+    { tools: ['none'], approvals: 'client' },
+  );
+  expect(tools).toHaveLength(12);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(8000);
   expect(instructionsOf(long, false)).toHaveLength(2047);
   expect(instructionsOf(long, false)).toMatch(/mcp_operation.*Be brief/s);
@@ -86,7 +89,10 @@ describe('read-only', async () => {
   it('lists nothing that writes, even when it is named', async () => {
     const tools = await mcp.list();
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
-    expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('api_'))).toEqual(READS);
+    expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('api_'))).toEqual([
+      'mcp_operation',
+      ...READS,
+    ]);
   });
 
   it.each([

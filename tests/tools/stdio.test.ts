@@ -54,6 +54,24 @@ it('answers what it was asked before its input ended, and survives bad lines', a
   expect([resultOf(1).ok, resultOf(2).ok]).toEqual([true, true]);
 });
 
+it('answers a malformed or oversized request under its id', async () => {
+  const { child, messages, status } = start();
+  const large = { name: 'get_order', arguments: { id: 99, text: '"}\\'.repeat(4 * 1024 * 1024) } };
+  const faulty = [
+    { jsonrpc: '2.0', id: 1, method: 'tools/call', params: null },
+    { jsonrpc: '2.0', id: 'two', method: 'ping', extra: true },
+    { id: 3, method: 'ping' },
+    { jsonrpc: '2.0', id: 4 },
+    { jsonrpc: '2.0', id: 5, method: 'tools/call', params: large },
+    { method: 'tools/call', params: large, jsonrpc: '2.0', id: 6 },
+  ];
+  child.stdin.end(faulty.map((message) => `${JSON.stringify(message)}\n`).join(''));
+  await status;
+  expect(messages.filter(({ error }) => error).map(({ id, error }) => [id, error.code])).toEqual(
+    faulty.map(({ id }) => [id, -32600]),
+  );
+});
+
 it('keeps every digit of a long number', async () => {
   const { child, status } = start();
   child.stdin.end(

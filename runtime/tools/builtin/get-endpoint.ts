@@ -4,7 +4,7 @@ import { text } from '../arguments.js';
 import { builtinTool, descriptionsOf, type Services, type Tool } from '../tool.js';
 
 /** In characters of JSON. With the description and the example, a result stays under what clients cut. */
-const SCHEMA_BUDGETS = { input: 14_000, output: 6_000 };
+const BUDGETS = { input: 14_000, output: 6_000, signature: 2_500 };
 
 const asCallName = (part: string): string => (part === 'path' ? 'path_params' : part);
 
@@ -31,16 +31,18 @@ export function getEndpointTool({ api, operations }: Services): Tool {
     name: `${api.name}_get_endpoint`,
     description: words.tools.get_endpoint,
     input: { operation_id: text },
-    notes: words.arguments,
+    operationIn: ({ operation_id }) => operation_id,
     async run({ operation_id }, { caller }) {
       const tool = await operations.find(operation_id, caller);
       const { operationId, name, method, path, group, summary } = tool;
-      operations.requireAllowed(caller, operationId, tool);
-      const [declaration, { tools, schemas }, { outline }] = await Promise.all([
+      operations.requireAllowed(caller, tool);
+      const [declaration, whole, { outline }, { signatureOf }] = await Promise.all([
         operations.load(tool),
         operations.reference(),
         import('../../schema/outline.js'),
+        import('../../scripts/signature.js'),
       ]);
+      const { tools, schemas } = whole;
       const reference = tools[name];
       if (!reference) throw new Error(`The reference has no entry for ${name}.`);
       const { description, input, output, example } = reference;
@@ -53,9 +55,10 @@ export function getEndpointTool({ api, operations }: Services): Tool {
         group,
         summary,
         description: description ?? (tool.description === summary ? undefined : tool.description),
+        signature: signatureOf(tool, declaration.reply?.paging, whole, BUDGETS.signature),
         safety: safetyOf(declaration),
-        input_schema: outline(asCallSchema(input), schemas, SCHEMA_BUDGETS.input),
-        output_schema: output === undefined ? undefined : outline(output, schemas, SCHEMA_BUDGETS.output),
+        input_schema: outline(asCallSchema(input), schemas, BUDGETS.input),
+        output_schema: output === undefined ? undefined : outline(output, schemas, BUDGETS.output),
         example: asCallArguments(example),
       };
     },

@@ -1,21 +1,30 @@
 import { Refusal } from '../../core/result.js';
-import { integer, key, requestIdOf } from '../arguments.js';
+import { integer, key, requestIdOf, texts } from '../arguments.js';
 import { builtinTool, descriptionsOf, type Services, type Tool } from '../tool.js';
 
-export function operationTool({ api, operations: { messages }, writes }: Services): Tool {
+/** A read-only server has it too, for its scripts. */
+export function operationTool({ api, operations, writes, scripts }: Services): Tool {
+  const { messages } = operations;
   const words = descriptionsOf(api);
   const id = key.optional();
   return builtinTool(api, {
     name: 'mcp_operation',
     description: words.tools.operation,
-    input: { operationId: id, requestId: id, idempotency_key: id, wait_seconds: integer(0).optional() },
-    notes: words.arguments,
+    input: {
+      operationId: id,
+      requestId: id,
+      idempotency_key: id,
+      wait_seconds: integer(0).optional(),
+      fields: texts.optional(),
+    },
+    notes: { wait_seconds: words.waitSeconds },
     unlisted: ['idempotency_key'],
-    forWrites: true,
-    async run({ operationId, wait_seconds: waitSeconds, ...keys }, context) {
+    async run({ operationId, wait_seconds: waitSeconds, fields, ...keys }, context) {
+      if (operationId?.startsWith('script_')) return (await scripts()).follow(operationId, waitSeconds ?? 0, context);
+      operations.refuseWhenReadOnly('mcp_operation');
       const requestId = requestIdOf(keys, messages);
       if (!operationId && !requestId) throw new Refusal('validation', ...messages.noWriteNamed);
-      return (await writes()).operation({ operationId, requestId, waitSeconds }, context);
+      return (await writes()).operation({ operationId, requestId, waitSeconds, fields }, context);
     },
   });
 }

@@ -4,16 +4,32 @@ import { builtinTool, descriptionsOf, type Services, type Tool } from '../tool.j
 
 const DEFAULT_LIMIT = 8;
 
+/** In characters. The first few results are the likeliest to be called. */
+const signatureLength = (rank: number): number => (rank < 3 ? 900 : 300);
+
 export function searchTool({ api, operations }: Services): Tool {
-  const words = descriptionsOf(api);
+  const { messages } = operations;
   return builtinTool(api, {
     name: `${api.name}_search_api`,
-    description: words.tools.search_api,
+    description: descriptionsOf(api).tools.search_api,
     input: { query: text, limit: integer(1, 25).optional() },
-    notes: { query: words.arguments.intent },
     async run({ query, limit = DEFAULT_LIMIT }, { caller }) {
-      const results = (await operations.search(query, limit, caller)).map(outlineOf);
-      return { ok: true, results, next_step: results.length > 0 ? undefined : operations.messages.noResults(api.name) };
+      const [found, reference, { signatureOf }] = await Promise.all([
+        operations.search(query, limit, caller),
+        operations.reference(),
+        import('../../scripts/signature.js'),
+      ]);
+      const results = found.map((tool, rank) => ({
+        ...outlineOf(tool),
+        signature: signatureOf(tool, reference.tools[tool.name]?.paging, reference, signatureLength(rank)),
+      }));
+      // A client starts with the fewest scopes, and asks for more only when a call needs them.
+      const lacking = caller.scopes
+        ? (await operations.search(query, limit)).filter((tool) => !operations.allows(caller, tool))
+        : [];
+      if (lacking.length > 0)
+        return { ok: true, results, needs_scopes: lacking.map(outlineOf), next_step: messages.outOfScope };
+      return { ok: true, results, next_step: results.length > 0 ? undefined : messages.noResults(api.name) };
     },
   });
 }
