@@ -95,12 +95,26 @@ function refuseHttpOptions(flags: ServeFlags): void {
   }
 }
 
+/** The HTTP client, Node's own and the script engine are WebAssembly, and V8 reserves 10 GB of addresses for each. */
+function requireAddressSpace(): void {
+  try {
+    Array.from({ length: 3 }, () => new WebAssembly.Memory({ initial: 0 }));
+  } catch {
+    throw new UsageError(
+      'The limit on virtual memory (ulimit -v, LimitAS) is too low for WebAssembly, which the HTTP client needs: Node ' +
+        'reserves about 30 GB of address space for it, without using it. Set NODE_OPTIONS=--disable-wasm-trap-handler, ' +
+        'or limit real memory instead, with a cgroup or --max-old-space-size.',
+    );
+  }
+}
+
 const milliseconds = (given?: number): number | undefined => given && Math.round(given * 1000);
 
 /** Serves until stdin closes or a signal comes. More signals change nothing: a write in flight must be recorded. */
 export async function runServer(compiled: CompiledApi, flags: ServeFlags, startSandbox?: StartSandbox): Promise<void> {
   const { http, timeout, formTimeout, logLevel = http === undefined ? 'warn' : 'info' } = flags;
   if (http === undefined) refuseHttpOptions(flags);
+  requireAddressSpace();
   if (flags.sandbox && !startSandbox)
     throw new UsageError(`There is no sandbox for ${compiled.catalog.api.title} here.`);
   const signalled = new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));

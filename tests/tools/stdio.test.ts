@@ -5,10 +5,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
-import { runCli, scratch } from '../support/cli.js';
+import { CLI, run, runCli, scratch } from '../support/cli.js';
 import { connect, type Json, type ServeOptions, serveCommand } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
-import { generateShop, served } from './shop.js';
+import { generateShop, served, TOKEN } from './shop.js';
 
 const folder = await generateShop();
 const api = await mockApi();
@@ -116,6 +116,19 @@ it('lists and searches without loading an HTTP client or a database', async () =
   expect(resultOf(2).results).not.toEqual([]);
   expect(stderr()).toContain('import node:fs');
   expect(stderr()).not.toMatch(/import (undici|libsql|kysely|pg|hono|jose|prom-client)\b/);
+});
+
+it.runIf(process.platform === 'linux')('names ulimit -v as the cause, with advice that works', async () => {
+  const script = `ulimit -v 6000000; printf %s "$1" | "$2" "$3" serve "$4" --base-url ${api.url}`;
+  const limited = (env: object) =>
+    run('sh', ['-c', script, '-', HELLO + call(1, 'list_orders', {}), process.execPath, CLI, folder], {
+      env: { API_TOKEN: TOKEN, ...env },
+    });
+  const { status, stderr } = await limited({});
+  expect([status, stderr]).toEqual([2, expect.stringContaining('ulimit -v')]);
+  expect((await limited({ NODE_OPTIONS: /NODE_OPTIONS=([\w-]+)/.exec(stderr)?.[1] })).stdout).toContain(
+    '"isError":false',
+  );
 });
 
 it('gives up on a silent API after --timeout', async () => {
