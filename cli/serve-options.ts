@@ -47,6 +47,17 @@ export function addServeOptions(command: Command): Command {
     .option('--allow <names>', 'deny all but these groups and tools, separated by commas', names)
     .option('--rules <file>', "the owner's limits, approvals and hidden fields (default: <NAME>_RULES)")
     .option('--base-url <url>', 'send every request here, the token request included')
+    .option(
+      '--header <header>',
+      "send 'Name: value' with every request; may be repeated",
+      (line, earlier: string[] = []) => [...earlier, line],
+    )
+    .addOption(
+      new Option('--credentials <whose>', 'per-caller: each OAuth caller connects their own account').choices([
+        'shared',
+        'per-caller',
+      ]),
+    )
     .addOption(new Option('--sandbox', "use a stand-in for Cakto's API, and no real credential").conflicts('baseUrl'))
     .addOption(
       new Option('--sandbox-orders <count>', 'as --sandbox, with a large account of this many orders')
@@ -97,8 +108,9 @@ function refuseHttpOptions(flags: ServeFlags): void {
 
 /** The HTTP client, Node's own and the script engine are WebAssembly, and V8 reserves 10 GB of addresses for each. */
 function requireAddressSpace(): void {
+  const { Memory } = Reflect.get(globalThis, 'WebAssembly') ?? {};
   try {
-    Array.from({ length: 3 }, () => new WebAssembly.Memory({ initial: 0 }));
+    if (Memory) Array.from({ length: 3 }, () => new Memory({ initial: 0 }));
   } catch {
     throw new UsageError(
       'The limit on virtual memory (ulimit -v, LimitAS) is too low for WebAssembly, which the HTTP client needs: Node ' +

@@ -3,7 +3,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Writable } from 'node:stream';
 import { readCredential } from './api/credential.js';
 import { resolveTarget } from './api/target.js';
-import { Approvals, type ApprovalsOptions } from './approvals/index.js';
+import { warnOfUnusedVariables } from './api/variables.js';
+import { Approvals, type ApprovalsOptions, type PageRoute } from './approvals/index.js';
 import { lazy } from './core/async.js';
 import { type Credential, CredentialHolder } from './core/caller.js';
 import type { CompiledApi } from './core/declaration/catalog.js';
@@ -49,6 +50,8 @@ export interface OpuntiaServer {
   close(): Promise<void>;
   /** @internal */
   services(): Promise<Services>;
+  /** @internal */
+  writes: Services['writes'];
 }
 
 /** How long a shutdown waits for reads and for `wait_seconds`. A write that is on its way is always waited for. */
@@ -76,7 +79,13 @@ function pageOptionsOf(services: Services): ApprovalsOptions {
       operations.refuseWhenReadOnly('/approvals');
       return load();
     };
-  return { api, target, log, env, store, writes: unlessReadOnly(services.writes) };
+  const files: PageRoute = {
+    path: 'files/:run/:name',
+    answer: async (_, { params: { run = '', name = '' }, caller }) =>
+      (await services.scripts()).download(run, name, caller),
+  };
+  const routes = [files, ...(services.logins?.routes ?? [])];
+  return { api, target, log, env, store, routes, writes: unlessReadOnly(services.writes) };
 }
 
 /** Throws a `UsageError` for options that cannot work. Faulty rules or a faulty extension do so when it starts to serve. */
@@ -87,9 +96,13 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   checkStore(options.store);
   const selection = options.tools && selectTools(catalog, options.tools);
   const target = sandbox
-    ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true }
+    ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true, timeZone: api.timeZone }
     : resolveTarget(api, { baseUrl: options.baseUrl }, env);
   const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
+  if (!sandbox && !options.credential && options.callers !== 'keys') warnOfUnusedVariables(api, env, log);
+  if (options.credentials === 'per-caller' && options.oidcIssuer === undefined) {
+    throw new UsageError('--credentials per-caller needs callers who sign in: add --http and --oidc-issuer.');
+  }
   const operator = new CredentialHolder(api, credential);
   const openServices = lazy(() =>
     Services.open(compiled, { ...options, target, env, log, isSandbox: Boolean(sandbox) }),
@@ -173,5 +186,6 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     handle: async (request, response) => (await mounted()).handle(request, response),
     close,
     services: openServices,
+    writes: async () => (await openServices()).writes(),
   };
 }

@@ -97,7 +97,8 @@ export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): O
 export function createAccess(parts: AccessParts, settings: AccessSettings, exposed: boolean): Access {
   const { services, credential, origin } = parts;
   const { api, client, log, extension } = services;
-  const hasCredential = !isEmpty(credential) || extension?.credential !== undefined;
+  const hasCredential =
+    !isEmpty(credential) || extension?.credential !== undefined || services.settings.credentials === 'per-caller';
   const mode = resolveMode(settings, api, hasCredential, exposed);
   const page = { ...parts.page, origin };
   if (mode !== 'oauth') {
