@@ -1,6 +1,7 @@
 // A server: the services and tools of one API, behind one transport.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Readable, Writable } from 'node:stream';
+import { readConnection } from './api/connection.js';
 import { readCredential } from './api/credential.js';
 import { resolveTarget } from './api/target.js';
 import { warnOfUnusedVariables } from './api/variables.js';
@@ -11,7 +12,9 @@ import type { CompiledApi } from './core/declaration/catalog.js';
 import { UsageError } from './core/errors.js';
 import { createLog, type Log } from './core/log.js';
 import type { HttpOptions, HttpService } from './hosting/service.js';
+import type { Journal } from './journal/journal.js';
 import { isPostgres } from './journal/store.js';
+import { type Logins, loginsFor } from './login/index.js';
 import { Registry, selectTools } from './tools/registry.js';
 import { type ServiceOptions, Services } from './tools/services.js';
 import type { Serving } from './transport/json-rpc.js';
@@ -20,6 +23,8 @@ import { openStdio } from './transport/stdio.js';
 export interface ServerOptions extends ServiceOptions, HttpOptions {
   /** `all`, `none`, or names of groups and tools: the typed tools to list. */
   tools?: string[];
+  /** Lines of `Name: value`, sent with every request. */
+  header?: string[];
   /** Moves every request, the token request included. */
   baseUrl?: string;
   /** Where `<NAME>_TOKEN` and the like are read. By default, `process.env`. */
@@ -69,43 +74,47 @@ function checkStore(store: string | undefined): void {
   throw new UsageError('--store must be the path of a SQLite file, or a URL that starts with postgres://.');
 }
 
-/** What the approval page needs. It runs writes too, and a store may hold some that another server left waiting. */
-function pageOptionsOf(services: Services): ApprovalsOptions {
+function pageOptionsOf(services: Services, logins?: Logins): ApprovalsOptions {
   const { api, log, operations } = services;
   const { target, env, store } = services.settings;
-  const unlessReadOnly =
-    <Service>(load: () => Promise<Service>) =>
-    async (): Promise<Service> => {
-      operations.refuseWhenReadOnly('/approvals');
-      return load();
-    };
+  // A hosted page signs people in for files too, and `prepare` refuses what a read-only server is asked to approve.
+  const writes: Services['writes'] = async () => {
+    if (!services.isHosted) operations.refuseWhenReadOnly('/approvals');
+    return services.writes();
+  };
   const files: PageRoute = {
     path: 'files/:run/:name',
     answer: async (_, { params: { run = '', name = '' }, caller }) =>
       (await services.scripts()).download(run, name, caller),
   };
-  const routes = [files, ...(services.logins?.routes ?? [])];
-  return { api, target, log, env, store, routes, writes: unlessReadOnly(services.writes) };
+  const routes = [files, ...(logins?.routes ?? [])];
+  return { api, target, log, env, store, routes, writes };
 }
 
 /** Throws a `UsageError` for options that cannot work. Faulty rules or a faulty extension do so when it starts to serve. */
 export function createServer(compiled: CompiledApi, options: ServerOptions = {}): OpuntiaServer {
   const { catalog } = compiled;
   const { api } = catalog;
-  const { env = process.env, log = createLog('warn'), sandbox } = options;
-  checkStore(options.store);
+  const { env = process.env, log = createLog('warn'), sandbox, store } = options;
+  checkStore(store);
   const selection = options.tools && selectTools(catalog, options.tools);
   const target = sandbox
     ? { environment: 'sandbox', production: false, baseUrl: sandbox.url, overridden: true, timeZone: api.timeZone }
     : resolveTarget(api, { baseUrl: options.baseUrl }, env);
   const credential = sandbox?.credential ?? options.credential ?? readCredential(api, env);
   if (!sandbox && !options.credential && options.callers !== 'keys') warnOfUnusedVariables(api, env, log);
-  if (options.credentials === 'per-caller' && options.oidcIssuer === undefined) {
+  const perCaller = options.credentials === 'per-caller';
+  if (perCaller && options.oidcIssuer === undefined) {
     throw new UsageError('--credentials per-caller needs callers who sign in: add --http and --oidc-issuer.');
   }
   const operator = new CredentialHolder(api, credential);
-  const openServices = lazy(() =>
-    Services.open(compiled, { ...options, target, env, log, isSandbox: Boolean(sandbox) }),
+  // The sandbox gets nothing that is meant for the real API.
+  const connection = sandbox ? readConnection(api, {}) : readConnection(api, env, options.header);
+  const journal = async (): Promise<Journal> => (await (await openServices()).writes()).journal();
+  const urlFor = async (place: string): Promise<string> => (await openServices()).urlFor(place);
+  const logins = sandbox ? undefined : loginsFor({ api, target, env, connection, store, perCaller, journal, urlFor });
+  const openServices: () => Promise<Services> = lazy(() =>
+    Services.open(compiled, { ...options, target, connection, logins, env, log, isSandbox: Boolean(sandbox) }),
   );
   let serving: Promise<Serving> | undefined;
 
@@ -125,7 +134,10 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   const serveHttp = async (port?: number): Promise<HttpService> =>
     serveBy(async (services, registry) => {
       const { HttpService } = await import('./hosting/service.js');
-      const service = new HttpService({ services, registry, credential, page: pageOptionsOf(services) }, options);
+      const service = new HttpService(
+        { services, registry, credential, page: pageOptionsOf(services, logins) },
+        options,
+      );
       await service.open(port);
       return service;
     });
@@ -137,7 +149,7 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
       if (callers !== 'operator' || (oidcIssuer ?? oidcAudience ?? oidcClientId) !== undefined) {
         throw new UsageError('Callers can authenticate only over HTTP. Add --http <port>.');
       }
-      const page = new Approvals({ ...pageOptionsOf(services), operator });
+      const page = new Approvals({ ...pageOptionsOf(services, logins), operator });
       services.links = page;
       const transport = open?.(registry);
       return {

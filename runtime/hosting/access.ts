@@ -14,6 +14,8 @@ import type { OidcSettings } from './oidc-provider.js';
 type CallerMode = 'operator' | 'keys' | 'oauth';
 
 export interface AccessSettings {
+  /** With `per-caller`, each OAuth caller connects their own account at the API. */
+  credentials?: 'shared' | 'per-caller';
   /** By default `oauth` with an issuer, `operator` with a credential in the environment, and otherwise `keys`. */
   callers?: CallerMode;
   /** The OpenID Connect provider that issues callers' tokens. */
@@ -98,7 +100,7 @@ export function createAccess(parts: AccessParts, settings: AccessSettings, expos
   const { services, credential, origin } = parts;
   const { api, client, log, extension } = services;
   const hasCredential =
-    !isEmpty(credential) || extension?.credential !== undefined || services.settings.credentials === 'per-caller';
+    !isEmpty(credential) || extension?.credential !== undefined || settings.credentials === 'per-caller';
   const mode = resolveMode(settings, api, hasCredential, exposed);
   const page = { ...parts.page, origin };
   if (mode !== 'oauth') {

@@ -1,7 +1,7 @@
 // The parts of the host that tools use, put together. Each heavy one loads when a call first needs it.
 import { dirname, join } from 'node:path';
 import { ApiClient, type ApiClientOptions } from '../api/client.js';
-import { readConnection } from '../api/connection.js';
+import type { Connection } from '../api/connection.js';
 import { readVariable } from '../api/credential.js';
 import type { Target } from '../api/target.js';
 import { lazy } from '../core/async.js';
@@ -10,9 +10,7 @@ import type { CompiledApi } from '../core/declaration/catalog.js';
 import type { Log } from '../core/log.js';
 import { Refusal } from '../core/result.js';
 import type { Extension } from '../extend.js';
-import type { Journal } from '../journal/journal.js';
 import { defaultStore } from '../journal/store.js';
-import { type Logins, loginsFor } from '../login/index.js';
 import type { Rules } from '../rules/rules.js';
 import type { CallOptions, Write } from '../scripts/context.js';
 import type { Scripts } from '../scripts/service.js';
@@ -30,16 +28,14 @@ export interface ServiceOptions {
   store?: string;
   /** `page` never uses a form. `client` leaves the approval of destructive writes to the client's own prompt. */
   approvals?: 'server' | 'page' | 'client';
-  /** Lines of `Name: value`, sent with every request. */
-  header?: string[];
-  /** With `per-caller`, each OAuth caller connects their own account at the API. */
-  credentials?: 'shared' | 'per-caller';
   /** How long the API has to answer one request. */
   timeoutMs?: number;
 }
 
 interface Settings extends ServiceOptions {
   target: Target;
+  connection: Connection;
+  logins?: ApiClientOptions['logins'] & { close(): Promise<void> };
   env: NodeJS.ProcessEnv;
   log: Log;
   isSandbox: boolean;
@@ -63,7 +59,6 @@ export class Services {
   readonly log: Log;
   readonly client: ApiClient;
   readonly operations: Operations;
-  readonly logins: Logins | undefined;
   /** The transport sets these three as it starts to serve. */
   links?: ApprovalLinks;
   isHosted = false;
@@ -87,20 +82,12 @@ export class Services {
     readonly extension: Extension | undefined,
   ) {
     const { api, tools, disabled } = compiled.catalog;
-    const { target, env, store, log, timeoutMs, readOnly = false, isSandbox } = settings;
+    const { target, connection, logins, log, timeoutMs, readOnly = false, isSandbox } = settings;
     this.api = api;
     this.log = log;
-    // The sandbox gets nothing that is meant for the real API.
-    const connection = isSandbox ? readConnection(api, {}) : readConnection(api, env, settings.header);
-    const perCaller = settings.credentials === 'per-caller';
-    const journal = async (): Promise<Journal> => (await this.writes()).journal();
-    const urlFor = (place: string): Promise<string> => (this.links as ApprovalLinks).urlFor(place);
-    this.logins = isSandbox
-      ? undefined
-      : loginsFor({ api, target, env, connection, store, perCaller, journal, urlFor });
     this.#clientOptions = {
       connection,
-      logins: this.logins,
+      logins,
       api,
       target,
       log,
@@ -133,10 +120,14 @@ export class Services {
     throw new Error(`No plan service for ${writes.length} writes of ${caller.label}.`, { cause: options });
   };
 
+  urlFor(place: string): Promise<string> {
+    return (this.links as ApprovalLinks).urlFor(place);
+  }
+
   /** Refuses new work, and waits for the writes in flight. */
   async finish(): Promise<void> {
     this.#isClosing = true;
-    await Promise.all([this.#scripts?.close(), this.logins?.close()]);
+    await Promise.all([this.#scripts?.close(), this.settings.logins?.close()]);
     await this.#writes?.close();
   }
 
@@ -162,12 +153,12 @@ export class Services {
 
   readonly #loadScripts = lazy(async () => {
     const { Scripts } = await import('../scripts/service.js');
-    const { api, operations, createPlan, log, links } = this;
+    const { api, operations, createPlan, log } = this;
     const { env, target } = this.settings;
     this.#scripts = new Scripts({
       ...{ operations, createPlan, log, timeZone: target.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone },
       exportFolder: readVariable(api, env, 'EXPORT_DIR') ?? join(dirname(defaultStore(api.name)), 'exports'),
-      urlOfFile: this.isHosted && links ? (path) => links.urlFor(`files/${path}`) : undefined,
+      urlOfFile: this.isHosted ? (path) => this.urlFor(`files/${path}`) : undefined,
     });
     return this.#scripts;
   });

@@ -136,7 +136,7 @@ describe('the examples', () => {
     const post = { operationId: 'addNote', requestBody: json({ type: 'object' }), responses: {} };
     const secured = { security: [{ main: [] }], components: { securitySchemes: { main: scheme } } };
     const folder = folderOf({
-      'openapi/api/openapi.json': contractOf(
+      'openapi/api/contract.json': contractOf(
         { '/notes': { get: { operationId: 'listNotes', responses: {} }, post } },
         secured,
       ),

@@ -67,8 +67,8 @@ describe.each(EVERY_CLIENT)('a $client client over $transport', (kind) => {
   if (twoWay) {
     it.each([
       ['a ticked box', ACCEPT, 'succeeded', 1],
-      ['an unticked box', { action: 'accept', content: { confirm: false } }, 'rejected', 0],
-      ['a refusal', { action: 'decline' }, 'rejected', 0],
+      ['an unticked box', { action: 'accept', content: { confirm: false } }, 'awaiting_approval', 0],
+      ['a refusal', { action: 'decline' }, 'awaiting_approval', 0],
       ['a form accepted unseen', { action: 'accept', content: {} }, 'awaiting_approval', 0],
       ['a dismissal', { action: 'cancel' }, 'awaiting_approval', 0],
     ])('answers the form with %s', async (id, given, status, sent) => {
