@@ -1,4 +1,5 @@
 // Runs scripts in worker threads. Only ending a thread stops every kind of runaway, so that is how time is limited.
+import { AsyncResource } from 'node:async_hooks';
 import { Worker } from 'node:worker_threads';
 import { engineFile } from '../core/package-files.js';
 import {
@@ -34,6 +35,8 @@ export class Engine {
     const post = (message: ToWorker): void => worker.postMessage(message);
     const busyMs = (): number => worker.performance.eventLoopUtilization().active;
     const [busyBefore, deadline] = [busyMs(), performance.now() + LIMITS.minutes * 60_000];
+    // A thread outlives a call, and its messages must be answered within the trace of this one.
+    const answer = AsyncResource.bind(requests.answer);
     const listeners = new AbortController();
     let watch: NodeJS.Timeout | undefined;
     let isReusable = false;
@@ -56,7 +59,7 @@ export class Engine {
           }
           // A late answer must not reach the next script in this thread.
           const reply = (response: Response): unknown => listeners.signal.aborted || post({ id: message.id, response });
-          requests.answer(message.request).then(reply, fail);
+          answer(message.request).then(reply, fail);
         });
         post({ job });
       });
