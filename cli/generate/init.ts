@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path';
-import { clientConfig } from '../../generator/init/client-config.js';
+import { clientConfig, firstSettings } from '../../generator/init/client-config.js';
 import { specificationFaults, startApi, WORKFLOWS } from '../../generator/init/init.js';
 import type { FetchOptions } from '../../generator/init/snapshot.js';
 import { shownLocation } from '../../generator/load/source.js';
-import { settingsOf } from '../../generator/settings.js';
 import { packageFile } from '../../runtime/core/package-files.js';
 import { count, printWarnings } from './report.js';
 import { regenerate } from './run.js';
@@ -26,7 +25,8 @@ export async function init(contract: string, options: FetchOptions): Promise<voi
     `1. Review the inferred risks in ${join(plan.folder, 'README.md')} (${risks}).`,
     `   It starts with ${count(model.tools.filter(({ review }) => review?.doubt).length, 'doubt')}. Correct them in ${overlay}, then run: npx opuntia generate`,
     '2. The server reads these environment variables:',
-    ...settingsOf(model.api).map(({ name, description }) => `     ${name}: ${description}`),
+    ...firstSettings(model.api).map(({ name, description }) => `     ${name}: ${description}`),
+    ...(model.api.login ? [`   Or sign in with your own account: npx opuntia login ${plan.folder}`] : []),
     "3. Paste this into your MCP client's configuration, and fill in the blanks. Keep that file out of git:",
     clientConfig(model.api, command),
     `4. Commit the rest. ${WORKFLOWS.check} checks pull requests, and ${WORKFLOWS.update} opens one when the contract changes.`,

@@ -83,11 +83,11 @@ export const wordsOf = memoise((text): Phrase => {
 });
 
 const LEAD_IN =
-  /^(this|the|endpoint|method|operation|api|call|request|function|will|use|used|is|can|be|to|allows?|lets?|enables|you|an?|bulk|batch|mass|[a-z]+(?<!pp|ep)ly|force|deprecated|beta|http|handle|try|attempts?|performs?|permite|para)$/;
+  /^(this|the|endpoint|method|operation|api|call|request|function|will|use|used|is|can|be|to|allows?|lets?|you|an?|bulk|batch|mass|[a-z]+(?<!pp|ep)ly|force|deprecated|beta|http|handle|try|attempts?|performs?|permite|para)$/;
 
 /** Without what comes before the verb: "[beta] Files - This endpoint will partially update a file". */
 const fromVerb = memoise((sentence): Phrase => {
-  const bare = sentence.replace(/^\s*[[(][^\])]*[\])]|\b(POST|PUT|PATCH)\b( request)?( for)?/g, '');
+  const bare = sentence.replace(/^\s*[[(][^\])]*[\])]|\b[Ee]nables you\b|\b(POST|PUT|PATCH)\b( request)?( for)?/g, '');
   const [, label = '', rest = ''] = /^(.{1,30}?)(?::| -| \|) (.+)/.exec(bare) ?? [];
   const words = wordsOf(rest && !isVerb(wordsOf(label)[0] ?? '') ? rest : bare);
   // In "Request a refund" the first word is the verb.

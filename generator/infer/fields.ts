@@ -116,6 +116,8 @@ type Test = Omit<ApproveWhen, 'value'>;
 
 const among = (values: string[]): Test | undefined => (values.length > 0 ? { in: values } : undefined);
 
+/** Where a webhook sends its data, or what it runs. */
+const HOOK_FIELD = /(^|_)(url|uri|endpoint|address|target)$|^(config|content)$/;
 const COSMETIC =
   /(^|_)(id|uuid|name|title|description|labels?|tags?|notes?|comments?|metadata|annotations|colou?r|icon|slug|version|etag|at|kind|links?)$/;
 
@@ -128,7 +130,7 @@ const isSetting = ({ ref, name, depth, shape }: Field): boolean =>
   !(WRAPPER.test(name) && shape.fields.size > 0);
 
 function testFor(field: Field, { isUpdate, isLight, isPrincipal, isSystem, isHook }: Target): Test | undefined {
-  const kind = isHook && /(^|_)(url|uri|endpoint|address|target)$/.test(field.name) ? 'address' : kindOf(field.name);
+  const kind = isHook && HOOK_FIELD.test(field.name) && field.shape.fields.size === 0 ? 'address' : kindOf(field.name);
   if (!kind) return isSystem && isUpdate && isSetting(field) ? {} : undefined;
   const { types } = field.shape;
   const choices = choicesOf(field);

@@ -39,10 +39,13 @@ export function moneyReason(evidence: Evidence, isUpdate: boolean): string | und
   const isDescribed = !hasOpenBody && fields.some(({ ref }) => !ref.startsWith('path.'));
   const keepsTerms = isDescribed && !hasAmount && !hasField(evidence, TERMS_FIELD);
   if (isUpdate && keepsTerms && !is.MONEY(headline[0] ?? '')) return undefined;
+  // To subscribe to an issue is to watch it.
+  const onlyWatches = /^(un)?(watch|follow)/.test(headline[0] ?? '') || steps.flat().some(is.LIGHT);
+  const commits = (each: string): boolean => is.COMMITMENTS(each) && !(onlyWatches && each.startsWith('subscri'));
   const word =
     findWord(is.MONEY, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
     (hasAmount ? findWord(is.WITH_AMOUNT, steps) : undefined) ??
-    findWord(is.COMMITMENTS, hasAmount ? steps : [last.slice(-1), objectIn(headline).slice(-1)]);
+    findWord(commits, hasAmount ? steps : [last.slice(-1), objectIn(headline).slice(-1)]);
   if (word) return `"${word}" says that it may move or commit money.`;
   const isPaid = !isUpdate && fields.some(({ name, required }) => required && PAYMENT_FIELD.test(name));
   return isPaid ? 'It takes a means of payment.' : undefined;

@@ -49,7 +49,8 @@ export function actionOf(evidence: Evidence): Action {
   const setsRecord =
     method === 'PATCH' || (method === 'PUT' && !is.CREATES(verb) && (endsWithId || sibling !== undefined));
   const annotates =
-    (is.ANNOTATIONS(head) && !thing.some(is.CODE)) || (is.ANNOTATIONS(last.join()) && is.MILD_ACTS(last.join()));
+    (is.ANNOTATIONS(head) && !thing.some(is.CODE) && !(head === 'metadata' && steps.flat().some(is.ACCESS))) ||
+    (is.ANNOTATIONS(last.join()) && is.MILD_ACTS(last.join()));
   return {
     verbs,
     subject: [...thing, ...object, ...(thing.length === 0 ? id : [])],
@@ -58,7 +59,8 @@ export function actionOf(evidence: Evidence): Action {
     annotates,
     isUpdate: verbs.some(is.UPDATES) || (setsRecord && !acts),
     isLight: annotates || is.LIGHT(head) || (inPath.length > 0 && is.LIGHT(object.at(-1) ?? '')),
-    isSystem: is.SYSTEMS(head) || (SETTINGS.test(head) && steps.flat().some(is.SYSTEMS)),
+    isSystem:
+      is.SYSTEMS(head) || (SETTINGS.test(head) && steps.flat().some((word) => is.SYSTEMS(word) || is.CODE(word))),
     isHook: thing.some(is.HOOKS),
     isPrincipal: is.PRINCIPALS(head) || /^(me|self|profile)$/.test(head),
   };
@@ -114,11 +116,13 @@ function reachesMany({ id, last, fields }: Evidence, { verbs, subject, isUpdate 
 }
 
 /** `/users/{id}/status` sets a standing, whatever its body is like. */
-function setsStanding({ steps, last }: Evidence): string | undefined {
+function setsStanding({ steps, last, headline: [verb = ''], endsWithId }: Evidence): string | undefined {
   const [parent = '', own = ''] = steps.length > 1 ? steps.slice(-2).map((step) => step.at(-1)) : [];
   const isHeld = [is.PRINCIPALS, is.SYSTEMS, is.COMMITMENTS].some((list) => list(parent));
   if (isHeld && /(status|state)$|^(type|level|power)$/.test(own))
     return `It sets the ${own} of a record in "${parent}".`;
+  if (endsWithId && /^(add|assign|attach)s?$/.test(verb) && [parent, own].includes('teams'))
+    return 'It gives a team access to something.';
   if (is.PRINCIPALS(parent) && /^(groups?|e?mails?)$/.test(own)) return says(own, 'may change who has access');
   return last.length > 1 && last.includes('public') ? says('public', 'may change who has access') : undefined;
 }
@@ -144,7 +148,7 @@ function graveSubject(evidence: Evidence, action: Action): string | undefined {
     !isUpdate && !followsId && evidence.replyFields().some((name) => CREDENTIAL_FIELD.test(name));
   return (
     says(heads.find(is.PRINCIPALS), 'may change who has access') ??
-    says(heads.find(is.SYSTEMS), 'may change a running service, or its cost') ??
+    says(action.isSystem ? heads[0] : heads.find(is.SYSTEMS), 'may change a running service, or its cost') ??
     (issuesCredential ? 'Its reply has a credential.' : undefined)
   );
 }
@@ -187,7 +191,8 @@ function mildVerdict(evidence: Evidence, { verbs, isLight, annotates }: Action):
       doubt: is.READS(verb) || is.COMPUTES(verb) || is.MAY_COMPUTE(verb),
     };
   if (annotates) return { risk: 'write', reason: 'It writes a note, a label or the like.' };
-  if (!isRecord && !declaresEffect && method !== 'PATCH') return undefined;
+  const mayBeAct = method === 'POST' && evidence.followsId && !isPlural(last.at(-1));
+  if ((isWeighty && mayBeAct) || (!isRecord && !declaresEffect && method !== 'PATCH')) return undefined;
   return { risk: 'write', reason: `By its path, the ${method} adds or changes a record.`, doubt: true };
 }
 
@@ -220,7 +225,7 @@ function judgeWrite(evidence: Evidence): Verdict {
   const signsIn = SIGN_IN.test(last.join()) && method === 'POST' && action.verbs.every((verb) => SIGN_IN.test(verb));
   if (
     signsIn &&
-    ![...steps.flat(), ...headline].some((word) => (is.ACCESS(word) && !SIGN_IN.test(word)) || word === 'as')
+    ![...steps.flat(), ...headline].some((word) => (is.ACCESS(word) && !word.startsWith('auth')) || word === 'as')
   )
     return { risk: 'write', reason: 'It signs in with what the caller already has.' };
   const { rules, always } = graveValues(evidence.fields, evidence.hasOpenBody, {
