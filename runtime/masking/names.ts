@@ -86,7 +86,7 @@ const ROLES: [RegExp, Name['role']][] = [
 ];
 
 const DESCRIBES = endingIn(
-  'id|uuid|arn|name|nome|title|slug|path|namespace|type|kind|description|comment|status|state|visibility|scope|tag|label',
+  'id|uuid|object|arn|name|nome|title|slug|path|namespace|type|kind|description|comment|status|state|visibility|scope|tag|label',
   'version|at|on|time|date|created|updated|ttl|duration|count|total|page|limit|size|offset|keys|error|warning|message',
 );
 const ENCODING = /(_(base_?64|b_?64|hex|pem|hash|digest|plain|plaintext|value|string|data|encrypted))*_?\d*$/;

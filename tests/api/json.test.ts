@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { changeAt, MASK, maskAt, valueAt } from '../../runtime/core/field-path.js';
+import { changeAt, valueAt } from '../../runtime/core/field-path.js';
 import { canonicalJson, ExactNumber, parseClientJson, parseJson, stringifyJson } from '../../runtime/core/json.js';
 import { nearest } from '../../runtime/core/nearest.js';
 
@@ -9,6 +9,7 @@ describe('JSON', () => {
     '9007199254740993',
     '[10.50,-0,1e3,1E+2,1e400,0.1234567890123456789,-9223372036854775808]',
     '{"a":"x:1.0,","b":1.0,"c":"\\\\","d":[2.50],"e":"\\",3.0]"}',
+    '[1e280,2e280,1e+300,5e+279,1.50,1e-7,1.50]',
     '{"__proto__":1.10,"constructor":{"toJSON":2.0}}',
     '{"digits":"1.0","isLosslessNumber":true,"value":"7"}',
   ])('prints %s back unchanged', (text) => {
@@ -79,16 +80,6 @@ describe('field paths', () => {
   it('cross arrays, and keys that hold dots', () => {
     expect(valueAt({ a: [{}, { '@odata.next': { b: 1 } }] }, 'a.@odata.next.b')).toBe(1);
     expect(valueAt({}, 'constructor')).toBeUndefined();
-  });
-
-  it('mask at any depth and inside JSON text, and leave the original alone', () => {
-    const original = { key: 1, a: [{ b: { key: 2 } }, { key: null }], payload: '{"key":3,"n":1.0}' };
-    expect(maskAt(original, ['**.key'])).toEqual({
-      key: MASK,
-      a: [{ b: { key: MASK } }, { key: null }],
-      payload: `{"key":"${MASK}","n":1.0}`,
-    });
-    expect(original.key).toBe(1);
   });
 
   it('remove a value', () => {

@@ -25,6 +25,21 @@ describe('a success', () => {
     expect(await resultOf(reply)).toEqual({ ok: true, http_status: reply.status ?? 200, data });
   });
 
+  it.each([
+    [{ body: '{"a":1}\r\n{"a":2}\r\n' }, [{ a: 1 }, { a: 2 }]],
+    [typed('application/x-ndjson', '{"a":1}\n'), [{ a: 1 }]],
+    [typed('application/json-seq', '\x1e{\n"a":1}\n\x1e2\n'), [{ a: 1 }, 2]],
+    [
+      typed('text/event-stream', ': hi\n\nevent: log\ndata: {"token":"made-up-1"}\n\ndata: done'),
+      [{ event: 'log', data: { token: '********' } }, { data: 'done' }],
+    ],
+  ])('of lines or events is a list (%#)', async (reply, data) => expect((await resultOf(reply)).data).toEqual(data));
+
+  it('shows the headers that the contract declares', async () => {
+    const declaration = tool('GET /a', {}, { reply: { headers: ['etag', 'location'] } });
+    expect((await resultOf({ headers: { etag: '"7"', age: '1' } }, declaration)).headers).toEqual({ etag: '"7"' });
+  });
+
   it('keeps every digit', async () => {
     const body = '{"id":9223372036854775807,"amount":10.50}';
     expect(contentOf(await resultOf({ body }))).toEqual([
@@ -44,6 +59,8 @@ describe('a success', () => {
     [typed('text/html', '<html><title>Sign in</title>'), /HTML page.*Sign in/],
     [{ body: '<!DOCTYPE html>' }, /HTML page/],
     [{ body: '{"a":' }, /broken JSON/],
+    [{ body: '{"a":1}\n{"a":' }, /broken JSON/],
+    [{ body: `[${'{},'.repeat(2e6)}{}]` }, /2000000 objects/],
     [{ body: '['.repeat(20_000) + ']'.repeat(20_000) }, /256 levels/],
   ])('that cannot be read is an error (%#)', async (reply, message) => {
     expect(await resultOf(reply)).toMatchObject({ ok: false, kind: 'server', message: expect.stringMatching(message) });

@@ -72,6 +72,23 @@ describe('inferred secrets', () => {
     });
   });
 
+  it.each([
+    ['PUT /repos/{repo}/secrets/{name}', true],
+    ['GET /secret/data/{path}', true],
+    ['GET /secrets/public-key', undefined],
+    ['GET /secret-scanning/alerts', undefined],
+  ])('takes %s for a store of secrets: %s', async (route, isStore) => {
+    expect((await toolOf(route, {})).safety.secrets?.whole).toBe(isStore);
+  });
+
+  it('reveals a token that the contract uses as an id, and not one that lets its holder in', async () => {
+    const identifier = { ...text, description: 'Unique identifier of the user.' };
+    const secretsOf = async (route, reply = {}) => (await toolOf(route, replying(reply))).safety.secrets;
+    expect(await secretsOf('GET /a', record({ user_token: identifier }))).toEqual({ reveal: ['reply.user_token'] });
+    expect(await secretsOf('GET /cards/{token}')).toEqual({ reveal: ['path.token', 'reply.**.token'] });
+    expect(await secretsOf('GET /invitations/{token}')).toBeUndefined();
+  });
+
   it('adds declared secrets, and reveals one only on request', async () => {
     const secrets = { reply: ['tax_id'], reveal: ['reply.client_secret'] };
     const { safety } = await toolOf('GET /a', {

@@ -55,6 +55,18 @@ describe('inferred paging', () => {
     ],
     [{ offset: whole }, record({ data: list, count: whole }), { style: 'offset', parameter: 'offset', items: 'data' }],
     [{ page: { ...whole, description: 'Starting at 0' } }, list, { style: 'page', parameter: 'page', first: 0 }],
+    [{ page: { ...whole, minimum: 0 } }, list, { style: 'page', parameter: 'page', first: 0 }],
+    [{ page: { ...whole, minimum: 0, default: 1 } }, list, { style: 'page', parameter: 'page' }],
+    [
+      { startIndex: { ...whole, minimum: 1 }, count: { ...whole, description: 'Between 1 and 1,000.' } },
+      list,
+      { style: 'offset', parameter: 'startIndex', first: 1, sizeParameter: 'count', maxSize: 1000 },
+    ],
+    [
+      { page: record({ number: whole, size: { ...whole, maximum: 50 } }) },
+      list,
+      { style: 'page', parameter: 'page.number', sizeParameter: 'page.size', maxSize: 50 },
+    ],
     [{ page: whole }, record({ title: text }), undefined],
     [{ page: whole }, record({ files: list, commits: list }), undefined],
     [{ after: { ...text, format: 'date-time' } }, record({ data: list, has_more: flag }), undefined],
@@ -65,6 +77,23 @@ describe('inferred paging', () => {
 
   it('follows a declared Link header', async () => {
     expect(await pagingOf({ since: whole }, list, { Link: { schema: text } })).toEqual({ style: 'link' });
+  });
+
+  it('finds a cursor in a header of the reply, and in the body of a search', async () => {
+    expect(await pagingOf({ continuationToken: text }, list, { 'X-Continuation': { schema: text } })).toEqual({
+      style: 'cursor',
+      parameter: 'continuationToken',
+      header: 'x-continuation',
+    });
+    const responses = { 200: json(record({ results: list, next_cursor: text })) };
+    const { reply } = await toolOf('POST /things/search', { requestBody: json(record({ cursor: text })), responses });
+    expect(reply.paging).toEqual({
+      style: 'cursor',
+      in: 'body',
+      parameter: 'cursor',
+      next: 'next_cursor',
+      items: 'results',
+    });
   });
 
   it("applies the API's own paging only where it fits", async () => {

@@ -1,49 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { tool, useApi } from './harness.js';
+import { tool, useApi } from '../api/harness.js';
+import { listing, records, STYLES, serve } from './listings.js';
 
 const world = useApi();
-const number = z.int().optional();
-const query = {
-  page: number,
-  limit: number,
-  offset: number,
-  after: z.string().optional(),
-  status: z.string().optional(),
-};
-const listing = (paging) => tool('GET /a', { query }, { reply: { paging } });
 const MAX_BYTES = 33_000;
-
-const STYLES = {
-  page: { style: 'page', parameter: 'page', items: 'results', total: 'count', more: 'next' },
-  'page with only a total': { style: 'page', parameter: 'page', items: 'results', total: 'count' },
-  'page from 0 with no sign of its end': { style: 'page', parameter: 'page', items: 'results', first: 0 },
-  offset: { style: 'offset', parameter: 'offset', items: 'results', total: 'count' },
-  cursor: { style: 'cursor', parameter: 'after', items: 'results', next: 'meta.cursor' },
-  'last-item': { style: 'last-item', parameter: 'after', items: 'results', field: 'id', more: 'next' },
-  'link in the body': { style: 'link', items: 'results', next: 'next' },
-  'link in a header': { style: 'link' },
-  none: undefined,
-};
-
-/** Serves items in every style at once. It caps the page size without saying so. */
-function serve(items, paging, defaultSize, cap) {
-  world.api.reply = (request) => {
-    if (!paging) return { body: items };
-    const { page, limit = defaultSize, offset = 0, after } = Object.fromEntries(request.query);
-    const size = Math.min(limit, cap);
-    const start = after ? Number(after) + 1 : page ? (page - (paging.first ?? 1)) * size : Number(offset);
-    const results = items.slice(start, start + size);
-    const more = start + size < items.length;
-    const next = more ? `https://shop.invalid/a?limit=${limit}&offset=${start + size}` : null;
-    if (!paging.items)
-      return { body: results, headers: next ? { link: `</a>; rel="first", <${next}>; rel="next"` } : {} };
-    return {
-      body: { count: items.length, next, previous: null, meta: { cursor: more ? results.at(-1).id : null }, results },
-    };
-  };
-}
 
 describe('following the advice gives every item once, in order', () => {
   it.each(Object.entries(STYLES))('%s', async (_, style) => {
@@ -62,7 +24,7 @@ describe('following the advice gives every item once, in order', () => {
     const property = fc.asyncProperty(scenario, async ({ weights, defaultSize, cap, limit, sized, fields }) => {
       const items = weights.map((weight, id) => ({ id, text: `${id}:${'x'.repeat(weight)}` }));
       const declaration = listing(style && { ...style, sizeParameter: sized ? 'limit' : undefined });
-      serve(items, style, defaultSize, cap);
+      serve(world, items, style, defaultSize, cap);
       const seen = [];
       let next = { query: sized && limit ? { limit } : {}, fields };
       for (let calls = 0; next && calls < 200; calls++) {
@@ -100,11 +62,28 @@ describe('pagination', () => {
   });
 
   it('gives no next_page that would skip the items which were cut', async () => {
-    serve(items, STYLES.page, 100, 100);
+    serve(world, items, STYLES.page, 100, 100);
     expect((await world.open().call(paged, { query: { limit: 100 } })).result).toMatchObject({
       pagination: { page_size: 50, has_more: true, next_page: null, next_query: { page: 2, limit: 50 } },
       truncated: { shown: 50, omitted: 50 },
     });
+  });
+
+  it("keeps the API's own page whole, so that next_page is enough to go on", async () => {
+    const results = records(20).map((item) => ({ ...item, text: 'x'.repeat(2000) }));
+    world.script({ body: { count: 45, next: 'https://a.invalid/?page=2', results } });
+    const { result } = await world.open().call(paged);
+    expect(result.pagination.next_page).toBe(2);
+    expect(result.data).toHaveLength(20);
+    expect(result.truncated).toBeUndefined();
+  });
+
+  it('repeats no secret of the call in its advice', async () => {
+    world.script({ body: { results: [1], cursor: 'c2' } });
+    const paging = { style: 'cursor', in: 'body', parameter: 'from', items: 'results', next: 'cursor' };
+    const search = tool('POST /a', { body: z.any() }, { safety: { risk: 'read' }, reply: { paging } });
+    const { result } = await world.open().call(search, { body: { password: 'made-up-1', text: 'a' } });
+    expect(result.pagination.next_body).toEqual({ password: '********', text: 'a', from: 'c2' });
   });
 
   it('gives a 64-bit cursor in a form that can be sent back', async () => {
