@@ -49,7 +49,7 @@ function fieldsOf(shape: Shape, shapes: Shapes, prefix = ''): Named<Field>[] {
 function itemsOf(fields: Named<Field>[]): Field | undefined {
   const lists = fields.filter(
     ([name, { path, shape }]) =>
-      !path.includes('.') && shape.types.has('array') && !/^(links|errors|warnings)$/.test(name),
+      !path.includes('.') && shape.types.has('array') && !/^(links|errors|warnings|meta|.*metadata)$/.test(name),
   );
   const ofRecords = lists.filter(([, { shape }]) => shape.types.has('object') || shape.fields.size > 0);
   const [only, another] = ofRecords.length > 0 ? ofRecords : lists;

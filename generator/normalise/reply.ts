@@ -101,9 +101,9 @@ export function readReply(operation: Operation, context: Context): Reply {
 
 /** What the host needs to read the operation's replies. */
 export function replyMappingOf(
-  { extension, reply, method }: Endpoint,
+  { extension, reply }: Endpoint,
   paging: Paging | undefined,
-  isWrite = method !== 'GET' && !paging,
+  isWrite: boolean,
 ): ReplyMapping | undefined {
   return unlessEmpty(
     defined({

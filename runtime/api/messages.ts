@@ -84,6 +84,7 @@ const en = {
   readInstead: 'Do not repeat the write to see the rest: read the record instead.',
   fileTooLarge: (limit: string) => `The file is over ${limit}, so its content was left out. Fetch it another way.`,
   openStream: 'The reply is a stream that was still open, so this is only what had come.',
+  undeclaredSent: 'The contract lacks the `undeclared_fields`. They were sent, and the API may have ignored them.',
   unmatched: (fields: string[], known: string[]) =>
     `Nothing matches ${fields.join(', ')}.${known.length > 0 ? ` The reply has: ${known.join(', ')}.` : ''}`,
 
@@ -187,6 +188,8 @@ const ptBR: Messages = {
   readInstead: 'Não repita a operação para ver o resto: consulte o registro.',
   fileTooLarge: (limit) => `O arquivo passa de ${limit}, então o conteúdo foi omitido. Obtenha-o por outro meio.`,
   openStream: 'A resposta é uma transmissão que ainda estava aberta, então isto é só o que já tinha chegado.',
+  undeclaredSent:
+    'O contrato não tem os campos de `undeclared_fields`. Eles foram enviados, e a API pode tê-los ignorado.',
   unmatched: (fields, known) =>
     `Nada corresponde a ${fields.join(', ')}.${known.length > 0 ? ` A resposta tem: ${known.join(', ')}.` : ''}`,
 

@@ -1,5 +1,5 @@
 import type { FieldPath } from './declaration/tool.js';
-import { isContainer, isObject, type JsonObject, mapChildren, stringifyJson, tryParseJson } from './json.js';
+import { isContainer, isObject, type JsonObject, mapChildren } from './json.js';
 
 export const MASK = '********';
 
@@ -26,13 +26,6 @@ export function valueAt(root: unknown, path: FieldPath): unknown {
 
 type Change = (value: unknown) => unknown;
 
-/** An API may keep a payload as JSON text, and a secret in it is no less a secret. */
-function changeInText(text: string, path: FieldPath, change: Change): string {
-  const parsed = /^\s*[[{]/.test(text) && text.includes(path.slice(path.lastIndexOf('.') + 1)) && tryParseJson(text);
-  const changed = parsed && changeAt(parsed, path, change);
-  return changed === parsed ? text : stringifyJson(changed);
-}
-
 function changeKey(holder: JsonObject, path: FieldPath, change: Change): JsonObject {
   const [key, rest] = firstStep(holder, path) ?? [];
   if (key === undefined) return holder;
@@ -48,7 +41,6 @@ function changeKey(holder: JsonObject, path: FieldPath, change: Change): JsonObj
  * number of keys.
  */
 export function changeAt(root: unknown, path: FieldPath, change: Change): unknown {
-  if (typeof root === 'string') return changeInText(root, path, change);
   if (!isContainer(root)) return root;
   const below = (holder: JsonObject | unknown[]): unknown =>
     mapChildren(holder, (child) => changeAt(child, path, change));
@@ -67,7 +59,3 @@ export function valuesAt(root: unknown, path: FieldPath): unknown[] {
   });
   return values;
 }
-
-/** A copy with the value at each path masked. A null hides nothing, and stays. */
-export const maskAt = <T>(root: T, paths: readonly FieldPath[] = []): T =>
-  paths.reduce<unknown>((value, path) => changeAt(value, path, (secret) => (secret === null ? null : MASK)), root) as T;

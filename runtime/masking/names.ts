@@ -131,7 +131,7 @@ export const isSecretName = (key: string): boolean => ![undefined, 'cursor'].inc
 
 /** A setting's state, a validator's verdict, a reference to a variable, or what the API has masked itself. */
 const NO_SECRET =
-  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|\{\{.*\}\}|[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
+  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|\{\{.*\}\}|(bearer |basic )?[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const LOOKS_SECRET: Record<Hint, (value: string) => boolean> = {

@@ -77,7 +77,7 @@ export function scrub<T>(root: T, secrets: string[], inError = false): T {
 }
 
 /** False only where the bytes lack every secret, and have no escape or wide character that could spell one. */
-export const mayHold = (bytes: Buffer, secrets: string[]): boolean =>
+export const mayHold = (bytes: Buffer | string, secrets: string[]): boolean =>
   secrets.length > 0 &&
   (secrets.length > MAX_SEARCHED_IN_BYTES ||
     ['\\u00', '\0', ...secrets.flatMap(spellingsOf)].some((text) => bytes.includes(text) || /[^ -~\0]/.test(text)));

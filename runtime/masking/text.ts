@@ -16,7 +16,7 @@ const SHAPES = [
 
 /** In each, the first group is kept and the second is the secret. */
 const PATTERNS = [
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----\s*)([^-]+(?:-(?!----)[^-]*){0,20}?)(?=\s*-----END|$)/g,
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----\s*)((?:(?!\r?\n?-----)[\s\S]){1,20000})/g,
   /(:\/\/[^\s/:@]{0,200}:)([^\s/]{1,500})(?=@[\w[])/g,
   /(:\/\/)([\w-]{16,500})(?=:?(?:x|X|x-oauth-basic|\*{8})?@)/g,
   /(\b(?:[Bb]earer|Basic) )((?=[\w.~+/-]{0,99}[\d=])[\w.~+/-]{8,}=*)/g,
@@ -33,7 +33,7 @@ const ASSIGNMENT =
   /(?<![\w.[\]%-])(?:([A-Za-z_][\w.[\]%-]{0,99})\\?["']?[ \t]*([=:])[ \t]*|--([\w-]{1,60})[= ]|<([\w:.-]{1,60})>)/g;
 const QUOTED = /\\"(.*?)\\"|"((?:[^"\\]|\\.){0,9999})"|'([^']{0,9999})'/y;
 const REST_OF_LINE = /[^\r\n]*/y;
-const ONE_WORD = /(?:(?:Bearer|Basic|Token) )?[^\s&;,"'<>}]*/y;
+const ONE_WORD = /(?:(?:Bearer|Basic|Token) )?[^\s&#;,"'<>}]*/y;
 const ELEMENT_TEXT = /[^<]*(?=<\/)/y;
 const LINE_START = /(^|\n)[ \t]*(export |ENV |- )?$/;
 

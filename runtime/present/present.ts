@@ -1,4 +1,6 @@
 // A reply as a model gets it: selected, paged, cut to size and worded. Nothing else in the host reads what this gives.
+
+import type { PreparedCall } from '../api/client.js';
 import { inMebibytes, MAX_ATTACHMENT_BYTES, MAX_RESULT_BYTES } from '../api/limits.js';
 import { MESSAGES, type Messages } from '../api/messages.js';
 import type { Reply } from '../api/reply/reply.js';
@@ -8,6 +10,7 @@ import { isContainer, isObject, type JsonObject } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { ATTACHMENT, type Success, type ToolResult } from '../core/result.js';
 import { type Page, pageOf } from '../paging/page.js';
+import { isReadCall } from '../risk/gate.js';
 import { shapeList } from './list.js';
 import { type Fields, parseFields, ROOT, select } from './select.js';
 import { shorten } from './shorten.js';
@@ -15,6 +18,8 @@ import { shorten } from './shorten.js';
 const MAX_KEYS_LISTED = 40;
 const MAX_DETAILS_BYTES = 4000;
 const MAX_HEADER_LENGTH = 2000;
+
+type Presented = Call & Pick<PreparedCall, 'undeclared'>;
 
 export interface PresentOptions {
   language: Language;
@@ -63,25 +68,30 @@ function listingOf(reply: Reply, call: Call): Page | undefined {
 }
 
 /** What the contract declares beside the body, and what the reply says of itself. */
-function notesOf({ data, headers, replayed, partial }: Reply, { tool }: Call, say: Messages): JsonObject {
+function notesOf(
+  { data, headers, replayed, partial }: Reply,
+  { tool, undeclared }: Presented,
+  say: Messages,
+): JsonObject {
   const declared = (tool.reply?.headers ?? []).filter((name) => headers[name] !== undefined);
   const shown = declared.map((name) => [name, headers[name]?.slice(0, MAX_HEADER_LENGTH)]);
   return {
     ...(shown.length > 0 && { headers: Object.fromEntries(shown) }),
     // With no body, the address is all that tells of the record that was made.
     ...(data === null && headers.location && { location: headers.location }),
+    ...(undeclared && { undeclared_fields: undeclared, warning: say.undeclaredSent }),
     ...(replayed && { replayed }),
     ...(partial && { partial, note: say.openStream }),
   };
 }
 
-export function present(reply: Reply, call: Call, options: PresentOptions): ToolResult {
+export function present(reply: Reply, call: Presented, options: PresentOptions): ToolResult {
   const { data, failure, file, status } = reply;
   if (failure) return isContainer(data) ? { ...failure, details: shorten(data, MAX_DETAILS_BYTES).value } : failure;
   const say = MESSAGES[options.language];
   if (file) return { ok: true, http_status: status, ...fileResult(file, say), ...notesOf(reply, call, say) };
 
-  const read = call.tool.safety.risk === 'read';
+  const read = isReadCall(call.tool, call.args);
   const fields = parseFields(options.fields ?? []);
   const page = read && !fields.fromRoot && !reply.partial ? listingOf(reply, call) : undefined;
   const shaped = page ? shapeList(page, fields, say) : shapeValue(reply, read, fields, say);

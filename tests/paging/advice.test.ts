@@ -30,7 +30,7 @@ describe('following the advice gives every item once, in order', () => {
       for (let calls = 0; next && calls < 200; calls++) {
         const { result } = await call(declaration, { query: next.query }, { fields: next.fields });
         expect(JSON.stringify(result).length).toBeLessThan(
-          style?.style === 'page' && !next.query.limit ? 50_000 : MAX_BYTES,
+          style?.style === 'page' && !(sized && next.query.limit) ? 50_000 : MAX_BYTES,
         );
         expect(result.data.length).toBeLessThanOrEqual(50);
         seen.push(...result.data.map(({ text }) => Number.parseInt(text, 10)));

@@ -22,6 +22,7 @@ const CHARSET =
 const CONTROL = /[^\t\n\f\r -\xff]/;
 const JSON_START = /^\s*[[{]/;
 const HTML_START = /^\s*<(!doctype html|html|head|body)\b/i;
+const UTF_8 = new TextDecoder();
 const RECORD_SEPARATOR = '\x1e';
 
 const unreadable = (why: keyof Messages['unreadable']): Decoded => ({ kind: 'unreadable', value: null, why });
@@ -67,8 +68,7 @@ function parseEvents(text: string): unknown[] {
 
 /** `accept` is what the operation answers in, where that is not plain JSON. */
 export function decode(response: HttpResponse, accept: string | undefined): Decoded {
-  const { body } = response;
-  const damage: keyof Messages['unreadable'] | 'open' | undefined = response.damage as never;
+  const { body, damage } = response;
   if (damage && damage !== 'open') return unreadable(damage);
   const contentType = headerOf(response, 'content-type') ?? '';
   const saysJson = isJsonType(contentType);
@@ -77,7 +77,7 @@ export function decode(response: HttpResponse, accept: string | undefined): Deco
   if (body.length > 0 && !saysJson && !charset && !isText(body, mimeType))
     return { kind: 'file', value: null, mimeType: mimeType || 'application/octet-stream' };
 
-  const text = new TextDecoder(charset).decode(body);
+  const text = (charset ? new TextDecoder(charset) : UTF_8).decode(body);
   const isEvents = mimeType === 'text/event-stream';
   const isLines = LINES_TYPE.test(mimeType);
   if (!isEvents && !isLines && !/\S/.test(text)) return { kind: 'empty', value: null };

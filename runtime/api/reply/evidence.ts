@@ -3,6 +3,7 @@ import type { ApiSettings } from '../../core/declaration/api.js';
 import type { Call, ErrorRule } from '../../core/declaration/tool.js';
 import { valueAt, valuesAt } from '../../core/field-path.js';
 import { isContainer, isObject, type JsonObject, stringifyJson } from '../../core/json.js';
+import { isReadCall } from '../../risk/gate.js';
 import type { Decoded } from './decode.js';
 import { sentenceOf } from './reasons.js';
 
@@ -19,6 +20,8 @@ const KEY_NAMED = /idempot|duplicate[ _-]request|request[ _-]?id/i;
 const KEY_IN_USE =
   /in[ _-](use|progress|flight)|already|still|processing|outstanding|concurren|conflict|duplicate|different|mismatch|same param|re-?use|em (uso|andamento|processamento)|\bj[aá]\s|conflito|diferente/i;
 
+export const isWrite = (call: Call | undefined): boolean => call !== undefined && !isReadCall(call.tool, call.args);
+
 const isTrue = (value: unknown): boolean => (isContainer(value) ? Object.keys(value).length > 0 : Boolean(value));
 
 /** A 3xx means that a write was done only where the contract says so, and not if it leads to a sign-in. */
@@ -27,11 +30,11 @@ export const isDeclaredRedirect = (status: number, location = '', { tool }: Call
   (!SIGN_IN.test(location.replace(/\?.*/s, '')) || SIGN_IN.test(tool.request.path));
 
 /** Why a success's body is not what the operation answers with. A proxy may have sent it in the API's place. */
-export function mismatchOf(decoded: Decoded, status: number, { tool }: Call): 'html' | 'other' | 'empty' | undefined {
-  const { accept } = tool.request;
-  const expects = tool.reply?.expects;
-  const write = tool.safety.risk !== 'read';
+export function mismatchOf(decoded: Decoded, status: number, call: Call): 'html' | 'other' | 'empty' | undefined {
   if (decoded.kind === 'json') return undefined;
+  const { accept } = call.tool.request;
+  const expects = call.tool.reply?.expects;
+  const write = isWrite(call);
   if (decoded.kind === 'empty') return write && status === 200 && expects === 'json' ? 'empty' : undefined;
   // A file that is read as text may be a page of HTML.
   if (decoded.kind === 'html')
@@ -64,17 +67,17 @@ const isJsonRpcFailure = (body: JsonObject): boolean =>
   'jsonrpc' in body && isObject(body.error) && body.result == null;
 
 /** The body of a success says that it failed. */
-export function saysFailed(body: unknown, { tool }: Call, api: ApiSettings): boolean {
+export function saysFailed(body: unknown, call: Call, api: ApiSettings): boolean {
   if (!isObject(body)) return false;
-  const own = tool.reply?.errorWhen;
+  const own = call.tool.reply?.errorWhen;
   if (own) return own.some((rule) => matches(body, rule));
-  if ((api.errors as { when?: ErrorRule[] } | undefined)?.when?.some((rule) => matches(body, rule))) return true;
+  if (api.errors?.when?.some((rule) => matches(body, rule))) return true;
   if (isGraphQlFailure(body) || isJsonRpcFailure(body)) return true;
   const isFalse = [body.ok, body.success, body.Ok, body.Success, body.sucesso].some(
     (flag) => flag === false || flag === 'false',
   );
   // The record of a failed job or delivery is read successfully.
-  return isFalse && !(tool.safety.risk === 'read' && 'id' in body);
+  return isFalse && (isWrite(call) || !('id' in body));
 }
 
 /** The overlay says that this status is the API's refusal, also where it is a 5xx. */

@@ -5,9 +5,9 @@ import type { ErrorKind, Failure } from '../../core/result.js';
 import type { HttpResponse, Lost } from '../http.js';
 import { inMebibytes, MAX_REPLY_BYTES, MAX_REPLY_CONTAINERS, MAX_REPLY_DEPTH } from '../limits.js';
 import { MESSAGES, type Messages, sentences } from '../messages.js';
-import { retryAfterSeconds } from '../retry.js';
+import { isRateLimited, retryAfterSeconds } from '../pacing.js';
 import type { Decoded } from './decode.js';
-import { isDeclaredRefusal, mayBeAppliedInPart, saysKeyInUse } from './evidence.js';
+import { isDeclaredRefusal, isWrite, mayBeAppliedInPart, saysKeyInUse } from './evidence.js';
 import { fieldErrorsOf, sentenceOf } from './reasons.js';
 import type { Reply, ReplyContext } from './reply.js';
 
@@ -36,7 +36,6 @@ const KINDS: Record<number, ErrorKind> = {
   410: 'not_found',
   412: 'conflict',
   423: 'conflict',
-  429: 'rate_limit',
   499: 'network',
 };
 
@@ -58,13 +57,12 @@ const clipped = (text: string, length = MAX_REASON_LENGTH): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;
 
 function kindOf(
-  { status, headers, data }: Reply,
+  { status, data }: Reply,
   reason: string,
   faultsFields: boolean,
   { api, call }: ReplyContext,
 ): ErrorKind {
   const code = status ?? 0;
-  if (code === 403 && (headers['retry-after'] || headers['x-ratelimit-remaining'] === '0')) return 'rate_limit';
   // A call with no body and no query has no field to correct, whatever field the API blames.
   const { body, query = {} } = call?.args ?? {};
   const hasFields =
@@ -78,7 +76,7 @@ function kindOf(
 
 /** Why a write that was refused may still have had an effect. */
 function doubtOf({ status, data }: Reply, { call }: ReplyContext): keyof Messages['doubt'] | undefined {
-  if (!call || call.tool.safety.risk === 'read' || status === null) return undefined;
+  if (!call || !isWrite(call) || status === null) return undefined;
   if (saysKeyInUse(status, data, call)) return 'key_in_use';
   return mayBeAppliedInPart(status, data, call) ? 'applied_in_part' : undefined;
 }
@@ -106,11 +104,11 @@ export function refusalFault(response: HttpResponse, decoded: Decoded, reply: Re
     !fieldErrors.some((line) => sentence && line.endsWith(sentence)) && sentence,
     fieldErrors.join('; '),
   );
-  const kind = kindOf(reply, reason, fieldErrors.length > 0, context);
+  const kind = isRateLimited(response) ? 'rate_limit' : kindOf(reply, reason, fieldErrors.length > 0, context);
   // A server that fails, or a gateway that stops waiting, does not know what was done.
   const isUnsure = kind === 'server' || kind === 'network';
   const doubt = isUnsure ? undefined : doubtOf(reply, context);
-  const sent = kind === 'auth' ? (history as { credentialSent?: string | false }).credentialSent : undefined;
+  const sent = kind === 'auth' ? history.credentialSent : undefined;
   const scopes = kind === 'scope' ? (call?.tool.safety.scopes ?? []) : [];
   const wait = retryAfterSeconds(response);
   const code = doubt ?? (kind === 'conflict' ? 'unprocessable' : undefined);
@@ -187,7 +185,7 @@ export function failureOf(
 ): Failure {
   const say = MESSAGES[api.language];
   const { kind, message, status = null, fatal = kind === 'auth' || kind === 'scope', extra } = fault;
-  const write = call !== undefined && call.tool.safety.risk !== 'read';
+  const write = isWrite(call);
   const isInDoubt = write && effect === 'unknown';
   const retries = history.retries + Number(history.renewed ?? false);
   const nextStep = sentences(

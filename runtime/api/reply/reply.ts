@@ -9,7 +9,7 @@ import { MESSAGES } from '../messages.js';
 import type { History } from '../retry.js';
 import { TokenFailure } from '../tokens.js';
 import { type Decoded, decode } from './decode.js';
-import { isDeclaredRedirect, isReplay, mismatchOf, saysFailed } from './evidence.js';
+import { isDeclaredRedirect, isReplay, isWrite, mismatchOf, saysFailed } from './evidence.js';
 import { bodyFault, type Fault, failureOf, lostFault, redirectFault, refusalFault, tokenFault } from './failure.js';
 import { unmasked } from './restore.js';
 
@@ -49,6 +49,7 @@ export interface ReplyContext {
 
 const NO_RESPONSE = { status: null, headers: {}, data: null, size: 0 };
 const NO_BODY: Decoded = { kind: 'empty', value: null };
+const OF_THE_CONNECTION = new Set(['date', 'connection', 'keep-alive', 'content-length', 'transfer-encoding']);
 const MAX_CREATED_SECRETS = 100;
 const MAKES_SECRET = /creat|generat|rotat|reset|renew|refresh|roll|issue|init/i;
 
@@ -59,9 +60,10 @@ function failing(fault: Fault, context: ReplyContext): Pick<Reply, 'effect' | 'f
 }
 
 /** An update's reply has the secrets that the record already had. */
-function createdSecretsOf({ tool }: Call, found: Found[], known: string[]): Reply['createdSecrets'] {
+function createdSecretsOf(call: Call, found: Found[], known: string[]): Reply['createdSecrets'] {
+  const { tool } = call;
   const makes = tool.request.method === 'POST' || MAKES_SECRET.test(`${tool.operationId} ${tool.request.path}`);
-  if (tool.safety.risk === 'read' || !makes) return undefined;
+  if (!isWrite(call) || !makes) return undefined;
   const seen = new Set(known);
   const created = new Map<string, string>();
   for (const { path, value, isHidden } of found) {
@@ -73,6 +75,13 @@ function createdSecretsOf({ tool }: Call, found: Found[], known: string[]): Repl
   return created.size > 0 ? Object.fromEntries(created) : undefined;
 }
 
+function maskedHeaders(response: HttpResponse, masker: Masker, secrets: string[]): Reply['headers'] {
+  const given: Reply['headers'] = {};
+  for (const name in response.headers) if (!OF_THE_CONNECTION.has(name)) given[name] = headerOf(response, name) ?? '';
+  const headers = masker.mask('reply-headers', given);
+  return mayHold(Object.values(headers).join(), secrets) ? scrub(headers, secrets) : headers;
+}
+
 /** All of a reply but what it means. */
 function masked(response: HttpResponse, decoded: Decoded, inError: boolean, context: ReplyContext): Reply {
   const { call, hide } = context;
@@ -80,22 +89,17 @@ function masked(response: HttpResponse, decoded: Decoded, inError: boolean, cont
   const known = call ? context.secrets.concat(secretsIn(call, hide)) : context.secrets;
   const masker = new Masker({ tool: call?.tool, hide, inError });
   const isTable = decoded.kind === 'text' && /csv|tab-separated/.test(decoded.mimeType);
-  const data = masker.mask('reply', isTable ? masker.maskTable(decoded.value) : decoded.value);
-  const secrets = known.concat(masker.found.map(({ value }) => value));
-  const createdSecrets =
-    call && !inError && masker.found.length > 0 ? createdSecretsOf(call, masker.found, known) : undefined;
-  const given = Object.fromEntries(Object.keys(response.headers).map((name) => [name, headerOf(response, name) ?? '']));
-  const headers = scrub(masker.mask('reply-headers', given), secrets);
+  const walked = masker.mask('reply', isTable ? masker.maskTable(decoded.value) : decoded.value);
+  const found = [...masker.found];
+  const secrets = known.concat(found.map(({ value }) => value));
   // Most replies have no secret of their own and repeat none, which their bytes show faster than a walk does.
-  const isClean = masker.found.length === 0 && !mayHold(body, secrets);
-  const reply: Reply = {
-    effect: 'applied',
-    status,
-    headers,
-    data: isClean ? data : scrub(data, secrets, inError),
-    size: body.length,
-  };
-  if (reply.data !== decoded.value) unmasked.set(reply, decoded.value);
+  const isClean = found.length === 0 && !mayHold(body, secrets);
+  const data = isClean ? walked : scrub(walked, secrets, inError);
+  const headers = maskedHeaders(response, masker, secrets);
+  const reply: Reply = { effect: 'applied', status, headers, data, size: body.length };
+
+  if (data !== decoded.value) unmasked.set(reply, decoded.value);
+  const createdSecrets = call && !inError && found.length > 0 && createdSecretsOf(call, found, known);
   if (createdSecrets) reply.createdSecrets = createdSecrets;
   if (decoded.kind === 'file') {
     const bytes = isClean ? body : Buffer.from(scrub(body.toString('latin1'), secrets), 'latin1');
@@ -112,9 +116,9 @@ export function readReply(exchange: Exchange, context: ReplyContext): Reply {
   const decoded = isRedirect ? NO_BODY : decode(exchange, status < 300 ? call?.tool.request.accept : undefined);
   const isRefused = status >= 400 || (call !== undefined && saysFailed(decoded.value, call, api));
   const reply = masked(exchange, decoded, isRefused, context);
-  const write = call !== undefined && call.tool.safety.risk !== 'read';
+  const write = call !== undefined && isWrite(call);
   if (write && isReplay(reply.headers)) reply.replayed = true;
-  if ((exchange.damage as string) === 'open') reply.partial = true;
+  if (exchange.damage === 'open') reply.partial = true;
 
   let fault: Fault | undefined;
   if (isRefused) fault = refusalFault(exchange, decoded, reply, context);
