@@ -1,6 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { credentialVariables, readCredential } from '../../runtime/api/credential.js';
+import { destinationOf, unusedVariables } from '../../runtime/api/variables.js';
+import { scratch } from '../support/cli.js';
 import { callerWith, settings, tool, useApi } from './harness.js';
 
 const world = useApi();
@@ -28,6 +32,59 @@ describe('schemes', () => {
     world.script({ body: { spellings } });
     const { result } = await world.open(only(key('header', 'X-Key'))).call(read, {}, { credential: { token } });
     expect(result.data).toEqual({ spellings: spellings.map(() => '********') });
+  });
+
+  it('puts a token in a header before a cookie or the address, and never in a switch such as Sudo', async () => {
+    const schemes = [key('header', 'Sudo'), key('query', 'token'), key('cookie', 'sid'), key('header', 'X-Key')];
+    for (const count of [4, 3, 2]) {
+      const authSchemes = { ...schemes.slice(0, count) };
+      const api = { authSchemes, security: Object.keys(authSchemes).map((name) => [name]) };
+      await world.open(api).call(read, {}, { credential: { token: 't' } });
+    }
+    expect(world.api.requests.map(({ url, headers }) => [headers['x-key'], headers.cookie, url, headers.sudo])).toEqual(
+      [
+        ['t', undefined, '/a', undefined],
+        [undefined, 'sid=t', '/a', undefined],
+        [undefined, undefined, '/a?token=t', undefined],
+      ],
+    );
+  });
+
+  it.each([
+    ['sk_0123456789', 'X', '********'],
+    ['0123456789abcdef0123', 'a long password', '********'],
+    ['ana.souza', 'a long password', 'ana.souza'],
+  ])('masks the user name %s only where it is a key', async (username, password, shown) => {
+    world.script({ body: { owner: username } });
+    const { data } = await world.open(only({ type: 'basic' })).call(read, {}, { credential: { username, password } });
+    expect(data).toEqual({ owner: shown });
+  });
+
+  it('says, after a 401, what was sent and where', async () => {
+    world.script({ status: 401 });
+    const messageOf = async (api, credential) => (await world.open(api).call(read, {}, { credential })).result.message;
+    expect(await messageOf(only(key('header', 'Authorization', 'token ')), { token: 'abc' })).toContain(
+      'SHOP_TOKEN in the header Authorization: token …',
+    );
+    expect(await messageOf({}, {})).not.toMatch(/refused the credential|SHOP_TOKEN in/);
+    expect(world.api.requests).toHaveLength(2);
+  });
+
+  it('reads a token file for each call, and again after a 401', async () => {
+    const file = join(scratch(), 'token');
+    const options = { credential: readCredential(settings(), { SHOP_TOKEN_FILE: file, SHOP_TOKEN: 'unused' }) };
+    const { call } = world.open();
+    expect((await call(write, {}, options)).result).toMatchObject({
+      kind: 'auth',
+      message: expect.stringContaining('SHOP_TOKEN_FILE'),
+    });
+    writeFileSync(file, '\ufefffirst\r\n');
+    world.api.reply = ({ headers }) => {
+      writeFileSync(file, 'second\n');
+      return { status: headers.authorization === 'Bearer second' ? 201 : 401 };
+    };
+    expect((await call(write, {}, options)).effect).toBe('applied');
+    expect(world.api.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer first', 'Bearer second']);
   });
 
   const several = {
@@ -59,6 +116,36 @@ describe('schemes', () => {
     for (const security of [[[]], [[], ['main']]])
       await call(tool('GET /a', {}, { request: { security } }), {}, { credential: { token: 't' } });
     expect(world.api.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, 'Bearer t']);
+  });
+});
+
+describe('variables', () => {
+  const api = settings({
+    authSchemes: { basic: { type: 'basic' }, inUrl: key('query', 'token'), inHeader: key('header', 'X-Key') },
+    security: [['basic'], ['inUrl'], ['inHeader']],
+  });
+
+  it('each say where they go', () => {
+    expect(credentialVariables(api).map((variable) => `${variable.name} ${destinationOf(api, variable)}`)).toEqual([
+      'SHOP_USERNAME in the header Authorization: Basic …',
+      'SHOP_PASSWORD in the header Authorization: Basic …',
+      'SHOP_TOKEN in the header X-Key',
+      'SHOP_TOKEN_IN_URL in the address, as token',
+      'SHOP_TOKEN_IN_HEADER in the header X-Key',
+    ]);
+  });
+
+  it.each([
+    [{ SHOP_TOKEN: 't', SHOP_BASE_URL: 'u', SHOP_ACTIONS: 'another program', SHOP_PASSWORD: ' ' }, undefined],
+    [{ SHOP_TOKEN_FILE: 'f' }, undefined],
+    [{ SHOP_TOKEN: 't', SHOP_TOKEN_FILE: 'f' }, /^SHOP_TOKEN is set but not used: SHOP_TOKEN_FILE/],
+    [{ SHOP_TOKEN: 't', SHOP_USERNAME: 'u' }, /^SHOP_TOKEN is set but not used where SHOP_USERNAME/],
+    [{ SHOP_CLIENT_ID: 'id' }, /^SHOP_CLIENT_ID is set but not used.*reads SHOP_USERNAME/],
+    [{ SHOP_API_TOKEN: 't' }, /Did you mean SHOP_TOKEN\?/],
+    [{ shop_token: 't' }, /Did you mean SHOP_TOKEN\?/],
+    [{ SHOP_TOKEN: 't', SHOP_BASEURL: 'u' }, /Did you mean SHOP_BASE_URL\?/],
+  ])('that do nothing are pointed out: %j', (env, sentence) => {
+    expect(unusedVariables(api, env)).toEqual(sentence ? [expect.stringMatching(sentence)] : []);
   });
 });
 
@@ -97,6 +184,28 @@ describe('access tokens', () => {
       { body: 'client_id=id&client_secret=client-secret' },
       { headers: { authorization: 'Bearer token-2' } },
     ]);
+  });
+
+  it('are asked for with more parameters, or with a password', async () => {
+    issue();
+    const password = oauth({ type: 'password' });
+    const user = { username: 'ana', password: 'p&w' };
+    await world.open(oauth({ parameters: { audience: 'shop' } })).call(read, {}, options);
+    for (const client of [{}, { clientId: 'app' }, options.credential])
+      await world.open(password).call(read, {}, { credential: { ...user, ...client } });
+    const form = 'grant_type=password&username=ana&password=p%26w';
+    const basic = `Basic ${btoa('id:client-secret')}`;
+    expect(
+      world.api.requests
+        .filter(({ path }) => path === '/token')
+        .map(({ body, headers }) => [body, headers.authorization]),
+    ).toEqual([
+      ['grant_type=client_credentials&audience=shop', basic],
+      [form, undefined],
+      [`${form}&client_id=app`, undefined],
+      [form, basic],
+    ]);
+    expect(world.api.requests.at(-1).headers.authorization).toBe('Bearer token-4');
   });
 
   it("are asked for with the contract's scopes, and without them only where one is refused", async () => {

@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { MAX_REPLY_BYTES } from '../../runtime/api/limits.js';
+import { Refusal } from '../../runtime/core/result.js';
 import { mockApi } from '../support/mock-api.js';
-import { tool, useApi } from './harness.js';
+import { callerWith, tool, useApi } from './harness.js';
 
 const world = useApi();
 const read = tool('GET /a');
@@ -25,11 +26,11 @@ describe('attempts and their effect', () => {
     ['a write', write, [status(408)], 1, 'unknown'],
     ['a write', write, [status(503)], 1, 'unknown'],
     ['a write', write, ['drop'], 1, 'unknown'],
-    ['a write', write, [{ status: 201, body: '{"id":' }], 1, 'applied'],
+    ['a write', write, [{ status: 201, body: '{"id":' }], 1, 'unknown'],
     ['a GET that acts', tool('GET /a', {}, { safety: { risk: 'write' } }), ['drop'], 1, 'unknown'],
     ['a keyed write', keyed, ['drop', status(409), status(201)], 3, 'applied'],
     ['a keyed write', keyed, [status(429)], 3, 'none'],
-    ['a keyed write', keyed, [status(409)], 1, 'none'],
+    ['a keyed write', keyed, [status(409)], 1, 'unknown'],
     ['a keyed write', keyed, [status(500), status(400)], 2, 'unknown'],
     ['a write whose key has lapsed', withKey(true, { retentionSeconds: 0.0001 }), ['drop'], 1, 'unknown'],
   ])('%s (%#)', async (_, declaration, replies, attempts, effect) => {
@@ -41,7 +42,7 @@ describe('attempts and their effect', () => {
   it('never reports no effect for a write that had one, whatever the API does', async () => {
     const { call } = world.open();
     const acts = [status(201), status(500), status(302, { location: '/a' }), 'drop', { body: '<html>' }];
-    const steps = fc.array(fc.constantFrom(...acts, status(400), status(409), status(429)), {
+    const steps = fc.array(fc.constantFrom(...acts, status(400), status(404), status(429)), {
       minLength: 3,
       maxLength: 3,
     });
@@ -107,15 +108,73 @@ describe('attempts and their effect', () => {
     expect(world.api.requests).toHaveLength(1);
   });
 
-  it('counts a success whose body is cut off as applied', async () => {
+  it('leaves in doubt a success whose body is cut off', async () => {
     world.api.reply = (_, response) => {
       response.writeHead(201, { 'content-length': 100 }).write('{', () => response.destroy());
       return 'hang';
     };
     expect(await world.open().call(write)).toMatchObject({
-      effect: 'applied',
+      effect: 'unknown',
       result: { ok: false, http_status: 201 },
     });
+  });
+});
+
+describe('beforeSend', () => {
+  it('runs before each attempt, and stops one by throwing', async () => {
+    const { call } = world.open();
+    const stop = () => Promise.reject(new Refusal('conflict', 'Stopped.', 'Go on later.'));
+    expect(await call(keyed, {}, { ...key, beforeSend: stop })).toMatchObject({
+      effect: 'none',
+      result: { message: 'Stopped.' },
+    });
+    world.script(status(503));
+    const seen = [];
+    const twice = () => (seen.push(world.api.requests.length) > 2 ? stop() : undefined);
+    expect(await call(keyed, {}, { ...key, beforeSend: twice })).toMatchObject({ effect: 'unknown', status: 503 });
+    expect(seen).toEqual([0, 1, 2]);
+  });
+});
+
+describe('bulk work', () => {
+  const patient = { patienceMs: 20_000 };
+
+  it.each([
+    (left, seconds) => ({ 'x-ratelimit-remaining': left, 'x-ratelimit-reset': seconds }),
+    (left) => ({ ratelimit: `"default";r=${left};t=1` }),
+  ])('keeps within the limit that the headers announce (%#)', async (headersOf) => {
+    let [left, end, refused] = [0, 0, 0];
+    world.api.reply = () => {
+      if (performance.now() >= end) [left, end] = [6, performance.now() + 200];
+      if (left === 0) return status(429, { 'retry-after': String(++refused / 100) });
+      return status(201, headersOf(--left, ((end - performance.now()) / 1000 + 0.01).toFixed(3)));
+    };
+    const { call } = world.open();
+    const worker = async () => {
+      for (let count = 0; count < 4; count++) expect((await call(write, {}, patient)).effect).toBe('applied');
+    };
+    await Promise.all([worker(), worker(), worker()]);
+    expect([world.api.requests.length, refused]).toEqual([12, 0]);
+  });
+
+  it.each([status(429, { 'retry-after': '0.05' }), status(403, { 'x-ratelimit-remaining': '0' })])(
+    'waits out a refusal and sends a write again, since it had no effect: %j',
+    async (refusal) => {
+      world.script(refusal, status(201));
+      expect((await world.open().call(write, {}, patient)).effect).toBe('applied');
+      expect(world.api.requests).toHaveLength(2);
+    },
+  );
+
+  it('gives up at once on a wait past its patience, and holds up no other call or caller', async () => {
+    world.script(status(429, { 'x-ratelimit-reset': String(Math.round(Date.now() / 1000) + 3600) }), status(200));
+    const { call, client } = world.open();
+    expect(await call(write, {}, patient)).toMatchObject({ effect: 'none', result: { kind: 'rate_limit' } });
+    expect((await call(read)).result.ok).toBe(true);
+    await client.whenReady(callerWith({}, 'another'));
+    const signal = AbortSignal.timeout(20);
+    await client.whenReady(callerWith({}), signal);
+    expect(signal.aborted).toBe(true);
   });
 });
 
@@ -147,7 +206,7 @@ describe('redirects', () => {
   it.each([
     [write, 302, 1, 'unknown'],
     [write, 307, 2, 'applied'],
-    [write, 303, 1, 'applied'],
+    [write, 303, 1, 'unknown'],
     [keyed, 302, 1, 'unknown'],
     [keyed, 308, 2, 'applied'],
   ])(
@@ -159,11 +218,28 @@ describe('redirects', () => {
     },
   );
 
+  it('never take a write to another origin', async () => {
+    const other = await mockApi();
+    onTestFinished(other.close);
+    world.script(status(307, { location: `${other.url}/a` }));
+    expect([(await world.open().call(write, { body: {} })).effect, other.requests]).toEqual(['unknown', []]);
+  });
+
   it('end when they go round', async () => {
     world.script(status(302, { location: '/a' }));
     expect((await world.open().call(read)).result).toMatchObject({ kind: 'server', http_status: 302 });
     expect(world.api.requests).toHaveLength(6);
   });
+});
+
+it('keeps what an open stream gave, and does not open it again', async () => {
+  world.api.reply = (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: started\n\n');
+    return 'hang';
+  };
+  const stream = tool('GET /a', {}, { request: { accept: 'text/event-stream' } });
+  const { result } = await world.open({}, { timeoutMs: 500 }).call(stream);
+  expect([JSON.stringify(result.data), world.api.requests.length]).toEqual([expect.stringContaining('started'), 1]);
 });
 
 describe('the size of a reply', () => {

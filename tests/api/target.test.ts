@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { relocate, resolveTarget } from '../../runtime/api/target.js';
+import { canonicalUrl, relocate, resolveTarget } from '../../runtime/api/target.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { settings } from './harness.js';
 
@@ -48,4 +48,11 @@ it.each([
   [`${OTHER}/v1`, '//auth.invalid/token', `${OTHER}/token`],
 ])('with the base URL %s, %s is at %s', (baseUrl, address, expected) => {
   expect(relocate(address, api, resolveTarget(api, { baseUrl }, {}))).toBe(expected);
+});
+
+it('spells an address in one way', () => {
+  const same = ['http://localhost/v1', 'HTTPS://LOCALHOST.:443//v1/', 'http://127.1:80/%761', 'http://[::1]/x/../v1'];
+  expect(new Set(same.map(canonicalUrl)).size).toBe(1);
+  const others = ['http://localhost:81/v1', 'http://localhost/V1', 'http://localhost/v1?a', 'http://localhost/v1%2F'];
+  expect(new Set([same[0], ...others].map(canonicalUrl)).size).toBe(5);
 });

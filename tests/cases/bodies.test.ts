@@ -1,4 +1,4 @@
-import { body, json, list, object, passes, refuses, sends, table, text, whole } from './table.js';
+import { body, json, list, object, passes, ref, refuses, sends, table, text, whole } from './table.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
@@ -223,3 +223,164 @@ table('bodies', [
     sends({ body: [{ a: 1 }, { a: 2 }] }, { body: '{"a":1}\n{"a":2}\n' }),
   ],
 ]);
+
+const offers = (content) => ({ requestBody: { content } });
+const PATCH = [{ op: 'add', path: '/a', value: 1 }];
+const JSON_PATCH = 'application/json-patch+json';
+const xml = (inner) => ({ body: `<?xml version="1.0" encoding="UTF-8"?>${inner}` });
+
+table(
+  'bodies that contracts describe loosely',
+  [
+    [
+      'an array as a JSON Patch, and an object as a merge patch',
+      'PATCH /both',
+      offers({
+        [JSON_PATCH]: { schema: { type: 'object' } },
+        'application/merge-patch+json': { schema: { type: 'object' } },
+      }),
+      sends({ body: PATCH }, typed(JSON_PATCH, { json: PATCH })),
+      sends({ body: { a: 1 } }, typed('application/merge-patch+json', { json: { a: 1 } })),
+    ],
+    [
+      'a JSON Patch typed as its .NET class',
+      'PATCH /dotnet',
+      offers(
+        Object.fromEntries(
+          [JSON_PATCH, 'application/json'].map((type) => [type, { schema: object({ operations: list({}) }) }]),
+        ),
+      ),
+      sends({ body: PATCH }, typed(JSON_PATCH, { json: PATCH })),
+      refuses({ body: { operations: PATCH } }, 'array'),
+    ],
+    [
+      'an ordinary body under that media type',
+      'POST /not-a-patch',
+      body(JSON_PATCH, object({ name: text })),
+      passes({ name: 'a' }),
+    ],
+    [
+      'the media type that has a schema',
+      'POST /described',
+      offers({ 'application/json': {}, [FORM]: { schema: object({ a: text }) } }),
+      sends({ body: { a: 'b' } }, typed(FORM, { body: 'a=b' })),
+    ],
+    [
+      'JSON typed as a string, with JSON for an example',
+      'POST /raw',
+      body('application/json', text, { example: '{\n  "a": 1\n}' }),
+      sends({ body: '{"a":10.50}' }, { body: '{"a":10.50}' }),
+      passes({ a: 1 }, 'plain'),
+    ],
+    [
+      'files inside objects and lists',
+      'POST /nested',
+      body(MULTIPART, object({ user: object({ name: text, avatar: FILE, pets: list(object({ photo: FILE })) }) })),
+      sends(
+        { body: { user: { name: 'a', avatar: 'aGk=', pets: [{ photo: { base64: 'b2s=', filename: 'p.png' } }] } } },
+        {
+          body_includes: [
+            'name="user[name]"\r\n\r\na\r\n',
+            'name="user[avatar]"; filename=',
+            '\r\nhi\r\n',
+            'name="user[pets][0][photo]"; filename="p.png"',
+            '\r\nok\r\n',
+          ],
+        },
+      ),
+      refuses({ body: { user: { avatar: '/etc/hosts' } } }, 'body.user.avatar'),
+    ],
+    [
+      'parts with no names',
+      'POST /related',
+      body(
+        'multipart/related',
+        { type: 'array', prefixItems: [object({ title: text })] },
+        { prefixEncoding: [{ contentType: 'application/json' }], itemEncoding: { contentType: 'image/png' } },
+      ),
+      sends(
+        { body: [{ title: 'a' }, 'aGk='] },
+        typed('multipart/related; boundary=', {
+          body_includes: [
+            '\r\nContent-Type: application/json\r\n\r\n{"title":"a"}\r\n',
+            '\r\nContent-Type: image/png\r\n\r\nhi\r\n',
+          ],
+        }),
+      ),
+    ],
+    [
+      'XML from fields, in the order of the contract',
+      'POST /xml-fields',
+      body('application/xml', ref('Order')),
+      sends(
+        {
+          body: {
+            tags: ['a', 'b'],
+            note: 'x<y &amp; ]]>',
+            id: 7,
+            lines: [{ sku: 's', parts: [{ sku: 't' }] }],
+            extra: true,
+          },
+        },
+        xml(
+          '<o:Order xmlns:o="urn:shop" id="7"><note>x&lt;y &amp;amp; ]]&gt;</note><lines><line><sku>s</sku><line><sku>t</sku></line></line></lines><tags>a</tags><tags>b</tags><extra>true</extra></o:Order>',
+        ),
+      ),
+      sends({ body: '<Order/>' }, { body: '<Order/>' }),
+      refuses({ body: { id: 'seven' } }, 'body.id'),
+      refuses({ body: { 'a><b': 1 } }, 'XML'),
+      refuses({ body: { note: '\u0000' } }, 'XML'),
+    ],
+    [
+      'XML in a default namespace, with text beside an attribute',
+      'POST /xml-text',
+      body('text/xml', {
+        ...object({
+          price: object({
+            currency: { ...text, xml: { nodeType: 'attribute' } },
+            value: { xml: { nodeType: 'text' } },
+          }),
+        }),
+        xml: { name: 'Offer', namespace: 'urn:shop' },
+      }),
+      sends(
+        { body: { price: { value: 1.5, currency: '"R$"' } } },
+        xml('<Offer xmlns="urn:shop"><price currency="&quot;R$&quot;">1.5</price></Offer>'),
+      ),
+    ],
+    [
+      'a misspelt field, and not one that is only undeclared',
+      'POST /slips',
+      json(
+        object({
+          title: text,
+          dueDate: text,
+          date: text,
+          line1: text,
+          labels: list(object({ name: text })),
+          meta: { type: 'object', additionalProperties: text },
+        }),
+      ),
+      ...['titel', 'Title', 'tittle'].map((name) => refuses({ body: { [name]: 'a' } }, 'did you mean title?')),
+      refuses({ body: { due_date: 'a' } }, 'did you mean dueDate?'),
+      refuses({ body: { labels: [{ nmae: 'a' }] } }, 'body.labels[0].nmae'),
+      passes({ title: 'a', titles: 'b' }, { data: 'a', line2: 'b', other: 1 }, { meta: { titel: 'a' } }),
+    ],
+  ],
+  {
+    components: {
+      schemas: {
+        Order: {
+          ...object({
+            id: { ...whole, xml: { attribute: true } },
+            note: text,
+            lines: { ...list(ref('Line')), xml: { wrapped: true } },
+            tags: list(text),
+          }),
+          xml: { prefix: 'o', namespace: 'urn:shop' },
+        },
+        Line: { ...object({ sku: text, parts: list(ref('Line')) }), xml: { name: 'line' } },
+      },
+    },
+  },
+);

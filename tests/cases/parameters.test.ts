@@ -314,3 +314,43 @@ table('a path value with slashes', [
     sends({ path_params: { queue: 'topics/a' } }, { url: '/v1/topics%2Fa' }),
   ],
 ]);
+
+table(
+  'values that the server fills in',
+  [
+    [
+      "the query of the server's address, and the overlay's headers",
+      'GET /filled',
+      {
+        parameters: [
+          { in: 'query', name: 'api-version', required: true, schema: text },
+          { in: 'query', name: 'q', schema: text },
+          { in: 'header', name: 'Shop-Version', required: true, schema: text },
+        ],
+      },
+      sends({ query: { q: 'a' } }, { url: '/shop/filled?api-version=2&q=a', headers: { 'shop-version': '7' } }),
+      sends({ query: { 'api-version': '2' }, headers: { 'Shop-Version': '7' } }, { url: '/shop/filled?api-version=2' }),
+      refuses({ query: { 'api-version': '3' } }, 'set by the server'),
+    ],
+    [
+      "the query of an operation's own server",
+      'GET /own',
+      { servers: [{ url: 'http://127.0.0.1:1/files/?v=1' }] },
+      sends({}, { url: '/files/own?v=1' }),
+    ],
+    [
+      'a required header with one value, and not an optional one',
+      'GET /constant',
+      {
+        parameters: [
+          { in: 'header', name: 'X-Format', required: true, schema: { const: 2 } },
+          { in: 'header', name: 'X-Force', schema: { enum: ['yes'] } },
+        ],
+      },
+      ...[{}, { 'x-format': 2 }].map((headers) =>
+        sends({ headers }, { headers: { 'x-format': '2', 'x-force': undefined } }),
+      ),
+    ],
+  ],
+  { servers: [{ url: 'http://127.0.0.1:1/shop?api-version=2' }], 'x-mcp': { headers: { 'Shop-Version': 7 } } },
+);

@@ -58,6 +58,15 @@ describe('security', () => {
     ],
     [{ type: 'oauth2', flows: { authorizationCode: flow } }, { type: 'bearer' }],
     [{ type: 'openIdConnect' }, { type: 'bearer' }],
+    [
+      { type: 'oauth2', flows: { password: flow } },
+      { type: 'password', tokenUrl: '/oauth/token' },
+    ],
+    [{ type: 'apiKey', in: 'header', name: 'Authorization: Bearer' }, { type: 'bearer' }],
+    [
+      { type: 'http', scheme: 'apikey' },
+      { type: 'apiKey', name: 'X-API-Key' },
+    ],
   ])('reads %j', async (main, scheme) => {
     const { api } = await apiOf({ components: { securitySchemes: { main } }, security: [{ main: [] }] });
     expect(api).toMatchObject({ authSchemes: { main: scheme }, security: [['main']] });
@@ -101,6 +110,61 @@ describe('security', () => {
   it('makes a credential optional where schemes are declared and never asked for', async () => {
     expect((await apiOf({ components })).api.security).toEqual([['key'], ['token'], []]);
     expect((await apiOf({})).api).toMatchObject({ authSchemes: {}, security: [] });
+  });
+
+  const securityOf = async (securitySchemes, operation, root = {}) => {
+    const { api, tool } = await apiOf({ components: { securitySchemes }, ...root }, operation);
+    return (tool('GET /a').request.security ?? api.security).map((names) => names.map((name) => api.authSchemes[name]));
+  };
+  const inHeader = (name, more = {}) => ({ type: 'apiKey', in: 'header', name, ...more });
+
+  it.each([
+    ['Write it as: Bearer {token}', 'Bearer '],
+    ['API tokens must be prepended with "token" followed by a space.', 'token '],
+    ['Token-based authentication with required prefix "Token"', 'Token '],
+    ['Send `Authorization: Api-Key <key>`', 'Api-Key '],
+    ['Your key, without the Bearer prefix', undefined],
+    ['Your "Token" from the settings page', undefined],
+  ])('finds the prefix of a key in %s', async (description, prefix) => {
+    const [[scheme]] = await securityOf(
+      { main: inHeader('Authorization', { description }) },
+      { security: [{ main: [] }] },
+    );
+    expect(scheme.prefix).toBe(prefix);
+  });
+
+  it('mends schemes that are undeclared, unused or invented', async () => {
+    const key = inHeader('access_token');
+    const parameters = [{ in: 'header', name: 'access_token', required: true }];
+    const postman = { apikeyAuth: { type: 'http', scheme: 'apikey' }, noauthAuth: { type: 'http', scheme: 'noauth' } };
+    const root = { security: [{ apikeyAuth: [] }] };
+    expect(await securityOf({ key }, { security: [{ Authorization: [] }] })).toEqual([[key]]);
+    expect(await securityOf({ key }, { security: [] })).toEqual([[key], []]);
+    expect(await securityOf({}, { parameters })).toEqual([[key], []]);
+    expect(await securityOf(postman, { parameters }, root)).toEqual([[key]]);
+    expect(await securityOf(postman, { security: [{ noauthAuth: [] }] }, root)).toEqual([[]]);
+  });
+
+  it("offers each flow of a scheme, and a person's sign-in", async () => {
+    const authorizationCode = {
+      ...flow,
+      authorizationUrl: 'https://id.test/go',
+      scopes: { offline_access: '', admin: '' },
+    };
+    const securitySchemes = {
+      main: { type: 'oauth2', flows: { clientCredentials: flow, password: flow, authorizationCode } },
+    };
+    const { api } = await apiOf(
+      { components: { securitySchemes }, 'x-mcp': { login: { clientId: 'app' } } },
+      { security: [{ main: ['read'] }] },
+    );
+    expect(api.security.map(([name]) => api.authSchemes[name].type)).toEqual(['clientCredentials', 'password']);
+    expect(api.login).toEqual({
+      authorizationUrl: 'https://id.test/go',
+      tokenUrl: '/oauth/token',
+      scopes: ['read', 'offline_access'],
+      clientId: 'app',
+    });
   });
 
   it('lets x-mcp.auth replace it all', async () => {
