@@ -129,7 +129,7 @@ export async function runLogout(compiled: CompiledApi, flags: LoginFlags): Promi
   await withGrants(compiled, flags, async (grants, baseUrl) => {
     const { forgotten, revoked } = await grants.revoke(all ? undefined : OPERATOR);
     if (forgotten === 0) return console.log(`Nobody is signed in to ${baseUrl}.`);
-    console.log(all ? `Signed out of ${forgotten} accounts.` : 'Signed out.');
+    console.log(all ? `Signed out of ${forgotten} account${forgotten > 1 ? 's' : ''}.` : 'Signed out.');
     if (revoked < forgotten)
       console.log(
         "The provider did not confirm a revocation. Remove the application's access in the account's settings there.",
