@@ -10,6 +10,7 @@ import { pages } from '../paging/walk.js';
 import { MESSAGES, type Messages } from './messages.js';
 import { type Layout, LIMITS, type Limit } from './protocol.js';
 import { Shapes } from './shapes.js';
+import { type Fields, withOnly } from './used-fields.js';
 
 /** How long one read waits for the API's rate limit to lift. */
 const PATIENCE_MS = 60_000;
@@ -84,15 +85,23 @@ export class ScriptContext {
   }
 
   /** The items of each page in turn. Throws a `Refusal` where it cannot tell that it reached the end. */
-  async *pages(name: string, given: unknown): AsyncGenerator<Data> {
+  async *pages(name: string, given: unknown, fields: Fields | true = true): AsyncGenerator<Data> {
     const args = this.argumentsOf(name, given);
     const tool = (await this.#services.operations.declaration(name)) as ToolDeclaration;
     if (this.#openListings >= LIMITS.openListings) throw this.#stop('openListings');
     const ahead = ++this.#openListings > LISTINGS_AHEAD ? 0 : undefined;
     const options = { ahead, signal: this.#options.signal, language: this.#services.operations.catalog.api.language };
+    // The first page is whole, so that a misspelt field can be told the nearest name.
+    let kept: Fields | true = true;
     try {
-      for await (const items of pages(tool, args, (page, signal) => this.#send(name, page, signal), options))
-        yield this.shapes.take(items, name, true);
+      for await (const items of pages(tool, args, (page, signal) => this.#send(name, page, signal), options)) {
+        yield this.shapes.take(
+          items.map((item) => withOnly(kept, item)),
+          name,
+          true,
+        );
+        kept = fields;
+      }
     } finally {
       this.#openListings--;
     }

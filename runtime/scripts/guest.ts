@@ -12,8 +12,9 @@ export interface Guest {
 
 type Answer = { error?: Thrown; layout?: Layout; json?: string };
 
-/** Fields that the language itself asks any object for. */
-const PROBED = new Set(['then', 'toJSON']);
+/** False for what the language itself asks any object for. */
+const isOwnName = (key: string | symbol): key is string =>
+  typeof key === 'string' && key !== 'then' && key !== 'toJSON' && !(key in Object.prototype);
 
 const lineOf = (error: unknown): number | undefined =>
   Number(/script\.js:(\d+)/.exec((error as Error | undefined)?.stack ?? '')?.[1]) || undefined;
@@ -82,7 +83,7 @@ class Misses {
     const traps: ProxyHandler<object> = {
       get: (plain, key, receiver) => {
         // A key that is not in the code was worked out from data, and is no slip of spelling.
-        const isWritten = typeof key === 'string' && this.#words.has(key) && !(key in plain) && !PROBED.has(key);
+        const isWritten = isOwnName(key) && this.#words.has(key);
         if (isWritten && !this.#found.has(`${place} ${key}`))
           this.#found.set(`${place} ${key}`, [place, key, lineOf(new Error())]);
         return Reflect.get(plain, key, receiver);
@@ -171,10 +172,7 @@ export function install(bridge: Bridge, code: string): Guest {
   installIntl(bridge);
   Object.assign(globalThis, {
     // A name that is no tool still goes to the host, which knows why: it may be disabled, or out of the caller's scopes.
-    api: new Proxy(
-      {},
-      { get: (_, name) => (typeof name === 'string' && !PROBED.has(name) ? readerOf(name) : undefined) },
-    ),
+    api: new Proxy({}, { get: (plain, name) => (isOwnName(name) ? readerOf(name) : Reflect.get(plain, name)) }),
     plan: { add: (tool: string, args = {}) => void writes.push([String(tool), jsonOf(args), lineOf(new Error())]) },
     save,
     console: { log, info: log, warn: log, error: log },

@@ -12,6 +12,7 @@ import { ScriptErrors, thrownOf } from './errors.js';
 import { Exports } from './exports.js';
 import { MESSAGES, type Messages } from './messages.js';
 import { type Finished, LIMITS, type SavedFile } from './protocol.js';
+import { usedFields } from './used-fields.js';
 
 export interface ScriptOptions extends Services {
   log: Log;
@@ -34,14 +35,15 @@ const PROGRESS_MS = 1000;
 const RESULTS_KEPT = { max: 1000, ttl: 60 * 60_000 };
 
 /** A script's requests, answered from its context. */
-function requestsOf(context: ScriptContext, stop: AbortController): Requests {
+function requestsOf(code: string, context: ScriptContext, stop: AbortController): Requests {
+  const fields = usedFields(code);
   const listings = new Map<number, AsyncGenerator<Data>>();
   return {
     async answer(request) {
       try {
         const { tool, args } = request;
         if (request.type === 'page' && !listings.has(request.listing))
-          listings.set(request.listing, context.pages(tool, parseClientJson(args)));
+          listings.set(request.listing, context.pages(tool, parseClientJson(args), fields));
         const read: Data | undefined =
           request.type === 'read'
             ? await context.read(tool, parseClientJson(args))
@@ -162,7 +164,7 @@ export class Scripts {
   async #execute(code: string, { caller, context, stop }: Script): Promise<ToolResult> {
     const { operations, timeZone } = this.#options;
     const job = { code, language: operations.catalog.api.language, timeZone };
-    const ending = await this.#engine.run(job, requestsOf(context, stop), stop.signal);
+    const ending = await this.#engine.run(job, requestsOf(code, context, stop), stop.signal);
     const errors = new ScriptErrors(code, context, this.#options);
     const log = ending.log || undefined;
     // A misspelt field is the likelier cause of any error of the script's own that follows it.
