@@ -1,7 +1,7 @@
 // The statements of the write machine and its guard, for both stores. Each one is answered from an index.
-import { type Kysely, type SelectQueryBuilder, sql } from 'kysely';
+import { type Expression, type Kysely, type SelectQueryBuilder, sql } from 'kysely';
 import { command, pick, query } from './compiled-query.js';
-import type { ApprovalRow, EventRow, MetaRow, Payload, Tables, WholeWrite, WriteRow } from './tables.js';
+import type { ApprovalRow, EventRow, MetaRow, Payload, Tables, WholeWrite, WriteRow, WriteState } from './tables.js';
 
 // biome-ignore format: one line for each group of columns.
 const FIXED = [
@@ -22,7 +22,7 @@ export const WAITING = Number.MAX_SAFE_INTEGER;
 export const IN_DOUBT = WAITING - 1;
 
 const PAGE = sql.lit(200);
-const LATEST = sql.lit(16);
+const LATEST = sql.lit(32);
 
 // A partial index serves only a query that has its condition as a literal.
 const isOpen = sql<boolean>`(state = 'awaiting_approval' or state = 'running' or state = 'unknown')`;
@@ -38,11 +38,14 @@ export const insertWrite = command<WholeWrite>((db, row) =>
 );
 
 /** A column of the payload stays as it is for a null, and is erased for an empty text. */
+const replaced = (name: keyof Payload, value: Expression<string | null>): Expression<string | null> =>
+  sql`nullif(coalesce(${value}, ${sql.ref(name)}), '')`;
+
 export const updateWrite = command<WholeWrite>((db, row) =>
   db
     .updateTable('opuntia_writes')
     .set(pick(row, CHANGING))
-    .set(Object.fromEntries(PAYLOAD.map((name) => [name, sql`nullif(coalesce(${row[name]}, ${sql.ref(name)}), '')`])))
+    .set(Object.fromEntries(PAYLOAD.map((name) => [name, replaced(name, row[name])])))
     .where('id', '=', row.id)
     .where(sql<number>`revision + 1`, '=', row.revision),
 );
@@ -79,6 +82,49 @@ export const identicalWrites = query<{ fingerprint: string; account: string; sin
     .orderBy('effect_at', 'desc')
     .limit(LATEST),
 );
+
+type Since = { key: string; since: number };
+
+const sentWrites = (column: 'similar_key' | 'removal_key'): ReturnType<typeof query<Since, WriteRow>> =>
+  query((db, { key, since }) =>
+    selectWrites(db)
+      .where(column, '=', key)
+      .where('effect_at', '>=', since)
+      .where('effect_at', '<', sql.lit(WAITING))
+      .orderBy('effect_at', 'desc')
+      .limit(LATEST),
+  );
+
+/** Those in doubt first, then those that succeeded since a time. */
+export const similarWrites = sentWrites('similar_key');
+export const removals = sentWrites('removal_key');
+
+type Move = Pick<EventRow, 'at' | 'state' | 'cause' | 'actor'> &
+  Pick<WholeWrite, 'effect_at' | 'due_at' | 'approved_by' | 'request'> & { plan: string; from: WriteState };
+
+export const inPlan = (id: Expression<string>): Expression<boolean> =>
+  sql`approval_id = ${id} and position is not null`;
+
+/** Moves all of a plan's writes that are in one state, each with its event. */
+export const updatePlanWrites = [
+  command<Move>((db, move) =>
+    db
+      .insertInto('opuntia_events')
+      .columns(['write_id', 'revision', 'at', 'state', 'cause', 'actor'])
+      .expression(
+        sql`select id, revision + 1, cast(${move.at} as bigint), ${move.state}, ${move.cause}, ${move.actor}
+          from opuntia_writes where ${inPlan(move.plan)} and state = ${move.from}`,
+      ),
+  ),
+  command<Move>((db, move) =>
+    db
+      .updateTable('opuntia_writes')
+      .set({ ...pick(move, ['state', 'effect_at', 'due_at']), updated_at: move.at, revision: sql`revision + 1` })
+      .set({ approved_by: sql`coalesce(${move.approved_by}, approved_by)`, request: replaced('request', move.request) })
+      .where(inPlan(move.plan))
+      .where('state', '=', move.from),
+  ),
+];
 
 export const openWrites = query<Pick<WriteRow, 'partition' | 'state'>, WriteRow>((db, { partition, state }) =>
   selectWrites(db)

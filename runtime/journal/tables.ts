@@ -81,8 +81,8 @@ export interface ApprovalRow {
   id: string;
   partition: string;
   kind: 'write' | 'plan';
-  /** A `draft` is a plan that nobody has confirmed. */
-  state: 'draft' | 'waiting' | 'approved' | 'closed';
+  /** A plan is a `draft` until it is confirmed, and `loading` while its writes are put in the journal. */
+  state: 'draft' | 'loading' | 'waiting' | 'approved' | 'closed';
   /** The size of what it keeps waiting. */
   bytes: number;
   created_at: number;

@@ -1,19 +1,40 @@
 // A person's part: the question, and the approval, rejection or verdict that answers it.
 import { timingSafeEqual } from 'node:crypto';
 import type { Caller } from '../core/caller.js';
-import { canonicalJson } from '../core/json.js';
-import type { Refusal } from '../core/result.js';
+import { Refusal } from '../core/result.js';
 import { formText } from '../effects/form.js';
 import { MESSAGES as WORDS } from '../effects/messages.js';
+import { waitingLoad } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
-import { type Consent, claim } from './guard.js';
+import { type Claim, type Consent, claim, claiming, hookVerdict } from './claim.js';
 import { apply, type Change, findWrite } from './machine.js';
-import { factsOf, uncheckable, versionConflict } from './record.js';
+import { factsOf, hasChanged, uncheckable, versionConflict } from './record.js';
 import { loadView } from './report.js';
 import { noteSettled, type Standing, send } from './send.js';
-import { describedColumns, restore, seal, unseal } from './stored.js';
+import { describedColumns, priorColumns, restore, seal, unseal } from './stored.js';
 import type { Deps, Question } from './types.js';
+
+const MAX_WAITING = 100;
+const MAX_WAITING_MIB = 64;
+
+/** The refusal of one more approval or draft of this size, where a caller has too many or too much waiting. */
+export async function tooMuchWaiting(
+  tx: Transaction,
+  { say }: Deps,
+  partition: string,
+  state: 'waiting' | 'draft',
+  size: number,
+): Promise<Refusal | undefined> {
+  const [{ count, bytes } = { count: 0, bytes: 0 }] = await waitingLoad(tx, { partition, state, expires_at: tx.now });
+  if (count < MAX_WAITING && bytes + size <= MAX_WAITING_MIB * 2 ** 20) return undefined;
+  return new Refusal('rate_limit', say.tooMuchWaiting(MAX_WAITING, MAX_WAITING_MIB), say.tooMuchWaitingNext);
+}
+
+/** Tells the owner's hook that a write or a plan has begun to wait. */
+export async function notify({ onApprovalRequested, links }: Deps, id: string, effect: string): Promise<void> {
+  onApprovalRequested?.({ effect, approvalUrl: await links.urlFor(id) });
+}
 
 /** What a person can say without anything being sent. The last two are their verdict on an unknown write. */
 const VERDICTS = { rejected: 'reject', succeeded: 'succeed', failed: 'fail' } as const;
@@ -51,30 +72,37 @@ export async function approve(
   const { requestId, reason, recordProblem } = unseal(cipher, row, 'summary');
   const shown = unseal(cipher, row, 'shown')?.shown;
 
-  const facts = await factsOf(deps, write.call, write.caller);
+  const facts = await factsOf(deps, write.call, { caller: write.caller });
   const isRelied = expectedVersion !== undefined || (shown && !recordProblem);
   const unchecked = isRelied && uncheckable(deps, facts);
   if (unchecked) throw unchecked;
   const conflict = versionConflict(deps, write.call, facts, expectedVersion);
   if (conflict) return refuse(deps, row, conflict, { cause: 'record_changed', actor });
-  const hasChanged =
-    shown && canonicalJson([shown, recordProblem]) !== canonicalJson([facts.effect.shown, facts.problem]);
+  const { refusal } = await hookVerdict(deps, write.call, facts);
+  if (refusal) return refuse(deps, row, refusal, { cause: 'refused', actor });
+  const prior = await priorColumns(deps, row.id, write, facts);
 
-  const claimed = await deps.journal.transact(async (tx) => {
+  const answer = await claiming(deps, async (tx): Promise<Claim> => {
     const latest = await findWrite(tx, row.id);
     // It may have gained a version since it was read, which has not been checked.
-    if (latest?.revision !== row.revision) return undefined;
-    if (hasChanged) {
-      const columns = describedColumns(deps, row.id, write, facts, { requestId, reason, recordChanged: true });
-      return void (await apply(tx, latest, 'amend', { cause: 'record_changed', ...columns }));
+    if (latest?.revision !== row.revision) return { kind: 'moved_on' };
+    const described = describedColumns(deps, row.id, write, facts, { requestId, reason, recordChanged: true });
+    if (hasChanged(shown, recordProblem, facts)) {
+      await apply(tx, latest, 'amend', { cause: 'record_changed', ...described });
+      return { kind: 'ask' };
     }
-    const answer = await claim(tx, write, latest, consent);
-    const duplicate_of = answer.kind === 'ask' ? (answer.earlier?.id ?? null) : row.duplicate_of;
+    // A write of format 1 has no amount yet.
+    const { amount, currency } = described;
+    const claimed = await claim(tx, deps, write, { ...latest, amount, currency }, consent, prior);
+    const duplicate_of = claimed.kind === 'ask' ? (claimed.earlier?.id ?? null) : row.duplicate_of;
     if (duplicate_of !== row.duplicate_of) await apply(tx, latest, 'amend', { cause: 'duplicate_found', duplicate_of });
-    return answer;
+    return claimed;
   });
-  if (claimed?.kind === 'refused') return refuse(deps, row, claimed.refusal, { cause: 'refused', actor });
-  return claimed?.kind === 'claimed' ? send(deps, claimed.row, write) : undefined;
+  if (answer.kind === 'refused') return refuse(deps, row, answer.refusal, { cause: 'refused', actor });
+  if (answer.kind !== 'claimed') return undefined;
+  const sent = await send(deps, answer, write);
+  deps.watch(sent.row, write.caller);
+  return sent;
 }
 
 /** What a form was about. A change to the write, such as a decline, spends every form that was made before it. */

@@ -1,13 +1,10 @@
-// The guard against repeats, and `claim`: the one way into `running`, for a call, an approval and a resend alike.
+// The guard against repeats: finds the earlier write that had, or may have had, the effect of a new one.
 import { digest } from '../core/caller.js';
-import type { ToolDeclaration } from '../core/declaration/tool.js';
-import type { Refusal } from '../core/result.js';
-import { idByRequestId, identicalWrites } from '../journal/queries.js';
+import { IN_DOUBT, idByRequestId, identicalWrites, removals, similarWrites } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
-import type { Cause, WriteRow } from '../journal/tables.js';
+import type { WriteRow } from '../journal/tables.js';
+import { removalKey } from './identity.js';
 import {
-  apply,
-  type Change,
   current,
   DAY_MS,
   findWrite,
@@ -15,13 +12,14 @@ import {
   isInDoubt,
   isWaiting,
   type NewWrite,
+  withPayload,
 } from './machine.js';
-import type { Write } from './stored.js';
+import { Made } from './meaning.js';
+import { shownOf, unseal, type Write } from './stored.js';
+import type { Deps } from './types.js';
 
-/** For an API that honours keys but whose overlay does not say for how long. */
-const ASSUMED_RETENTION_SECONDS = 600;
-/** The rest of the retention is left for the resend to arrive in. */
-const USABLE_SHARE = 0.9;
+/** A similar write that this process sent less than this long ago is work done in parallel, and no retry. */
+const PARALLEL_MS = 1000;
 
 /** The id of the write or plan that a `requestId` names. */
 export async function findRequestId(tx: Transaction, keys: string[]): Promise<string | undefined> {
@@ -29,104 +27,98 @@ export async function findRequestId(tx: Transaction, keys: string[]): Promise<st
   return undefined;
 }
 
+const newestFirst = (rows: WriteRow[]): WriteRow[] =>
+  rows.filter((row) => !hadNoEffect(row)).sort((a, b) => b.created_at - a.created_at);
+
 /** The identical writes that wait, or that had or may have had an effect. The newest is first. */
 export async function findIdentical(tx: Transaction, { keys }: Write): Promise<WriteRow[]> {
   const rows: WriteRow[] = [];
   for (const fingerprint of keys.fingerprints) {
     rows.push(...(await identicalWrites(tx, { fingerprint, account: keys.account, since: tx.now - DAY_MS })));
   }
-  return (await current(tx, rows)).filter((row) => !hadNoEffect(row)).sort((a, b) => b.created_at - a.created_at);
+  // A row of format 1 has no account until its caller returns, and with a new token the caller never does.
+  const counts = (row: WriteRow): boolean => row.account !== '' || keys.isShared || isInDoubt(row);
+  return newestFirst(await current(tx, rows)).filter(counts);
 }
 
-/** An earlier write that had, or may have had, the same effect. */
-export interface Earlier {
+/** Whether a later delete has removed what a write made. */
+async function isUndone(tx: Transaction, deps: Deps, { call, keys }: Write, row: WriteRow): Promise<boolean> {
+  if (row.state !== 'succeeded' || keys.removal) return false;
+  const { cipher } = deps.journal;
+  const result = unseal(cipher, await withPayload(tx, row), 'result');
+  const made = new Made(call, result?.data ?? result?.result.data, result?.result.location);
+  for (const name of made.names) {
+    for (const later of await removals(tx, { key: removalKey(deps, keys, name), since: row.sent_at ?? 0 })) {
+      const isDone = later.state === 'succeeded' && !isDeclined(later);
+      if (isDone && made.isDeletedBy(shownOf(cipher, await withPayload(tx, later)).request)) return true;
+    }
+  }
+  return false;
+}
+
+export const isDeclined = ({ outcome }: WriteRow): boolean => outcome === 'failed';
+
+export interface Duplicate {
   row: WriteRow;
   /** It stops a write that no person approves. Otherwise it is only worth a warning. */
   holds: boolean;
 }
 
-function findDuplicate(tx: Transaction, { call }: Write, sent: WriteRow[]): Earlier | undefined {
-  const { repeatable, repeatableDeclared, repeatWindowSeconds = DAY_MS / 1000 } = call.tool.safety;
-  const holding =
-    (repeatableDeclared ? undefined : sent.find(isInDoubt)) ??
-    sent.find(({ effect_at }) => !repeatable && effect_at > tx.now - repeatWindowSeconds * 1000);
-  const row = holding ?? sent[0];
-  return row && { row, holds: row === holding };
+export interface Search {
+  /** From `findIdentical`. */
+  identical: WriteRow[];
+  /** A person will be asked, and so is warned of any earlier effect, however old and whether identical or similar. */
+  warns: boolean;
 }
 
-export function mayResend(
-  tool: ToolDeclaration | undefined,
-  { sent_at }: Pick<WriteRow, 'sent_at'>,
-  now: number,
-): boolean {
-  const { honoured = false, retentionSeconds = ASSUMED_RETENTION_SECONDS } = tool?.safety.idempotency ?? {};
-  return honoured && now - (sent_at ?? 0) < retentionSeconds * 1000 * USABLE_SHARE;
+/** The earlier write that matters most: one that holds before one that only warns, and an identical one first. */
+export async function findDuplicate(
+  tx: Transaction,
+  deps: Deps,
+  write: Write,
+  self: Pick<NewWrite, 'id' | 'partition' | 'approval_id' | 'request_key'>,
+  { identical, warns }: Search,
+): Promise<Duplicate | undefined> {
+  const { repeatable, repeatableDeclared, repeatWindowSeconds = DAY_MS / 1000 } = write.call.tool.safety;
+  const { similar: key } = write.keys;
+  const similar = key
+    ? newestFirst(await current(tx, await similarWrites(tx, { key, since: warns ? 1 : IN_DOUBT })))
+    : [];
+  // The writes of one plan were judged together. A declined write had no effect that a person could double.
+  const counts = (row: WriteRow): boolean =>
+    !isWaiting(row) &&
+    row.id !== self.id &&
+    (!self.approval_id || row.approval_id !== self.approval_id) &&
+    !(warns && isDeclined(row));
+  const [same, alike] = [identical.filter(counts), similar.filter(counts)];
+
+  const age = (row: WriteRow): number => tx.now - (row.claimed_at ?? row.created_at);
+  const isRecent = (row: WriteRow): boolean => !repeatable && row.effect_at > tx.now - repeatWindowSeconds * 1000;
+  // Under a new token the `requestId` cannot replay, but it still says that this is the same write.
+  const hasSameId = (row: WriteRow): boolean =>
+    row.request_key !== null && row.request_key === self.request_key && row.partition !== self.partition;
+  const isParallel = (row: WriteRow): boolean => deps.sending.has(row.id) && age(row) < PARALLEL_MS;
+  const holding = [
+    ...same.filter((row) => isInDoubt(row) && !repeatableDeclared),
+    ...same.filter((row) => isRecent(row) || hasSameId(row)),
+    ...alike.filter((row) => isInDoubt(row) && !repeatableDeclared && age(row) < DAY_MS && !isParallel(row)),
+  ];
+  for (const row of new Set([...holding, ...(warns ? [...same, ...alike] : [])])) {
+    if (!(await isUndone(tx, deps, write, row))) return { row, holds: holding.includes(row) };
+  }
+  return undefined;
+}
+
+/** The write that a waiting one was found to duplicate, if it has left or is in the same plan. */
+export async function earlierOf(
+  tx: Transaction,
+  { duplicate_of, approval_id }: WriteRow,
+): Promise<WriteRow | undefined> {
+  const earlier = duplicate_of ? await findWrite(tx, duplicate_of) : undefined;
+  if (!earlier || hadNoEffect(earlier) || isDeclined(earlier)) return undefined;
+  return isWaiting(earlier) && earlier.approval_id !== approval_id ? undefined : earlier;
 }
 
 /** Stands for all that a person is told of a waiting write: its facts, and the write that it may duplicate. */
 export const seenOf = ({ summary }: Pick<WriteRow, 'summary'>, earlier: WriteRow | undefined): string =>
   digest(summary, earlier?.id, earlier?.state === 'succeeded');
-
-/** Who wants the write sent. */
-export type Consent =
-  /** `asks` when the gate wants a person. `obstacle` is why it cannot go, unless the journal has more to say. */
-  | { by: 'client'; asks: boolean; repeatOf?: string; obstacle?: Refusal }
-  | { by: 'person'; cause: Cause; actor: string; seen: string }
-  | { by: 'resend' };
-
-export type Claim =
-  | { kind: 'claimed'; row: WriteRow }
-  /** A person must be asked, or asked again, and warned of `earlier`. */
-  | { kind: 'ask'; earlier?: WriteRow }
-  | { kind: 'held'; earlier: WriteRow }
-  | { kind: 'refused'; refusal: Refusal }
-  /** It is no longer in the state that the consent was for. */
-  | { kind: 'moved_on' };
-
-/** Takes the right to send a write, in the transaction that checks all that could forbid it. */
-export async function claim(
-  tx: Transaction,
-  write: Write,
-  row: WriteRow | NewWrite,
-  consent: Consent,
-  identical?: WriteRow[],
-): Promise<Claim> {
-  const { safety } = write.call.tool;
-  const others = (identical ?? (await findIdentical(tx, write))).filter(({ id }) => id !== row.id);
-  const sent = others.filter((other) => !isWaiting(other));
-  const duplicate = findDuplicate(tx, write, sent);
-  let change: Change;
-
-  if (consent.by === 'resend') {
-    // If the first attempt never arrived, the key protects nothing against a repeat that a person has released.
-    const repeat = sent.find(({ duplicate_of }) => duplicate_of === row.id);
-    if (repeat || row.state !== 'unknown' || !mayResend(write.call.tool, row, tx.now)) return { kind: 'moved_on' };
-    change = { cause: 'resend' };
-  } else if (consent.by === 'person') {
-    const { cause, actor, seen } = consent;
-    if (row.state !== 'awaiting_approval') return { kind: 'moved_on' };
-    if (seen !== seenOf(row, duplicate?.row)) return { kind: 'ask', earlier: duplicate?.row };
-    change = { cause, actor, approved_by: actor };
-  } else {
-    const { asks, repeatOf, obstacle } = consent;
-    // Only the newest can be repeated, however long ago, so that a blind retry of a repeat makes no third.
-    const [newest] = others;
-    const onPurpose = repeatOf !== undefined && repeatOf === newest?.id;
-    const stale = repeatOf !== undefined && !safety.repeatable ? sent[0] : undefined;
-    const earlier = duplicate?.holds ? duplicate.row : undefined;
-    const holding = onPurpose ? undefined : (stale ?? earlier);
-    if (holding && !asks) return { kind: 'held', earlier: holding };
-    if (obstacle) return { kind: 'refused', refusal: obstacle };
-    if (asks || (earlier && isInDoubt(earlier))) return { kind: 'ask', earlier: duplicate?.row };
-    const duplicate_of = onPurpose ? newest?.id : null;
-    change = { cause: 'call', duplicate_of, approved_by: safety.gate === 'approval' ? 'client' : null };
-  }
-  const claimed = await apply(tx, row, 'claim', change);
-  return claimed ? { kind: 'claimed', row: claimed } : { kind: 'moved_on' };
-}
-
-/** The write that a waiting one was found to duplicate, unless it has turned out to have had no effect. */
-export async function earlierOf(tx: Transaction, { duplicate_of }: WriteRow): Promise<WriteRow | undefined> {
-  const earlier = duplicate_of ? await findWrite(tx, duplicate_of) : undefined;
-  return earlier && !hadNoEffect(earlier) && !isWaiting(earlier) ? earlier : undefined;
-}

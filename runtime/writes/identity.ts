@@ -1,12 +1,13 @@
 // How a write is recognised: whose it is, and which other writes are the same.
 import { hash } from 'node:crypto';
 import type { PreparedCall, PreparedRequest } from '../api/client.js';
-import { formatFor } from '../api/request/body.js';
-import { shownBody } from '../api/request/show.js';
+import { formatFor } from '../api/request/multipart.js';
 import { canonicalUrl } from '../api/target.js';
-import { type Caller, digest } from '../core/caller.js';
+import { type Caller, digest, SHARED_ACCOUNT } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
-import { canonicalJson, isContainer, isObject, parseJson } from '../core/json.js';
+import { canonicalJson, isContainer, parseJson } from '../core/json.js';
+import type { WriteRow } from '../journal/tables.js';
+import { keyValuesOf, meaningOf, removedBy } from './meaning.js';
 import type { Deps, PreviewDeps } from './types.js';
 
 export interface Owner {
@@ -17,9 +18,15 @@ export interface Owner {
 export interface Keys extends Owner {
   /** A digest of what identical writes have in common. */
   identity: string;
+  /** Its account is that of the operator and of all OAuth callers. */
+  isShared: boolean;
   fingerprint: string;
   /** The fingerprint, and those that format 1 would have given the write. */
   fingerprints: string[];
+  /** Null where only identical writes are similar. */
+  similar: string | null;
+  /** Of what the write deletes, if it does. */
+  removal: string | null;
 }
 
 /** An API is its address, however that is spelled and whatever its environment is called. */
@@ -55,39 +62,6 @@ export function requestDigest({ client }: PreviewDeps, { tool, args }: PreparedC
   return bytesDigest({ ...request, body }, tool.safety.idempotency?.header);
 }
 
-const TRACING_HEADER =
-  /^(accept|user-agent|traceparent|tracestate|baggage|newrelic|(x-)?b3(-.*)?|x-datadog-.*)$|trace|(request|correlation|span|interaction)[-_]?id$/;
-
-/** Here `"1.10"` is not `"1.1"`. */
-const NOT_AN_AMOUNT = /(version|tag|name|title|label|code|sku|ref|branch|release|^id|_id|number)s?$/i;
-const DECIMAL = /^(-?\d+)(?:\.0*|(\.\d*[1-9])0*)$/;
-
-/** Each value as text, with one spelling for an amount. */
-function respelled(value: unknown, name = ''): unknown {
-  if (Array.isArray(value)) return value.map((item) => respelled(item, name));
-  if (isObject(value)) return Object.fromEntries(Object.keys(value).map((key) => [key, respelled(value[key], key)]));
-  if (typeof value !== 'string') return value == null ? value : canonicalJson(value);
-  return NOT_AN_AMOUNT.test(name) ? value : value.replace(DECIMAL, '$1$2');
-}
-
-/** What a call asks of the API, less all that a retry may spell in another way. */
-function meaningOf({ tool, args, request }: PreparedCall): { route: string; values: CallArguments } {
-  const [path, search = ''] = canonicalUrl(request.url).split(/\?(.*)/);
-  const query: Record<string, string[]> = Object.create(null);
-  for (const [name, value] of new URLSearchParams(search)) query[name] = [...(query[name] ?? []), value];
-
-  const neutral = ['cookie', tool.safety.idempotency?.header.toLowerCase()];
-  const headers = Object.entries(request.headers)
-    .filter(([name]) => !neutral.includes(name) && !TRACING_HEADER.test(name))
-    .map(([name, value]) => [name, name === 'content-type' ? value.replace(/\s*;.*/, '').toLowerCase() : value]);
-
-  const mapping = tool.request.body;
-  const isFile = mapping && formatFor(args.body, mapping) === 'binary';
-  const body = isFile ? request.body && hash('sha256', request.body) : shownBody(args.body, mapping);
-  const values = { query, headers: Object.fromEntries(headers), cookies: args.cookies ?? {}, body };
-  return { route: `${request.method} ${path}`, values: respelled(values) as CallArguments };
-}
-
 const FITS_A_HEADER = /^[!-~]([ -~]{0,253}[!-~])?$/;
 
 /**
@@ -102,7 +76,9 @@ export function idempotencyKeyOf(given: string | undefined, { scopes }: Caller, 
 
 export function keysOf(deps: Deps, call: PreparedCall, caller: Caller): Keys {
   const { cipher } = deps.journal;
-  const identity = hash('sha256', canonicalJson([deps.epoch, meaningOf(call)]));
+  const owner = ownerOf(deps, caller);
+  const meaning = meaningOf(call);
+  const identity = hash('sha256', canonicalJson([deps.epoch, meaning]));
   const fingerprint = cipher.digest('identical', identity);
   const fingerprints = [fingerprint];
   if (deps.formerPartitions) {
@@ -111,5 +87,24 @@ export function keysOf(deps: Deps, call: PreparedCall, caller: Caller): Keys {
       fingerprints.push(cipher.digest('request', partition, request));
     }
   }
-  return { ...ownerOf(deps, caller), identity, fingerprint, fingerprints };
+  const keyValues = keyValuesOf(call, meaning);
+  const similar = keyValues ? cipher.digest('similar', owner.account, canonicalJson(keyValues)) : null;
+  const removed = removedBy(call.request)?.at(-1);
+  const removal = removed === undefined ? null : removalKey(deps, owner, removed);
+  return {
+    ...owner,
+    isShared: caller.account === SHARED_ACCOUNT,
+    identity,
+    fingerprint,
+    fingerprints,
+    similar,
+    removal,
+  };
 }
+
+export const removalKey = ({ journal }: Deps, { account }: Owner, segment: string): string =>
+  journal.cipher.digest('removal', account, segment);
+
+/** What `repeatOf` takes to name a write. A caller is not told the id of another's. */
+export const handleOf = ({ journal }: Deps, { id, partition }: WriteRow, viewer: Owner): string =>
+  partition === viewer.partition ? id : journal.cipher.digest('handle', id, viewer.partition);

@@ -1,12 +1,13 @@
-// The life of a write. `TRANSITIONS` has every legal change of state, and `apply` is the only code that makes one.
+// The life of a write. `TRANSITIONS` has every legal change of state, and only this file makes one.
 import { LEASE_MS } from '../journal/housekeeper.js';
 import { isId } from '../journal/ids.js';
 import * as queries from '../journal/queries.js';
+import { countSpending } from '../journal/spending.js';
 import type { Transaction } from '../journal/store.js';
 import type { Cause, Payload, WholeWrite, WriteRow, WriteState } from '../journal/tables.js';
 
 export const TRANSITIONS = {
-  new: { ask: 'awaiting_approval', claim: 'running' },
+  new: { ask: 'awaiting_approval', claim: 'running', skip: 'skipped' },
   awaiting_approval: {
     amend: 'awaiting_approval',
     claim: 'running',
@@ -69,12 +70,12 @@ export interface Change
   actor?: string;
 }
 
-function onEntering(state: WriteState, row: WriteRow, now: number): Partial<WholeWrite> {
+function onEntering(state: WriteState, row: Pick<WriteRow, 'attempt' | 'sent_at'>, now: number): Partial<WholeWrite> {
   switch (state) {
     case 'awaiting_approval':
-      return { effect_at: queries.WAITING, due_at: now + APPROVAL_MS, approval_id: row.approval_id ?? row.id };
+      return { effect_at: queries.WAITING, due_at: now + APPROVAL_MS };
     case 'queued':
-      return { effect_at: queries.WAITING, due_at: row.created_at + DAY_MS, attempt: 0, sent_at: null };
+      return { effect_at: queries.WAITING, due_at: now + DAY_MS, attempt: 0, sent_at: null };
     case 'running': {
       const claim = { attempt: row.attempt + 1, sent_at: row.sent_at ?? now, claimed_at: now };
       return { effect_at: queries.IN_DOUBT, due_at: now + LEASE_MS, ...claim };
@@ -125,12 +126,27 @@ export async function apply(
   const isNew = row.state === 'new';
   const base = isNew ? { ...UNWRITTEN, created_at: tx.now, ...row } : { ...row, ...NO_PAYLOAD };
   const next: WholeWrite = { ...base, ...change, state, revision: base.revision + 1, updated_at: tx.now };
+  if (state === 'awaiting_approval') next.approval_id ??= next.id;
   if (state !== row.state) Object.assign(next, onEntering(state, next, tx.now));
   if ((await (isNew ? queries.insertWrite : queries.updateWrite)(tx, next)) === 0) return undefined;
   const { id, revision } = next;
   await queries.insertEvent(tx, { write_id: id, revision, at: tx.now, state, cause, actor: actor ?? null });
+  await countSpending(tx, row.state === 'new' ? undefined : row, next);
   await followApproval(tx, row.state, next, actor);
   return next;
+}
+
+/** As `apply`, for all the writes of a plan that wait in one state. */
+export async function applyToPlan<From extends 'awaiting_approval' | 'queued'>(
+  tx: Transaction,
+  plan: string,
+  [from, event]: [From, Exclude<keyof (typeof TRANSITIONS)[From], 'claim' | 'amend'>],
+  { cause, actor, approved_by }: Change,
+): Promise<void> {
+  const state = TRANSITIONS[from][event] as WriteState;
+  const { effect_at = 0, due_at = null, request = null } = onEntering(state, UNWRITTEN, tx.now);
+  const move = { plan, from, state, at: tx.now, cause, actor: actor ?? null, approved_by: approved_by ?? null };
+  for (const statement of queries.updatePlanWrites) await statement(tx, { ...move, effect_at, due_at, request });
 }
 
 /** The rows as they stand now. An approval or a lease lapses when it is looked at, so nothing waits for a timer. */

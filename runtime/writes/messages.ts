@@ -26,22 +26,39 @@ const en = {
     'This call sent nothing. Repeat the same arguments to get its result. Only a different write takes another id.',
   requestIdInDoubtNext:
     'The result of that write is not known, and it may have taken effect. Do not send it under another id: call mcp_operation with this operationId.',
-  tooManyWaiting: (limit: number) => `${limit} writes of this caller are already awaiting approval.`,
-  tooManyWaitingNext: 'This call sent nothing. Wait until a person has decided some of them, or until they expire.',
+  requestIdOfPlan: 'This requestId already names a plan.',
+  tooMuchWaiting: (count: number, mebibytes: number) =>
+    `A caller may have ${count} writes or plans waiting, of ${mebibytes} MiB in all, and this is past that.`,
+  tooMuchWaitingNext: 'This call sent nothing. Wait until a person has decided some of them, or until they expire.',
+  recordMissing: 'The API has no such record.',
+  recordMissingNext:
+    'This call sent nothing, and nobody was asked. Check the id. If it is right even so, pass the version of a preview as expectedVersion.',
+  recordChanged: 'The record has changed since the person was first asked, so they are asked again.',
+  recordProblems: {
+    missing: 'The API has no such record.',
+    unreadable: 'The record could not be read, so its name and amount are not confirmed.',
+  },
+  refusedByHook: (reason: string) => `The owner of this server does not allow this write: ${reason}`,
+  refusedByHookNext: 'This call sent nothing. Tell the user the reason, and do not look for another way to do it.',
+  claimLost: 'This server lost touch with its journal just before sending, so it did not send this write.',
+  secretsOnPage: (until: string) =>
+    `This write created a secret, which is masked here. The user can read it on the write's page, at secretsUrl, for 24 hours (until ${until}).`,
 
   replayed: (at: string) => `Nothing was sent now. This is the result of the write that was sent at ${at}.`,
   resent: (at: string) => `The write of ${at} was sent again under the same key, so the API carries it out only once.`,
   heldAfterSuccess: (at: string) => `An identical write has already gone through, at ${at}. This would be a duplicate.`,
   heldAfterDecline: (at: string) => `An identical write was sent at ${at}, and the API declined it.`,
-  heldAfterSuccessNext: (id: string) =>
-    'This call sent nothing. mcp_operation gives the earlier result. ' +
-    `Only if the user wants it sent again, call again with repeatOf: "${id}".`,
-  heldInDoubt: 'An identical write was sent, and its result is not known yet.',
-  heldInDoubtNext: (id: string) =>
-    'This call sent nothing. Call mcp_operation with this operationId: the earlier write may have taken effect. ' +
-    `If the user wants a second one even so, repeatOf: "${id}" asks a person to release it.`,
+  heldWhilePending: (at: string) => `The API accepted an identical write at ${at}, and it is still pending.`,
+  heldAfterSuccessNext: 'This call sent nothing. mcp_operation gives the earlier result.',
+  heldInDoubt: (similar: boolean) =>
+    `${similar ? 'A similar' : 'An identical'} write was sent, and its result is not known yet.`,
+  heldInDoubtNext:
+    'This call sent nothing. Call mcp_operation with this operationId: the earlier write may have taken effect.',
   heldByAnother: 'A write like this one was sent with another credential, and may have taken effect.',
-  heldByAnotherNext: 'This call sent nothing. Check the record at the API.',
+  heldByAnotherNext: 'This call sent nothing. Read the record to see whether it did.',
+  repeatOnPurpose: (id: string) => `Only if the user wants it sent again, call again with repeatOf: "${id}".`,
+  askToRelease: (id: string) =>
+    `If the user wants this one sent even so, repeatOf: "${id}" asks a person to release it.`,
   releaseNext: 'This call sent nothing. Only a person can release this duplicate, by approving it at approvalUrl.',
 
   awaitingNext:
@@ -59,9 +76,9 @@ const en = {
   resendNext:
     'The exception is the same call with this requestId (idempotency_key), which is safe: the API honours the key.',
   rejected: 'A person rejected this write.',
-  leftOut: 'A person left this write out of its plan.',
+  leftOut: 'A person left this write out of its plan, or stopped the plan before its turn.',
   rejectedNext: 'This write never left. Do not ask again unless the user tells you to.',
-  expired: 'Nobody approved this write within 15 minutes.',
+  expired: 'Nobody approved this write within 15 minutes, or its plan was not resumed within 24 hours.',
   settledFailed: 'A person checked, and recorded that this write had no effect.',
   settledFailedNext: 'It may be run again.',
   unrecorded: 'The journal could not record this result yet, and is still trying. Do not repeat the write.',
@@ -120,22 +137,38 @@ const ptBR: Messages = {
     'Esta chamada não enviou nada. Repita os mesmos argumentos para obter o resultado. Só uma operação diferente leva outro id.',
   requestIdInDoubtNext:
     'O resultado dela é desconhecido, e ela pode ter sido realizada. Não a envie com outro id: chame mcp_operation com este operationId.',
-  tooManyWaiting: (limit) => `Já há ${limit} operações desta conta aguardando aprovação.`,
-  tooManyWaitingNext: 'Esta chamada não enviou nada. Aguarde uma pessoa decidir algumas delas, ou elas expirarem.',
+  requestIdOfPlan: 'Este requestId já identifica um lote.',
+  tooMuchWaiting: (count, mebibytes) =>
+    `Cada conta pode ter ${count} operações ou lotes aguardando, com ${mebibytes} MiB no total, e isto passa do limite.`,
+  tooMuchWaitingNext: 'Esta chamada não enviou nada. Aguarde uma pessoa decidir algumas delas, ou elas expirarem.',
+  recordMissing: 'Esse registro não foi encontrado.',
+  recordMissingNext:
+    'Esta chamada não enviou nada, e ninguém foi consultado. Confira o id. Se ele estiver certo, informe a version de um preview em expectedVersion.',
+  recordChanged: 'O registro mudou desde a primeira pergunta, então a pessoa precisa aprovar de novo.',
+  recordProblems: {
+    missing: 'Esse registro não foi encontrado.',
+    unreadable: 'Não foi possível consultar o registro, então o nome e o valor não estão confirmados.',
+  },
+  refusedByHook: (reason) => `O responsável por este servidor não permite esta operação: ${reason}`,
+  refusedByHookNext: 'Esta chamada não enviou nada. Explique o motivo ao usuário, e não procure outro caminho.',
+  claimLost: 'Este servidor perdeu o contato com o diário logo antes do envio, e por isso não enviou esta operação.',
+  secretsOnPage: (until) =>
+    `Esta operação criou um segredo, que aqui aparece oculto. O usuário pode vê-lo na página da operação, em secretsUrl, por 24 horas (até ${until}).`,
 
   replayed: (at) => `Nada foi enviado agora. Este é o resultado da operação enviada em ${at}.`,
   resent: (at) => `A operação de ${at} foi reenviada com a mesma chave, então a API só a realiza uma vez.`,
   heldAfterSuccess: (at) => `Uma operação idêntica já foi realizada, em ${at}. Esta seria uma duplicata.`,
   heldAfterDecline: (at) => `Uma operação idêntica foi enviada em ${at}, e a API a recusou.`,
-  heldAfterSuccessNext: (id) =>
-    'Esta chamada não enviou nada. mcp_operation traz o resultado anterior. ' +
-    `Só se o usuário quiser mesmo enviar de novo, repita a chamada com repeatOf: "${id}".`,
-  heldInDoubt: 'Uma operação idêntica foi enviada, e o resultado dela ainda não é conhecido.',
-  heldInDoubtNext: (id) =>
-    'Esta chamada não enviou nada. Chame mcp_operation com este operationId: a operação anterior pode ter sido realizada. ' +
-    `Se ainda assim o usuário quiser uma segunda, repeatOf: "${id}" pede que uma pessoa a libere.`,
+  heldWhilePending: (at) => `A API aceitou uma operação idêntica em ${at}, e ela ainda está pendente.`,
+  heldAfterSuccessNext: 'Esta chamada não enviou nada. mcp_operation traz o resultado anterior.',
+  heldInDoubt: (similar) =>
+    `Uma operação ${similar ? 'parecida' : 'idêntica'} foi enviada, e o resultado dela ainda não é conhecido.`,
+  heldInDoubtNext:
+    'Esta chamada não enviou nada. Chame mcp_operation com este operationId: a operação anterior pode ter sido realizada.',
   heldByAnother: 'Uma operação como esta foi enviada com outra credencial, e pode ter sido realizada.',
-  heldByAnotherNext: 'Esta chamada não enviou nada. Confira o registro na API.',
+  heldByAnotherNext: 'Esta chamada não enviou nada. Leia o registro para saber se ela foi.',
+  repeatOnPurpose: (id) => `Só se o usuário quiser mesmo enviar de novo, repita a chamada com repeatOf: "${id}".`,
+  askToRelease: (id) => `Se ainda assim o usuário quiser enviar esta, repeatOf: "${id}" pede que uma pessoa a libere.`,
   releaseNext: 'Esta chamada não enviou nada. Só uma pessoa pode liberar esta duplicata, aprovando-a em approvalUrl.',
 
   awaitingNext:
@@ -152,9 +185,9 @@ const ptBR: Messages = {
   unknownNext: 'mcp_operation com este operationId informa o estado dela e a página em que uma pessoa pode resolvê-la.',
   resendNext: 'A exceção é a mesma chamada com este requestId (idempotency_key), que é segura: a API honra a chave.',
   rejected: 'Uma pessoa rejeitou esta operação.',
-  leftOut: 'Uma pessoa deixou esta operação de fora do lote.',
+  leftOut: 'Uma pessoa deixou esta operação de fora do lote, ou parou o lote antes da vez dela.',
   rejectedNext: 'Esta operação não chegou a sair. Não peça de novo, a menos que o usuário mande.',
-  expired: 'Ninguém aprovou esta operação em 15 minutos.',
+  expired: 'Ninguém aprovou esta operação em 15 minutos, ou o lote dela não foi retomado em 24 horas.',
   settledFailed: 'Uma pessoa conferiu e registrou que esta operação não aconteceu.',
   settledFailedNext: 'Ela pode ser executada de novo.',
   unrecorded:

@@ -1,25 +1,34 @@
-// What the host reads about a write: its record before, and its outcome after.
+// The record that a write acts on, read through the one road.
 import { hash } from 'node:crypto';
-import type { PreparedCall } from '../api/client.js';
+import type { PreparedCall, SendOptions } from '../api/client.js';
+import { MAX_RESULT_BYTES } from '../api/limits.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
-import type { Lookup, Outcome } from '../core/declaration/safety.js';
+import type { Lookup } from '../core/declaration/safety.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { changeAt, valueAt } from '../core/field-path.js';
-import { canonicalJson, isObject, stringifyJson } from '../core/json.js';
-import { ATTACHMENT, type ErrorKind, type Failure, Refusal, type ToolResult } from '../core/result.js';
+import { canonicalJson } from '../core/json.js';
+import { type ErrorKind, type Failure, Refusal } from '../core/result.js';
 import { describeEffect, type Effect } from '../effects/describe.js';
-import type { OutcomeState } from '../journal/tables.js';
-import { present } from '../present/present.js';
+import { shorten } from '../present/shorten.js';
 import { requestDigest } from './identity.js';
-import type { StoredResult } from './stored.js';
 import type { PreviewDeps } from './types.js';
 
 /** How long a write waits for its record. An API that hangs must not keep a person from deciding. */
 const RECORD_WAIT_MS = 4_000;
 
-/** After one of these the record may well be readable, so nothing can be concluded about it. */
 const PASSING: ErrorKind[] = ['auth', 'rate_limit', 'server', 'network'];
+
+/** The same call may well work later, so nothing can be concluded from this failure. */
+export const isPassing = (failure: Failure | undefined): failure is Failure =>
+  failure !== undefined && PASSING.includes(failure.kind);
+
+export const isMissing = (failure: Failure | undefined): boolean =>
+  failure?.http_status === 404 || failure?.http_status === 410;
+
+export const shortRecord = (record: unknown): unknown => record && shorten(record, MAX_RESULT_BYTES).value;
+
+export type Reader = Pick<SendOptions, 'signal' | 'patienceMs'> & { caller: Caller };
 
 /** A look-up with its arguments filled in. */
 export interface Read extends Pick<CallArguments, 'path' | 'query'> {
@@ -45,21 +54,25 @@ export function fillLookup(lookup: Lookup | undefined, values: CallArguments & {
 }
 
 /** Makes a read on the caller's behalf, and within its scopes. A refusal is given as the read's failure. */
-export async function lookUp(
-  deps: PreviewDeps,
-  read: Read,
-  caller: Caller,
-  signal = AbortSignal.timeout(RECORD_WAIT_MS),
-): Promise<Pick<Reply, 'data' | 'failure'>> {
-  const attempt = ({ tool, ...args }: Read): Promise<Pick<Reply, 'data' | 'failure'>> =>
-    deps.read(tool, args, { caller, signal }).catch((error) => {
-      if (error instanceof Refusal) return { data: null, failure: error.result };
-      throw error;
+export async function lookUp(deps: PreviewDeps, read: Read, reader: Reader): Promise<Reply> {
+  const options = { ...reader, signal: reader.signal ?? AbortSignal.timeout(RECORD_WAIT_MS) };
+  const attempt = ({ tool, ...args }: Read): Promise<Reply> =>
+    deps.read(tool, args, options).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      return { effect: 'none', status: null, headers: {}, data: null, size: 0, failure: error.result };
     });
   const reply = await attempt(read);
   // Contracts often type one id as a number in a reply and as a string in a path.
   return reply.failure?.kind === 'validation' && !reply.failure.http_status ? attempt(mapRead(read, String)) : reply;
 }
+
+/** Reads the record afresh, where the operation has a read-back. */
+export const recordReader =
+  (deps: PreviewDeps, { tool, args }: PreparedCall, reader: Reader) =>
+  async (): Promise<Reply | undefined> => {
+    const read = fillLookup(tool.followUp?.readBack, args);
+    return read && lookUp(deps, read, reader);
+  };
 
 /** A write in words, with the record that the words rest on. */
 export interface Facts {
@@ -70,19 +83,14 @@ export interface Facts {
   failure?: Failure;
 }
 
-/** Describes a write. Given a caller, it reads the record first, where the operation has a read-back. */
-export async function factsOf(
-  deps: PreviewDeps,
-  call: PreparedCall,
-  reader?: Caller,
-  signal?: AbortSignal,
-): Promise<Facts> {
-  const read = reader && fillLookup(call.tool.followUp?.readBack, call.args);
-  const { data, failure } = read ? await lookUp(deps, read, reader, signal) : ({} as Partial<Reply>);
+/** Describes a write, after reading its record if there is a reader. Throws a `Refusal` for a mask that cannot be put back. */
+export async function factsOf(deps: PreviewDeps, call: PreparedCall, reader?: Reader): Promise<Facts> {
+  const reply = reader && (await recordReader(deps, call, reader)());
+  await deps.client.checkMasks(call, async () => reply);
+  const { data, failure } = reply ?? {};
   const record = failure ? undefined : data;
   const effect = describeEffect(call.tool, deps.client.maskArguments(call), record, deps.locale);
-  const isMissing = failure?.http_status === 404 || failure?.http_status === 410;
-  return { effect, record, failure, problem: failure && (isMissing ? 'missing' : 'unreadable') };
+  return { effect, record, failure, problem: failure && (isMissing(failure) ? 'missing' : 'unreadable') };
 }
 
 /** The record is masked, so that a caller cannot test guesses at a secret against its version. */
@@ -95,7 +103,7 @@ export function versionOf(deps: PreviewDeps, call: PreparedCall, { record, failu
 
 /** The refusal for a record that could not be read just now, which says nothing of whether it has changed. */
 export const uncheckable = ({ say }: PreviewDeps, { failure }: Facts): Refusal | undefined =>
-  failure && PASSING.includes(failure.kind)
+  isPassing(failure)
     ? new Refusal(failure.kind, say.recordUnchecked(failure.message), say.nothingSent, {
         http_status: failure.http_status,
       })
@@ -111,64 +119,6 @@ export const versionConflict = (
     ? undefined
     : new Refusal('conflict', deps.say.versionChanged, deps.say.previewAgain, { code: 'version_changed' });
 
-export interface Judged extends StoredResult {
-  outcome: OutcomeState | null;
-}
-
-function pending(told: ToolResult, read: Read | undefined, next_step: string): ToolResult {
-  const read_back = read && { tool: read.tool, arguments: { ...read.path, ...(read.query && { query: read.query }) } };
-  return { ...told, outcome: 'pending', read_back, next_step };
-}
-
-/** Adds to what the caller is told the state that `data` shows. A state that is not declared final is pending. */
-export function judge({ say }: PreviewDeps, outcome: Outcome, told: ToolResult, data: unknown, poll?: Read): Judged {
-  const state = String(valueAt(data, outcome.field));
-  const { read_back, next_step, ...rest } = told;
-  if (outcome.succeeded.includes(state))
-    return { outcome: 'succeeded', result: { ...rest, ok: true, outcome: 'succeeded' } };
-  if (!outcome.failed.includes(state))
-    return { outcome: 'pending', poll, result: pending(told, poll, say.pendingNext(poll?.tool)) };
-  const reason = outcome.reason && valueAt(data, outcome.reason);
-  const because = reason ? ` ${typeof reason === 'string' ? reason : stringifyJson(reason)}` : '';
-  const details = { ...rest, ok: false, status: 'declined', code: 'unprocessable', outcome: 'failed' };
-  return {
-    outcome: 'failed',
-    result: new Refusal('conflict', say.declined(state) + because, say.declinedNext, details).result,
-  };
-}
-
-/** "Accepted" is not "done": what a reply means, by the states that the overlay declares or else by its status. */
-export function judgeReply(deps: PreviewDeps, call: PreparedCall, reply: Reply, fields?: string[]): Judged {
-  const { outcome, readBack } = call.tool.followUp ?? {};
-  const result = present(reply, call, { fields, language: deps.locale.language });
-  const attachment = result.ok ? result[ATTACHMENT] : undefined;
-  if (reply.effect !== 'applied' || !result.ok || !(outcome || reply.status === 202))
-    return { outcome: null, result, attachment };
-  const read = fillLookup(outcome?.poll ?? readBack, { ...call.args, reply: reply.data });
-  if (outcome) return { ...judge(deps, outcome, result, reply.data, read), attachment };
-  // With no states declared, a poll could not tell when it is done.
-  return { outcome: 'pending', result: pending(result, read, deps.say.acceptedNext(read?.tool)), attachment };
-}
-
-const itemsOf = (data: unknown): unknown[] =>
-  isObject(data) ? [data, ...Object.values(data).filter(Array.isArray).flat()] : [data].flat();
-
-/** Looks for a write by its external id. Finding nothing proves nothing: it may not have landed yet. */
-export async function findByExternalId(
-  deps: PreviewDeps,
-  { tool, args }: PreparedCall,
-  caller: Caller,
-): Promise<unknown> {
-  const { reconcile, outcome } = tool.followUp ?? {};
-  const read = fillLookup(reconcile, args);
-  const externalId = reconcile && String(valueAt(args, reconcile.externalId) ?? '');
-  if (!read || !externalId) return undefined;
-  const { data, failure } = await lookUp(deps, read, caller);
-  // The field is compared because some listings ignore a filter.
-  const item = failure
-    ? undefined
-    : itemsOf(data).find((one) => String(valueAt(one, reconcile.field) ?? '') === externalId);
-  // An API that wraps one record, as in `{ data: record }`, lists its records bare.
-  const [wrapper = '', ...inner] = outcome?.field.split('.') ?? [];
-  return item && outcome && inner.length > 0 && valueAt(item, outcome.field) === undefined ? { [wrapper]: item } : item;
-}
+/** Whether the record is no longer as it was shown. A write of format 1 has no note of that. */
+export const hasChanged = (shown: Effect['shown'] | undefined, problem: Facts['problem'], now: Facts): boolean =>
+  shown !== undefined && canonicalJson([shown, problem]) !== canonicalJson([now.effect.shown, now.problem]);

@@ -1,19 +1,30 @@
 // A journaled write as its caller is told of it, and as a person sees it.
 import type { ToolDeclaration } from '../core/declaration/tool.js';
 import { messageOf } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
 import { ATTACHMENT, type Failure, Refusal, type ToolResult } from '../core/result.js';
-import { duplicateWarning } from '../effects/form.js';
+import { type Duplicate, duplicateWarning } from '../effects/form.js';
 import type { Cipher } from '../journal/cipher.js';
 import type { Journal } from '../journal/journal.js';
 import { openWrites } from '../journal/queries.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
-import { earlierOf, mayResend, seenOf } from './guard.js';
+import { present } from '../present/present.js';
+import { type Claim, mayResend } from './claim.js';
+import { earlierOf, isDeclined, seenOf } from './guard.js';
+import { handleOf } from './identity.js';
 import { current, isInDoubt, loadWhole } from './machine.js';
+import { asReply } from './outcome.js';
 import type { Standing } from './send.js';
-import { amountOf, shownOf, unseal, type Write } from './stored.js';
+import { amountOf, type StoredResult, shownOf, unseal, type Write } from './stored.js';
 import type { Deps, PreviewDeps, WriteListing, WriteView } from './types.js';
 
 const sentAt = (row: WriteRow): Date => new Date(row.sent_at ?? row.created_at);
+
+function duplicateOf(row: WriteRow, earlier: WriteRow): Duplicate {
+  const isSimilar = earlier.fingerprint !== row.fingerprint && earlier.similar_key !== null && row.similar_key !== null;
+  const operationId = earlier.partition === row.partition ? earlier.id : undefined;
+  return { kind: isSimilar ? 'similar' : 'identical', operationId, state: earlier.state, at: sentAt(earlier) };
+}
 
 export function listingOf(cipher: Cipher, row: WriteRow, earlier?: WriteRow): WriteListing {
   const { requestId, request, ...summary } = unseal(cipher, row, 'summary');
@@ -28,7 +39,7 @@ export function listingOf(cipher: Cipher, row: WriteRow, earlier?: WriteRow): Wr
     outcome: row.outcome ?? undefined,
     environment: row.environment,
     amount: amountOf(row),
-    duplicate: earlier && { kind: 'identical', operationId: earlier.id, state: earlier.state, at: sentAt(earlier) },
+    duplicate: earlier && duplicateOf(row, earlier),
     createdAt: new Date(row.created_at),
     expiresAt: row.state === 'awaiting_approval' && row.due_at !== null ? new Date(row.due_at) : undefined,
     approvedBy: row.approved_by ?? undefined,
@@ -92,6 +103,8 @@ export interface Occasion {
   isRelease?: boolean;
   /** The client has just declined its form. */
   declined?: boolean;
+  /** The paths to give of its reply. */
+  fields?: string[];
 }
 
 async function awaiting(
@@ -103,27 +116,35 @@ async function awaiting(
   const { say, journal } = deps;
   const page = row.approval_id ?? row.id;
   const approvalUrl = await (declined ? deps.links.urlFor(page) : deps.callPerson(page, row.state));
-  const { effect, duplicate, expiresAt } = listingOf(
+  const { effect, amount, duplicate, recordProblem, recordChanged, reason, expiresAt } = listingOf(
     journal.cipher,
     row,
     await journal.transact((tx) => earlierOf(tx, row)),
   );
-  if (isRelease && duplicate) {
+  if (isRelease && !declined && (duplicate?.state === 'unknown' || duplicate?.state === 'running')) {
     const { operationId } = duplicate;
     return {
-      ...conflict(say.heldInDoubt, say.releaseNext),
+      ...conflict(say.heldInDoubt(duplicate.kind === 'similar'), say.releaseNext),
       status: 'held',
       operationId,
       releaseOperationId: row.id,
       approvalUrl,
     };
   }
+  const notes = [
+    duplicate && duplicateWarning(duplicate, deps.locale),
+    recordChanged && say.recordChanged,
+    recordProblem && say.recordProblems[recordProblem],
+  ];
+  const warning = notes.filter(Boolean).join(' ');
   return {
     ok: true,
     approvalUrl,
     expiresAt: expiresAt?.toISOString(),
     effect: withWarning(deps, effect),
-    ...(duplicate && { warning: duplicateWarning(duplicate, deps.locale) }),
+    amount,
+    reason,
+    ...(warning && { warning }),
     ...(declined && { declined_by: 'client' }),
     next_step: declined
       ? say.declinedFormNext
@@ -158,8 +179,28 @@ function bodyOf({ say }: Deps, { row, told }: Standing, tool: ToolDeclaration | 
   }
 }
 
+/** A write's reply and its polled record, with only the fields that are asked for. */
+export function selected(
+  { locale }: PreviewDeps,
+  { result, data = result.data }: StoredResult,
+  tool: ToolDeclaration,
+  fields: string[],
+): JsonObject {
+  const select = (value: unknown): Partial<ToolResult> =>
+    present(asReply(value), { tool, args: {} }, { fields, language: locale.language });
+  const { ok, http_status, ...own } = data === undefined ? {} : select(data);
+  return { truncated: undefined, ...own, ...(result.record !== undefined && { record: select(result.record).data }) };
+}
+
+async function secretsLink({ links, say }: Deps, { id, secrets_until }: WriteRow): Promise<object> {
+  if (secrets_until === null || secrets_until <= Date.now()) return {};
+  // The result matters more than its link.
+  const secretsUrl = await links.urlFor(id).catch(() => undefined);
+  return { secretsUrl, secrets_notice: say.secretsOnPage(new Date(secrets_until).toISOString()) };
+}
+
 export async function report(deps: Deps, standing: Standing, occasion: Occasion = {}): Promise<ToolResult> {
-  const { row } = standing;
+  const { row, told } = standing;
   const requestId = occasion.sentAs ?? unseal(deps.journal.cipher, row, 'summary').requestId;
   const joined = (occasion.askedAs ?? requestId) !== requestId;
   const tool = await deps.declaration(row.tool);
@@ -167,7 +208,9 @@ export async function report(deps: Deps, standing: Standing, occasion: Occasion 
     row.state === 'awaiting_approval' ? await awaiting(deps, row, occasion, joined) : bodyOf(deps, standing, tool);
   const head = { ok: body.ok, status: row.state, operationId: row.id, requestId, ...(joined && { joined }) };
   const link = occasion.sentAs ? {} : await settlingLink(deps, row);
-  return Object.assign(head, body, row.sent_at === null ? {} : idempotencyWarning(deps, tool), link);
+  const picked = occasion.fields && told && tool ? selected(deps, told, tool, occasion.fields) : {};
+  const notice = row.sent_at === null ? {} : idempotencyWarning(deps, tool);
+  return Object.assign(head, body, picked, notice, link, await secretsLink(deps, row));
 }
 
 /** Opens with what was done now, and when the original was sent. */
@@ -177,16 +220,28 @@ export function reportReplay({ say }: Deps, row: WriteRow, result: ToolResult, r
   return Object.assign({ ok: result.ok, message, replayed: true }, result, { message });
 }
 
-export async function reportHeld(deps: Deps, earlier: WriteRow, { keys }: Write): Promise<ToolResult> {
+export async function reportHeld(
+  deps: Deps,
+  { earlier, newest }: Claim & { kind: 'held' },
+  { keys }: Write,
+): Promise<ToolResult> {
   const { say } = deps;
-  const { id, state, outcome } = earlier;
-  const answered = outcome === 'failed' ? say.heldAfterDecline : say.heldAfterSuccess;
+  const repeatOf = handleOf(deps, newest, keys);
+  const again = (isInDoubt(earlier) ? say.askToRelease : say.repeatOnPurpose)(repeatOf);
+  if (earlier.partition !== keys.partition) {
+    return { ...conflict(say.heldByAnother, `${say.heldByAnotherNext} ${again}`), status: 'held', repeatOf };
+  }
+  const at = sentAt(earlier).toISOString();
+  const answered = isDeclined(earlier)
+    ? say.heldAfterDecline
+    : earlier.outcome === 'pending'
+      ? say.heldWhilePending
+      : say.heldAfterSuccess;
   const held = isInDoubt(earlier)
-    ? conflict(say.heldInDoubt, say.heldInDoubtNext(id))
-    : conflict(answered(sentAt(earlier).toISOString()), say.heldAfterSuccessNext(id));
-  if (earlier.partition !== keys.partition)
-    return { ...conflict(say.heldByAnother, say.heldByAnotherNext), status: 'held' };
-  return { ...held, status: 'held', operationId: id, earlier_status: state, ...(await settlingLink(deps, earlier)) };
+    ? conflict(say.heldInDoubt(!keys.fingerprints.includes(earlier.fingerprint)), `${say.heldInDoubtNext} ${again}`)
+    : conflict(answered(at), `${say.heldAfterSuccessNext} ${again}`);
+  const about = { status: 'held', operationId: earlier.id, earlier_status: earlier.state, repeatOf };
+  return { ...held, ...about, ...(await settlingLink(deps, earlier)) };
 }
 
 /** The `requestId` names a write with other arguments. */

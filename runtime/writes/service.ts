@@ -9,15 +9,17 @@ import { Housekeeper } from '../journal/housekeeper.js';
 import { Journal } from '../journal/journal.js';
 import { adoptWrites, anyFormerWrite, formerPartitionsInDoubt } from '../journal/queries.js';
 import { defaultStore, type FaultReason, isPostgres, JournalFault, storeLabel } from '../journal/store.js';
-import type { WholeWrite } from '../journal/tables.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { gateOf } from '../risk/gate.js';
+import type { RulesInForce } from '../rules/rules.js';
 import { approve, decide, type Verdict } from './approve.js';
 import { findRequestId } from './guard.js';
 import { formerPartitionOf, type Owner, ownerOf, requestIdKeys } from './identity.js';
 import { findWrite, withPayload } from './machine.js';
 import { MESSAGES } from './messages.js';
 import { listUndecided, loadView, report, viewOf } from './report.js';
-import { follow, noteSettled } from './send.js';
-import { storable } from './stored.js';
+import { type Followed, follow, noteSettled, reload, waitFor } from './send.js';
+import { storable, unseal } from './stored.js';
 import { preview, Submission } from './submit.js';
 import type {
   Approver,
@@ -33,29 +35,11 @@ import type {
   WriteView,
 } from './types.js';
 
-const MAX_WAIT_SECONDS = 300;
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 3000;
+/** The writes that one process follows with nobody waiting. The page follows any other while it is open. */
+const MAX_WATCHED = 50;
 
 /** These can end with nobody touching the server. */
 const PASSING: FaultReason[] = ['locked', 'full', 'unavailable'];
-
-/** Looks again and again, until what it finds is final, the time is up or the call is cancelled. */
-export async function waitFor<T extends { open: boolean }>(
-  look: () => Promise<T>,
-  seconds: number,
-  signal: AbortSignal,
-  onWait?: (found: T) => void,
-): Promise<T> {
-  const deadline = performance.now() + Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
-    const found = await look();
-    const left = deadline - performance.now();
-    if (!found.open || left <= 0 || signal.aborted) return found;
-    onWait?.(found);
-    await sleep(Math.min(pause, left), undefined, { signal }).catch(() => {});
-  }
-}
 
 /** Its methods may throw a `Refusal`. The journal is opened by the first that needs it, and again if that fails. */
 export class WriteService {
@@ -65,6 +49,7 @@ export class WriteService {
   /** The pages that a person has been called to, so that a retrying client does not open a tab each time. */
   readonly #announced = new LRUCache<string, true>({ max: 1000 });
   readonly #adopted = new LRUCache<string, true>({ max: 10_000 });
+  #watched = 0;
   #opened: Deps | undefined;
 
   constructor(options: WriteOptions) {
@@ -73,7 +58,7 @@ export class WriteService {
       ...options,
       store: options.store ?? defaultStore(name),
       say: MESSAGES[language],
-      locale: { language },
+      locale: { language, timeZone: options.client.target.timeZone },
     };
   }
 
@@ -87,9 +72,8 @@ export class WriteService {
     context: CallContext,
   ): Promise<ToolResult | { question: Question }> {
     const { say } = this.#deps;
-    const { gate, requireVersion } = call.tool.safety;
-    if (!(controls.confirmed ?? gate === 'none')) return this.preview(call, context);
-    if (requireVersion && controls.expectedVersion === undefined) {
+    if (!(controls.confirmed ?? gateOf(call.tool, call.args).gate === 'none')) return this.preview(call, context);
+    if (call.tool.safety.requireVersion && controls.expectedVersion === undefined) {
       throw new Refusal('validation', say.versionRequired, say.previewAgain);
     }
     return this.withJournal(context.caller, (deps) => new Submission(deps, call, controls, context).run());
@@ -99,7 +83,7 @@ export class WriteService {
   operation(query: OperationQuery, { caller, signal, progress }: CallContext): Promise<ToolResult> {
     return this.withJournal(caller, async (deps) => {
       const { say } = deps;
-      const look = async (): ReturnType<typeof follow> => {
+      const look = async (): Promise<Followed> => {
         const row = await this.#find(deps, query, caller);
         if (!row) throw new Refusal('not_found', say.operationMissing, say.operationMissingNext);
         return follow(deps, row, caller);
@@ -109,7 +93,7 @@ export class WriteService {
         progress?.(say.waiting(row.outcome ?? row.state)),
       );
       const askedAs = query.operationId ? undefined : query.requestId;
-      return { ...(await report(deps, standing, { askedAs })), ...(warning && { warning }) };
+      return { ...(await report(deps, standing, { askedAs, fields: query.fields })), ...(warning && { warning }) };
     });
   }
 
@@ -120,7 +104,28 @@ export class WriteService {
 
   /** Like the methods below, it gives `undefined` for a write that is not the approver's. */
   view(id: string, approver: Approver): Promise<WriteView | undefined> {
-    return this.#withWrite(id, approver, ({ journal }, row) => loadView(journal, row));
+    return this.#withWrite(id, approver, async ({ journal }, row) => {
+      const view = await loadView(journal, row);
+      const secretsUntil = new Date(row.secrets_until ?? 0);
+      return secretsUntil > new Date()
+        ? { ...view, createdSecrets: unseal(journal.cipher, row, 'secrets'), secretsUntil }
+        : view;
+    });
+  }
+
+  /** As `view`, after asking the API how a pending or unknown write has ended. */
+  async refresh(id: string, approver: Approver): Promise<WriteView | undefined> {
+    await this.#withWrite(id, approver, (deps, row) => follow(deps, row, approver.caller));
+    return this.view(id, approver);
+  }
+
+  /** The owner's rules, with what the approver's account has spent under each. */
+  async rulesInForce({ caller }: Approver): Promise<RulesInForce | undefined> {
+    const { rules } = this.#deps;
+    return (
+      rules &&
+      this.withJournal(caller, ({ journal }, { account }) => journal.transact((tx) => rules.inForce(tx, account)))
+    );
   }
 
   /** Sends the write, if it still waits and `seen` is that of its view as it now stands. */
@@ -169,6 +174,7 @@ export class WriteService {
       await caller.prove();
       const deps = await this.#open();
       const owner = ownerOf(deps, caller);
+      for (const correct of deps.owed) await correct();
       if (deps.formerPartitions && !this.#adopted.has(owner.partition)) {
         await deps.journal.transact((tx) =>
           adoptWrites(tx, { ...owner, former_partition: formerPartitionOf(deps, caller) }),
@@ -201,6 +207,9 @@ export class WriteService {
       housekeeper: new Housekeeper(journal, log, findWrite),
       closing: this.#closing.signal,
       formerPartitions: former?.map((row) => row.former_partition),
+      sending: new Set(),
+      owed: new Set(),
+      watch: (row, caller) => this.#watch(row, caller),
       callPerson: async (id, reason) => {
         const url = await links.urlFor(id);
         if (!this.#announced.has(reason + id)) links.announce(id);
@@ -210,6 +219,18 @@ export class WriteService {
     };
     return this.#opened;
   });
+
+  #watch(row: WriteRow, caller: Caller): void {
+    if ((row.outcome !== 'pending' && row.state !== 'unknown') || this.#watched >= MAX_WATCHED) return;
+    this.#watched++;
+    this.withJournal(caller, async (deps) => {
+      await sleep(1000, undefined, { signal: deps.closing });
+      await waitFor(async () => follow(deps, await reload(deps, row), caller), Number.POSITIVE_INFINITY, deps.closing);
+    })
+      // Whoever asks about the write next will look again.
+      .catch(() => {})
+      .finally(() => this.#watched--);
+  }
 
   async #track<T>(run: () => Promise<T>): Promise<T> {
     const { say } = this.#deps;

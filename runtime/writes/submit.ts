@@ -3,23 +3,22 @@ import { randomUUID } from 'node:crypto';
 import type { PreparedCall } from '../api/client.js';
 import { Refusal, type ToolResult } from '../core/result.js';
 import { needsRecord } from '../effects/describe.js';
-import { pointRequestId, waitingLoad } from '../journal/queries.js';
+import { LEASE_MS } from '../journal/housekeeper.js';
+import { pointRequestId } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
-import type { WriteRow } from '../journal/tables.js';
-import { approve, askedIn, questionFor } from './approve.js';
-import { type Claim, claim, findIdentical, findRequestId } from './guard.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { holdsMask } from '../masking/mask.js';
+import { approve, askedIn, notify, questionFor, tooMuchWaiting } from './approve.js';
+import { asksFor, type Claim, claim, claiming, hookVerdict } from './claim.js';
+import { findIdentical, findRequestId } from './guard.js';
 import { idempotencyKeyOf, requestIdKeys } from './identity.js';
 import { apply, findWrite, hadNoEffect, isWaiting, type NewWrite, withPayload } from './machine.js';
-import { factsOf, uncheckable, versionConflict, versionOf } from './record.js';
+import { mayLeaveSigns } from './outcome.js';
+import { type Facts, factsOf, uncheckable, versionConflict, versionOf } from './record.js';
 import { idempotencyWarning, report, reportConflict, reportHeld, reportReplay, withWarning } from './report.js';
-import { reconcile, reload, resend, send, standingOf } from './send.js';
-import { newRow, seal, storable, unseal, type Write, writeOf } from './stored.js';
+import { reconcile, reload, resend, send, standingOf, waitFor } from './send.js';
+import { newRow, priorColumns, seal, storable, unseal, type Write, writeOf } from './stored.js';
 import type { CallContext, Controls, Deps, PreviewDeps, Question } from './types.js';
-
-const MAX_WAITING = 100;
-
-const needsApproval = ({ approvals }: PreviewDeps, { tool }: PreparedCall): boolean =>
-  tool.safety.gate === 'approval' && approvals !== 'client';
 
 export async function preview(
   deps: PreviewDeps,
@@ -27,16 +26,23 @@ export async function preview(
   { caller, signal }: CallContext,
 ): Promise<ToolResult> {
   const { say } = deps;
-  const facts = await factsOf(deps, call, caller, signal);
+  const facts = await factsOf(deps, call, { caller, signal });
+  const {
+    effect: { sentence, amount, changes },
+    problem,
+    failure,
+  } = facts;
   return {
     ok: true,
     status: 'preview',
     ...deps.client.show(call),
-    effect: withWarning(deps, facts.effect.sentence),
+    effect: withWarning(deps, sentence),
     version: versionOf(deps, call, facts),
-    ...(facts.failure && { warning: say.recordUnread(facts.failure.message) }),
+    ...(amount && { amount }),
+    ...(changes.length > 0 && { changes }),
+    ...(failure && { warning: problem === 'missing' ? say.recordMissing : say.recordUnread(failure.message) }),
     ...idempotencyWarning(deps, call.tool),
-    next_step: needsApproval(deps, call) ? `${say.previewNext} ${say.previewApproval}` : say.previewNext,
+    next_step: asksFor(deps, call) === 'no' ? say.previewNext : `${say.previewNext} ${say.previewApproval}`,
   };
 }
 
@@ -66,11 +72,12 @@ export class Submission {
     const answered = context.answer && (await this.#takeAnswer());
     if (answered) return answered;
 
-    const admission = await this.#admit();
+    const admission = await this.#admitAfterSimilar();
     switch (admission.kind) {
       case 'claimed':
-        return report(deps, await send(deps, admission.row, this.#write), { sentAs: this.#requestId });
+        return report(deps, await send(deps, admission, this.#write), { sentAs: this.#requestId });
       case 'asked':
+        await notify(deps, admission.row.id, unseal(deps.journal.cipher, admission.row, 'summary').effect);
         if (!context.canElicit || deps.approvals === 'page') return this.#report(admission.row);
         return { question: await questionFor(deps, admission.row, this.#formKey()) };
       // Never a second form: a client that showed none the first time reaches the link this way.
@@ -79,7 +86,7 @@ export class Submission {
       case 'replay':
         return this.#replay(admission.row);
       case 'held':
-        return reportHeld(deps, await this.#reconciled(admission.earlier), this.#write);
+        return reportHeld(deps, admission, this.#write);
       case 'taken':
         return reportConflict(deps, admission.row);
       case 'refused':
@@ -96,13 +103,30 @@ export class Submission {
 
   async #report(seen: WriteRow): Promise<ToolResult> {
     const { deps } = this;
-    const isRelease = !needsApproval(deps, this.#write.call);
+    const isRelease = asksFor(deps, this.#write.call) === 'no';
     return report(deps, standingOf(deps, await reload(deps, seen)), { askedAs: this.#requestId, isRelease });
   }
 
-  async #reconciled(row: WriteRow): Promise<WriteRow> {
-    const isOurs = row.state === 'unknown' && row.account === this.#write.keys.account;
-    return isOurs ? reconcile(this.deps, await reload(this.deps, row), this.context.caller) : row;
+  /** A doubt that holds this call may be about to end, or may be one that a look at the API can end. */
+  async #admitAfterSimilar(): Promise<Admission> {
+    const { deps } = this;
+    const { keys, caller } = this.#write;
+    const admission = await this.#admit();
+    if (admission.kind !== 'held' || admission.earlier.account !== keys.account) return admission;
+    const { earlier } = admission;
+    const look = async (): Promise<{ row: WholeWrite; open: boolean }> => {
+      const row = await reload(deps, earlier);
+      return { row, open: row.state === 'running' };
+    };
+    if (earlier.state === 'unknown') {
+      const { state } = await reconcile(deps, (await look()).row, caller);
+      return state === 'unknown' ? admission : this.#admit();
+    }
+    // A similar write that has been running for longer is one that this client may have given up on.
+    const isBrief = earlier.state === 'running' && Date.now() - (earlier.claimed_at ?? 0) < LEASE_MS;
+    if (!isBrief || keys.fingerprints.includes(earlier.fingerprint)) return admission;
+    await waitFor(look, LEASE_MS / 1000, deps.closing);
+    return this.#admit();
   }
 
   /** Gives `undefined` for an answer that counts for nothing, and the call is then taken as if it had none. */
@@ -123,7 +147,8 @@ export class Submission {
     const sent = await approve(deps, await reload(deps, found), caller, consent);
     if (sent) return report(deps, sent);
     const row = await reload(deps, found);
-    return isWaiting(row) ? { question: await questionFor(deps, row, this.#formKey()) } : undefined;
+    if (!isWaiting(row)) return undefined;
+    return this.context.canElicit ? { question: await questionFor(deps, row, this.#formKey()) } : this.#report(row);
   }
 
   async #replay(known: WriteRow): Promise<ToolResult> {
@@ -142,6 +167,11 @@ export class Submission {
     const { requestId, repeatOf } = this.controls;
     const id = requestId ? await findRequestId(tx, this.#requestKeys) : undefined;
     const known = id ? await findWrite(tx, id) : undefined;
+    if (id && !known)
+      return {
+        kind: 'refused',
+        refusal: new Refusal('conflict', this.deps.say.requestIdOfPlan, this.deps.say.nothingSent),
+      };
     if (known && !keys.fingerprints.includes(known.fingerprint)) return { kind: 'taken', row: known };
     // An id that only joined another's write may ask for one of its own.
     const leaves =
@@ -166,52 +196,81 @@ export class Submission {
     return (await apply(tx, row, 'amend', { cause: 'call', request })) ?? row;
   }
 
+  /** Whether anything depends on the record. A create usually has none, and then costs no read. */
+  #needsRecord(): boolean {
+    const { rules, beforeWrite } = this.deps;
+    const { call } = this.#write;
+    const { expectedVersion, repeatOf } = this.controls;
+    if (!call.tool.followUp?.readBack && !call.tool.followUp?.outcome?.poll) return false;
+    const mayAsk = asksFor(this.deps, call) !== 'no' || repeatOf || beforeWrite || rules?.needsAmount(call.tool.name);
+    return (
+      Boolean(mayAsk) ||
+      expectedVersion !== undefined ||
+      needsRecord(call.tool) ||
+      mayLeaveSigns(call) ||
+      holdsMask(call.args)
+    );
+  }
+
+  #obstacleIn(facts: Facts): Refusal | undefined {
+    const { expectedVersion } = this.controls;
+    if (expectedVersion === undefined) return undefined;
+    return uncheckable(this.deps, facts) ?? versionConflict(this.deps, this.#write.call, facts, expectedVersion);
+  }
+
   async #admit(): Promise<Admission> {
     const { deps } = this;
+    const { cipher } = deps.journal;
     const { call, caller, keys, stored } = this.#write;
-    const { signal } = this.context;
-    const { expectedVersion, repeatOf, idempotencyKey } = this.controls;
-    const asks = needsApproval(deps, call);
-    const reads =
-      call.tool.followUp?.readBack && (asks || repeatOf || expectedVersion !== undefined || needsRecord(call.tool));
-    if (reads) {
+    const { requestId, repeatOf, idempotencyKey } = this.controls;
+    const reads = this.#needsRecord();
+    if (reads || deps.beforeWrite) {
       const known = await deps.journal.transact((tx) => this.#findKnown(tx));
       if (known.kind !== 'new') return known;
     }
-    const facts = await factsOf(deps, call, reads ? caller : undefined);
-    const obstacle =
-      expectedVersion === undefined
-        ? undefined
-        : (uncheckable(deps, facts) ?? versionConflict(deps, call, facts, expectedVersion));
-    const row = newRow(deps, this.#write, facts, this.#requestId);
+    const facts = await factsOf(deps, call, reads ? { caller } : undefined);
+    const hook = await hookVerdict(deps, call, facts);
+    const asks = hook.ask === undefined ? asksFor(deps, call) : 'always';
+    const obstacle = hook.refusal ?? this.#obstacleIn(facts);
+    const row = newRow(deps, this.#write, facts, { requestId: this.#requestId, reason: hook.ask });
+    if (requestId) row.request_key = cipher.digest('request id', keys.account, requestId);
+    const before = reads ? (await priorColumns(deps, row.id, this.#write, facts)).before : undefined;
 
-    return deps.journal.transact(async (tx) => {
+    return claiming(deps, async (tx): Promise<Admission> => {
       const known = await this.#findKnown(tx);
       if (known.kind !== 'new') return known;
-      if (signal?.aborted)
+      if (this.context.signal?.aborted)
         return { kind: 'refused', refusal: new Refusal('network', deps.say.cancelled, deps.say.nothingSent) };
       // An API may store a refusal under its key, so the attempt after a failed one needs another.
       const attempt = [this.#requestId, keys.identity, known.failed, repeatOf];
       stored.idempotencyKey = idempotencyKeyOf(idempotencyKey, caller, attempt);
       // The request has secrets, so it is kept only if it may wait for a person, be sent again or be looked up.
-      const keep = (): string => seal(deps.journal.cipher, row.id, 'request', stored);
+      const keep = (): string => seal(cipher, row.id, 'request', stored);
       if (call.tool.safety.idempotency?.honoured || call.tool.followUp) row.request = keep();
-      const answer = await claim(tx, this.#write, row, { by: 'client', asks, repeatOf, obstacle }, known.identical);
+      const consent = { by: 'client', asks, repeatOf, obstacle, identical: known.identical } as const;
+      const answer = await claim(tx, deps, this.#write, row, consent, before ? { before } : {});
       if (answer.kind === 'ask') row.request ??= keep();
-      const admission = answer.kind === 'ask' ? await this.#ask(tx, row, answer.earlier) : answer;
+      const admission = answer.kind === 'ask' ? await this.#ask(tx, row, facts, answer) : answer;
       if ('row' in admission) await pointRequestId(tx, { key: this.#requestKeys[0], write_id: row.id });
       return admission;
     });
   }
 
-  async #ask(tx: Transaction, write: NewWrite, earlier: WriteRow | undefined): Promise<Admission> {
+  async #ask(
+    tx: Transaction,
+    write: NewWrite,
+    { problem }: Facts,
+    { earlier, repeats }: Claim & { kind: 'ask' },
+  ): Promise<Admission> {
     const { say } = this.deps;
-    const [load] = await waitingLoad(tx, { partition: write.partition, state: 'waiting', expires_at: tx.now });
-    if (load && load.count >= MAX_WAITING) {
-      const refusal = new Refusal('rate_limit', say.tooManyWaiting(MAX_WAITING), say.tooManyWaitingNext);
-      return { kind: 'refused', refusal };
-    }
-    const row = await apply(tx, write, 'ask', { cause: 'call', duplicate_of: earlier?.id ?? null });
+    // A PUT may create its record, and a caller who brings a version has seen in the preview that there is none.
+    const isMeant = earlier || this.#write.call.request.method === 'PUT' || this.controls.expectedVersion !== undefined;
+    const refusal =
+      problem === 'missing' && !isMeant
+        ? new Refusal('not_found', say.recordMissing, say.recordMissingNext, { http_status: 404 })
+        : await tooMuchWaiting(tx, this.deps, write.partition, 'waiting', write.request?.length ?? 0);
+    if (refusal) return { kind: 'refused', refusal };
+    const row = await apply(tx, write, 'ask', { cause: 'call', duplicate_of: (earlier ?? repeats)?.id ?? null });
     return row ? { kind: 'asked', row } : { kind: 'moved_on' };
   }
 }

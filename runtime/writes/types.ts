@@ -1,5 +1,5 @@
 // What the write service takes and gives. Importing this loads no code.
-import type { ApiClient, PreparedCall, ShownRequest } from '../api/client.js';
+import type { ApiClient, PreparedCall, SendOptions, ShownRequest } from '../api/client.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import type { Catalog } from '../core/declaration/catalog.js';
@@ -11,7 +11,8 @@ import type { Duplicate } from '../effects/form.js';
 import type { Locale, Money } from '../effects/format.js';
 import type { Housekeeper } from '../journal/housekeeper.js';
 import type { Journal } from '../journal/journal.js';
-import type { OutcomeState, WriteState } from '../journal/tables.js';
+import type { OutcomeState, WriteRow, WriteState } from '../journal/tables.js';
+import type { Rules } from '../rules/rules.js';
 import type { Messages } from './messages.js';
 
 export type { WriteState };
@@ -24,12 +25,19 @@ export interface ApprovalLinks {
   announce(id: string): void;
 }
 
+export interface ProposedWrite {
+  tool: string;
+  args: CallArguments;
+  amount?: Money;
+  record?: unknown;
+}
+
 export interface WriteOptions {
   catalog: Catalog;
   client: ApiClient;
   /** Makes every check of a call. Throws a `Refusal`. */
   prepare(name: string, args: CallArguments, caller: Caller): Promise<PreparedCall>;
-  read(name: string, args: CallArguments, options: { caller: Caller; signal?: AbortSignal }): Promise<Reply>;
+  read(name: string, args: CallArguments, options: SendOptions & { caller: Caller }): Promise<Reply>;
   /** Gives `undefined` for a tool that this build lacks. */
   declaration(name: string): Promise<ToolDeclaration | undefined>;
   /** A SQLite file or a PostgreSQL URL. By default, a file in the user's data folder. */
@@ -41,6 +49,11 @@ export interface WriteOptions {
   approvals: 'server' | 'page' | 'client';
   links: ApprovalLinks;
   log: Log;
+  rules?: Rules;
+  /** The owner's code. It can refuse a write or have a person asked, and it refuses by throwing a `Refusal` too. */
+  beforeWrite?(write: ProposedWrite): Promise<{ ask?: string; refuse?: string } | undefined>;
+  /** Told once of each write or plan that begins to wait for a person. */
+  onApprovalRequested?(request: { effect: string; approvalUrl: string }): void;
   /** Called when this process ends a write's wait or its sending. */
   onSettled?(write: { tool: string; state: WriteState }): void;
 }
@@ -58,6 +71,12 @@ export interface Deps extends PreviewDeps {
   closing: AbortSignal;
   /** Where the journal has rows of format 1: the partitions of those that are in doubt. */
   formerPartitions?: string[];
+  /** The writes that this process is sending. */
+  sending: Set<string>;
+  /** Corrections that the journal could not take when they were due. It is not asked anything before they are tried. */
+  owed: Set<() => Promise<unknown>>;
+  /** Follows a write that nobody may be waiting for, so that the journal learns how it ends. */
+  watch(row: WriteRow, caller: Caller): void;
   /** Gives the link to a page, and calls a person to it once for each `reason`. */
   callPerson(id: string, reason: string): Promise<string>;
 }
@@ -146,6 +165,7 @@ export interface WriteView extends WriteListing, Pick<Effect, 'changes' | 'shown
   /** What ended the doubt about a write that was unknown. */
   settledBy?: 'person' | 'lookup';
   createdSecrets?: Record<string, string>;
+  secretsUntil?: Date;
 }
 
 export interface Decision {

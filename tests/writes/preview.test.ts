@@ -108,11 +108,10 @@ test('a record that cannot be read is previewed with a warning, and never passes
   expect(shop.sent()).toEqual([]);
 });
 
-test('an overlay can make the version compulsory, and without one no record is read', async () => {
+test('an overlay can make the version compulsory', async () => {
   const shop = await openShop(await newSqlite());
   expect(await shop.write('publish_order', UPDATE)).toMatchObject({ kind: 'validation' });
-  await shop.write('update_order', UPDATE);
-  expect(shop.api.requests.map(({ method }) => method)).toEqual(['PUT']);
+  expect(shop.api.requests).toEqual([]);
 
   const { version } = await shop.preview('publish_order', UPDATE);
   expect(await shop.write('publish_order', UPDATE, { expectedVersion: version })).toMatchObject({

@@ -187,7 +187,7 @@ export async function openShop(store: string, options: ShopOptions = {}) {
 
   // The first request starts the server. The page has tests of its own, so these call the service behind it.
   await server.fetch(new Request(`${ORIGIN}/healthz`));
-  const page = await server.writes();
+  const page = await (await server.services()).writes();
   const { close } = server;
   onTestFinished(async () => {
     if (!options.api) await api.close();
