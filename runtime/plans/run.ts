@@ -1,0 +1,242 @@
+// Sends an approved plan. Each write is claimed by itself, so a second run of the same plan can double none.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Caller } from '../core/caller.js';
+import { canonicalJson } from '../core/json.js';
+import { type Failure, Refusal } from '../core/result.js';
+import { LEASE_MS } from '../journal/housekeeper.js';
+import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { claim, claiming, hookVerdict } from '../writes/claim.js';
+import { apply, applyToPlan, current } from '../writes/machine.js';
+import { factsOf, hasChanged, isPassing } from '../writes/record.js';
+import { follow, reconcile, reload, resend, send, waitFor } from '../writes/send.js';
+import { priorColumns, restore, seal, unseal } from '../writes/stored.js';
+import type { Deps } from '../writes/types.js';
+import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './draft.js';
+import { MESSAGES, type Messages } from './messages.js';
+import { findPlan, firstRows, type Plan, ROWS, savePlan, tallyOf } from './stored.js';
+import type { PauseReason } from './types.js';
+import { inParallel } from './work.js';
+
+/** It also bounds how many writes a crash or an outage can leave unknown. */
+const MAX_AT_ONCE = 12;
+const SUCCESSES_TO_WIDEN = 3;
+const TROUBLES_TO_PAUSE = 3;
+const BATCH = 100;
+const SEND_PATIENCE_MS = 10_000;
+const SECOND_PASS_MS = 1000;
+
+export interface Pause {
+  reason: PauseReason;
+  /** Nothing was left in doubt, so to try again risks nothing. */
+  isHarmless: boolean;
+}
+
+/** Looks once at some of a plan's writes that the API has not finished. Gives whether another look may find more. */
+export async function followPending(deps: Deps, id: string, caller: Caller, limit: number): Promise<boolean> {
+  const rows = await deps.journal.transact((tx) => ROWS.pending(tx, firstRows(id, limit)));
+  let open = false;
+  await inParallel(rows, async (row) => {
+    if (deps.closing.aborted) return;
+    await deps.client.whenReady(caller, deps.closing);
+    if ((await follow(deps, await reload(deps, row), caller)).open) open = true;
+  });
+  return open;
+}
+
+export class PlanRun {
+  readonly #say: Messages;
+  /** Writes at once. It grows with success, and falls to one on any trouble. */
+  #width = 1;
+  #successes = 0;
+  /** Failures of the API since its last answer. */
+  #troubles = 0;
+  #hasDoubts = false;
+  #pause: Pause | undefined;
+  readonly #halt = new AbortController();
+  readonly #signal: AbortSignal;
+
+  constructor(
+    private readonly deps: Deps,
+    private readonly plan: Plan,
+    private readonly caller: Caller,
+  ) {
+    this.#say = MESSAGES[deps.locale.language];
+    this.#signal = AbortSignal.any([deps.closing, this.#halt.signal]);
+  }
+
+  stop(): void {
+    this.#halt.abort();
+  }
+
+  /** Gives why it paused, if it did. */
+  async run(): Promise<Pause | undefined> {
+    const beat = setInterval(() => this.#renew().catch(() => {}), LEASE_MS / 4);
+    try {
+      // The second pass takes the writes that failed harmlessly in the first.
+      if (
+        (await this.#pass(false)) &&
+        (await sleep(SECOND_PASS_MS, true, { signal: this.#signal }).catch(() => false))
+      ) {
+        await this.#pass(this.#successes > 0);
+      }
+      if (!this.#signal.aborted) await this.#settleDoubts();
+    } finally {
+      clearInterval(beat);
+    }
+    return this.#end();
+  }
+
+  #renew(): Promise<void> {
+    const { journal } = this.deps;
+    return journal.transact(async (tx) => {
+      const plan = await findPlan(tx, journal.cipher, this.plan.id);
+      if (plan?.state === 'approved') await savePlan(tx, journal.cipher, plan, { lease_until: tx.now + LEASE_MS });
+    });
+  }
+
+  /** Goes through the queue once, and gives whether it left any write there. */
+  async #pass(isLast: boolean): Promise<boolean> {
+    const { journal } = this.deps;
+    const active = new Set<Promise<unknown>>();
+    // Writes to one record go in the order of the list. Each gives whether it is out of the queue.
+    const byRecord = new Map<string, Promise<boolean>>();
+    let isLeft = false;
+    try {
+      for (let after = -1; !this.#signal.aborted; ) {
+        const rows = await journal.transact(async (tx) => {
+          const isApproved = (await findPlan(tx, journal.cipher, this.plan.id))?.state === 'approved';
+          return isApproved ? ROWS.queued(tx, firstRows(this.plan.id, BATCH, after)) : [];
+        });
+        if (rows.length === 0) break;
+        for (const row of rows as WholeWrite[]) {
+          while (active.size >= this.#width) await Promise.race(active);
+          if (this.#signal.aborted) break;
+          after = row.position ?? after;
+          const path = Object.values(unseal(journal.cipher, row, 'request')?.args.path ?? {});
+          const record = path.length > 0 ? canonicalJson(path.map(String)) : row.id;
+          const turn = byRecord.get(record) ?? Promise.resolve(true);
+          const done = turn.then((isFree) => isFree && !this.#signal.aborted && this.#sendOne(row, isLast));
+          byRecord.set(record, done);
+          const job = done.then((isOut) => {
+            isLeft ||= !isOut;
+            active.delete(job);
+          });
+          // Its failure is thrown where it is awaited.
+          job.catch(() => this.stop());
+          active.add(job);
+        }
+      }
+    } finally {
+      await Promise.allSettled(active);
+    }
+    await Promise.all(active);
+    return isLeft;
+  }
+
+  /** Gives whether the write is out of the queue. */
+  async #sendOne(row: WholeWrite, isLast: boolean): Promise<boolean> {
+    try {
+      const failure = await this.#attempt(row, isLast);
+      return !failure || this.#putOff(failure);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { result } = error;
+      if (result.kind === 'auth' || (isPassing(result) && !isLast) || this.#signal.aborted) return this.#putOff(result);
+      const change = {
+        cause: 'refused',
+        result: seal(this.deps.journal.cipher, row.id, 'result', { result }),
+      } as const;
+      await this.deps.journal.transact((tx) => apply(tx, row, 'skip', change));
+      return true;
+    }
+  }
+
+  /** Throws a `Refusal` for a write that may not go, and gives the failure of one that is back in the queue. */
+  async #attempt(row: WholeWrite, isLast: boolean): Promise<Failure | undefined> {
+    const { deps, caller } = this;
+    const { cipher } = deps.journal;
+    const say = this.#say;
+    const write = await restore(deps, row, caller);
+    await deps.client.whenReady(write.caller, this.#signal);
+    const facts = await factsOf(deps, write.call, {
+      caller: write.caller,
+      patienceMs: READ_PATIENCE_MS,
+      signal: this.#signal,
+    });
+    const { failure } = facts;
+    if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), say.notSent);
+    if (hasChanged(unseal(cipher, row, 'shown')?.shown, unseal(cipher, row, 'summary').recordProblem, facts)) {
+      throw new Refusal('conflict', say.recordChanged, say.notSent, { code: 'record_changed' });
+    }
+    const byPerson = !this.plan.summary.byClient;
+    const { ask, refusal } = await hookVerdict(deps, write.call, facts);
+    if (refusal) throw refusal;
+    if (ask !== undefined && !byPerson) throw new Refusal('scope', say.needsPerson, say.notSent);
+    const prior = await priorColumns(deps, row.id, write, facts);
+    if (this.#signal.aborted) throw new Refusal('network', deps.say.cancelled, say.notSent);
+
+    const consent = { by: 'plan', byPerson, warns: warnsOf(write, byPerson) } as const;
+    const answer = await claiming(deps, (tx) => claim(tx, deps, write, row, consent, prior));
+    if (answer.kind === 'refused') throw answer.refusal;
+    if (answer.kind === 'ask')
+      throw new Refusal('conflict', answer.earlier ? say.duplicateSince : say.needsPerson, say.notSent);
+    if (answer.kind !== 'claimed') return undefined;
+
+    const { row: sent, told } = await send(deps, answer, write, { patienceMs: SEND_PATIENCE_MS, requeues: !isLast });
+    if (sent.state === 'queued') return told?.result as Failure;
+    if (sent.state === 'unknown') this.#noteTrouble('api_down', false);
+    else this.#noteAnswer();
+    return undefined;
+  }
+
+  #putOff({ kind }: Failure): false {
+    this.#noteTrouble(kind === 'auth' ? 'credential' : kind === 'rate_limit' ? 'rate_limit' : 'api_down', true);
+    return false;
+  }
+
+  #noteAnswer(): void {
+    this.#troubles = 0;
+    this.#hasDoubts = false;
+    if (++this.#successes % SUCCESSES_TO_WIDEN === 0) this.#width = Math.min(this.#width + 1, MAX_AT_ONCE);
+  }
+
+  #noteTrouble(reason: PauseReason, isHarmless: boolean): void {
+    if (this.#signal.aborted && !this.#pause) return;
+    this.#width = 1;
+    this.#hasDoubts ||= !isHarmless;
+    this.#pause = { reason, isHarmless: !this.#hasDoubts && reason !== 'credential' };
+    if (++this.#troubles >= TROUBLES_TO_PAUSE || reason === 'credential') this.stop();
+  }
+
+  /** Waits out the leases of a process that died, then looks for each unknown write, or resends it under its key. */
+  async #settleDoubts(): Promise<void> {
+    const { deps, caller } = this;
+    const look = async (): Promise<{ rows: WriteRow[]; open: boolean }> => {
+      const rows = await deps.journal.transact(async (tx) =>
+        current(tx, await ROWS.inDoubt(tx, firstRows(this.plan.id, MAX_WRITES))),
+      );
+      return { rows, open: rows.some(({ state }) => state === 'running') };
+    };
+    const { rows } = await waitFor(look, (2 * LEASE_MS) / 1000, this.#signal);
+    await inParallel(rows, async (row) => {
+      if (!this.#signal.aborted) await resend(deps, await reconcile(deps, await reload(deps, row), caller), caller);
+    });
+  }
+
+  #end(): Promise<Pause | undefined> {
+    const { journal } = this.deps;
+    return journal.transact(async (tx) => {
+      const plan = await findPlan(tx, journal.cipher, this.plan.id);
+      // A write that was on its way when the plan was stopped may have come back to the queue.
+      if (plan?.summary.ending === 'stopped') await applyToPlan(tx, plan.id, ['queued', 'skip'], { cause: 'plan' });
+      if (plan?.state !== 'approved') return undefined;
+      if (!(await tallyOf(tx, plan)).some(({ state }) => state === 'queued')) {
+        await savePlan(tx, journal.cipher, plan, { state: 'closed', lease_until: null }, { ending: 'finished' });
+        return undefined;
+      }
+      const pause = this.deps.closing.aborted ? undefined : this.#pause;
+      await savePlan(tx, journal.cipher, plan, { lease_until: null }, { paused: pause?.reason });
+      return pause;
+    });
+  }
+}
