@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 export default defineConfig({
-  resolve: { alias: { 'opuntia/tool': source('runtime/tool.ts') } },
+  resolve: { alias: { 'opuntia/tool': source('runtime/tool.ts'), 'opuntia/extend': source('runtime/extend.ts') } },
   test: {
     include: ['tests/**/*.test.ts'],
     globalSetup: 'tests/ship/run-folder.ts',

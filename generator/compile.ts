@@ -76,20 +76,26 @@ function refuseLostRules(out: string, { contract, overlay }: CompileOptions): vo
   );
 }
 
-function emitFor(root: string, model: ApiModel, contract: string): Compilation['files'] {
+function emitFor(root: string, model: ApiModel, contract: string): Promise<Compilation['files']> {
   const { extension } = resolveSource(contract);
   return emit(model, extension && relative(root, extension).replaceAll(sep, '/'));
 }
 
 /** Where neither the options nor a folder name the output, the API's own name does, and only a first pass tells it. */
-export async function compileForFolder(options: CompileOptions): Promise<Compilation & { out: string }> {
+export async function compileForFolder(
+  options: CompileOptions,
+  report: (warnings: Diagnostic[]) => void,
+): Promise<Compilation & { out: string }> {
   const { defaultName } = resolveSource(options.contract);
   const named = options.out ?? (defaultName && !options.name ? join(GENERATED_ROOT, defaultName) : undefined);
   const first = await readModel({ ...options, out: named });
   const out = named ?? join(GENERATED_ROOT, first.model.api.name);
   refuseLostRules(out, options);
   const read = !named && isGenerated(out) ? await readModel({ ...options, out }) : first;
-  return { ...read, out, files: emitFor(out, read.model, options.contract) };
+  const files = emitFor(out, read.model, options.contract);
+  // Finding a warning's line takes a while, which is best spent as the second thread ends its work.
+  report(read.warnings);
+  return { ...read, out, files: await files };
 }
 
 export const writeGenerated = (out: string, files: Compilation['files']): Promise<GeneratedPlan> =>
@@ -100,7 +106,7 @@ export async function compile(options: CompileOptions): Promise<Compilation & { 
   const { contract, out } = options;
   const read = await readModel(options);
   const root = resolve(out ?? '.');
-  const files = emitFor(root, read.model, contract);
+  const files = await emitFor(root, read.model, contract);
   if (out !== undefined) {
     refuseLostRules(out, options);
     await writeGenerated(out, files);

@@ -12,6 +12,8 @@ await build({
     cli: 'cli/main.ts',
     index: 'index.ts',
     tool: 'runtime/tool.ts',
+    extend: 'runtime/extend.ts',
+    'emit-worker': 'generator/emit/worker.ts',
     // `opuntia build` bundles these into a server.
     launcher: 'cli/launcher.ts',
     'built-server': 'cli/built-server.ts',

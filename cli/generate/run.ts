@@ -42,11 +42,9 @@ function reportOrphans(root: string, check?: boolean): number {
   return check && orphans.length > 0 ? EXIT_FINDING : 0;
 }
 
-async function prepare(job: CompileOptions): Promise<Compilation & { out: string }> {
+function prepare(job: CompileOptions): Promise<Compilation & { out: string }> {
   console.error(`Compiling ${shownLocation(job.contract)}`);
-  const compilation = await compileForFolder(job);
-  printWarnings(compilation.warnings);
-  return compilation;
+  return compileForFolder(job, printWarnings);
 }
 
 /** Compiles one API and writes its folder. Progress and the outcome go to stderr. */

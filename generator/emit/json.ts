@@ -31,5 +31,5 @@ function printJson(value: unknown, margin: string): string {
   return enclose('[', items, ']', margin);
 }
 
-/** A JSON object after its opening brace, with each member on a line of its own. */
-export const printMembers = (value: object): string => `\t${membersOf(value, '\t').join(',\n\t')}\n}\n`;
+/** The members of a file's outermost object, each as `"key":value`. */
+export const printMembers = (value: object): string[] => membersOf(value, '\t');

@@ -92,8 +92,8 @@ describe('a file as people save it', () => {
     const model = await compiled(contract, { guides });
     expect(model.guides).toEqual([{ topic: 'paging', title: 'Pages', text: 'Intro\n\n# Pages\n' }]);
     expect(model.files).toEqual([contract, join(folder, 'guides/Paging.MD')]);
-    const hashOf = ({ model }) => loadFiles({ root: '', files: emit(model) }).catalog.contractHash;
-    expect(hashOf(model)).not.toBe(hashOf(await compiled(contract)));
+    const hashOf = async ({ model }) => loadFiles({ root: '', files: await emit(model) }).catalog.contractHash;
+    expect(await hashOf(model)).not.toBe(await hashOf(await compiled(contract)));
     expect(() => findApiFiles(folderOf({ 'contract.json': '', 'contract.yaml': '' }))).toThrow(/both/);
   });
 

@@ -229,7 +229,7 @@ describe('build refuses', () => {
     const { model } = await compile({ contract: asFile(shop()) });
     Object.assign(model.tools[0].safety, { gate: 'never' });
     const broken = scratch();
-    await writeGenerated(broken, emit(model));
+    await writeGenerated(broken, await emit(model));
     expect(await runCli(['build', broken, '--out', scratch(), '--strict'])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/create_order\.ts:\d+: Type '"never"'/),

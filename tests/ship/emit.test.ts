@@ -188,7 +188,7 @@ describe('the catalog', () => {
 it('prints any value so that JSON and JavaScript read it back', () => {
   const property = fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
     const expected = JSON.stringify(value);
-    expect(JSON.stringify(JSON.parse(`{${printMembers({ value })}`).value)).toBe(expected);
+    expect(JSON.stringify(JSON.parse(`{${printMembers({ value })}}`).value)).toBe(expected);
     expect(JSON.stringify(new Function(`return ${print(literal(value))}`)())).toBe(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
