@@ -9,9 +9,10 @@ import { SchemaText } from '../runtime/transport/schema-text.js';
 import type * as Sandbox from '../sandbox/index.js';
 import { registerApprovals } from './commands/approvals.js';
 import { registerAudit } from './commands/audit.js';
+import { registerDoctor } from './commands/doctor.js';
 import { registerLogin } from './commands/login.js';
 import { createProgram, examples, runProgram } from './program.js';
-import { addServeOptions, runServer, type ServeFlags } from './serve-options.js';
+import { addServeOptions, runServer, type ServeFlags, type StartSandbox } from './serve-options.js';
 
 /** What `opuntia build` puts into a server.mjs. */
 export interface Build {
@@ -57,10 +58,12 @@ export async function runBuiltServer(build: Build): Promise<void> {
     .version(`${api.name} ${api.version} (contract ${contractHash})`)
     .enablePositionalOptions()
     .addHelpText('after', examples('node server.mjs --read-only', 'node server.mjs --http 3333'));
-  const startSandbox = loadSandbox && (async () => (await loadSandbox()).startSandbox({}));
+  const startSandbox: StartSandbox | undefined =
+    loadSandbox && (async (options) => (await loadSandbox()).startSandbox(options));
   addServeOptions(program).action((flags: ServeFlags) => runServer(compiled, flags, startSandbox));
   registerApprovals(program, compiled);
   registerLogin(program, compiled);
+  registerDoctor(program, compiled);
   registerAudit(program, compiled);
   await runProgram(program);
 }

@@ -4,6 +4,7 @@ import { registerApprovals } from './commands/approvals.js';
 import { registerAudit } from './commands/audit.js';
 import { registerBuild } from './commands/build.js';
 import { registerDiff } from './commands/diff.js';
+import { registerDoctor } from './commands/doctor.js';
 import { registerGenerate } from './commands/generate.js';
 import { registerInit } from './commands/init.js';
 import { registerLogin } from './commands/login.js';
@@ -30,6 +31,7 @@ registerServe(program);
 registerSandbox(program);
 registerApprovals(program, openApi);
 registerLogin(program, openApi);
+registerDoctor(program, openApi);
 registerAudit(program);
 
 await runProgram(program);

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { IdentityOptions } from '../../generator/build/identity.js';
-import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { findGenerated } from '../open-api.js';
 import { examples } from '../program.js';
@@ -21,11 +20,10 @@ async function build(given: string, { platform, ...flags }: BuildFlags): Promise
     import('../../generator/build/build.js'),
     import('../generate/report.js'),
   ]);
-  const sandbox = isCakto(readCatalog(dir));
   const { plan, platforms } = await buildServer(dir, {
     ...flags,
     platforms: platform,
-    sandbox,
+    hasSandbox: isCakto,
     progress: console.error,
   });
   console.log(`${describeWrite(plan)} (for ${platforms.join(', ')})`);

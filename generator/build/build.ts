@@ -2,12 +2,12 @@ import { dirname, resolve } from 'node:path';
 import { zipSync } from 'fflate';
 import { extensionOf, isGenerated, loadFiles, readFolder } from '../../runtime/compiled/load-folder.js';
 import { bundleExtension } from '../../runtime/compiled/tool-code.js';
-import type { GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
+import type { Catalog, GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { verifyGenerated } from '../output/generated.js';
 import { type Files, type Plan, planOutput } from '../output/plan.js';
 import { updateFolder } from '../output/write.js';
-import { bundleServer, bundleTools, escapeBeyondAscii } from './bundle.js';
+import { bundleServer, bundleTools, escapeBeyondAscii, type Part } from './bundle.js';
 import { type IdentityOptions, identityOf } from './identity.js';
 import { BUILT } from './layout.js';
 import { licencesOf } from './licences.js';
@@ -20,8 +20,8 @@ export interface BuildOptions extends IdentityOptions {
   platforms?: string[];
   /** Also writes the build as a desktop bundle. */
   mcpb?: boolean;
-  /** Includes the sandbox, for an API that it stands in for. */
-  sandbox?: boolean;
+  /** Whether the sandbox stands in for this API, and so goes into the build. */
+  hasSandbox(catalog: Catalog): boolean;
   /** Type-checks the generated code too, though its hashes prove that it is ours. */
   strict?: boolean;
   progress(message: string): void;
@@ -38,19 +38,19 @@ function zip(files: Files): Uint8Array {
 async function checkedExtension(
   generated: GeneratedFiles,
   progress: BuildOptions['progress'],
-): Promise<{ code: string; inputs: string[] } | undefined> {
+): Promise<Part | undefined> {
   const file = extensionOf(generated);
   if (!file) return undefined;
   progress('Type-checking extend.ts');
   const faults = await (await import('./type-check.js')).extensionFaults(generated);
   if (faults) throw new UsageError(`${faults}\nNothing was built.`);
   const { code, inputs } = await bundleExtension(file);
-  return { code, inputs: inputs.map((input) => resolve(dirname(file), input)) };
+  return { path: `data/${BUILT.extension}`, text: code, inputs: inputs.map((input) => resolve(dirname(file), input)) };
 }
 
 /** Writes a folder that runs with nothing installed. The same input gives the same bytes. */
 export async function buildServer(dir: string, options: BuildOptions): Promise<{ plan: Plan; platforms: string[] }> {
-  const { out, progress, sandbox = false } = options;
+  const { out, progress } = options;
   if (isGenerated(out)) {
     throw new UsageError(`${out} is a generated folder, which a build would replace. Choose another with --out.`);
   }
@@ -63,12 +63,13 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
   if (options.strict) (await import('./type-check.js')).checkGeneratedCode(generated, progress);
 
   progress('Bundling');
-  const [bundle, tools] = await Promise.all([
-    bundleServer({ sandbox, hasExtension: Boolean(extension) }),
+  const [server, tools] = await Promise.all([
+    bundleServer({ sandbox: options.hasSandbox(catalog), hasExtension: Boolean(extension) }),
     bundleTools(generated, catalog),
   ]);
+  const parts = extension ? [...server, extension] : server;
   const files = new Map<string, string | Uint8Array>([
-    ...bundle.files,
+    ...parts.map(({ path, text }) => [path, text] as const),
     [
       `data/${BUILT.catalog}`,
       compactJson({ ...catalog, tools: catalog.tools.map(({ inputSchema, ...tool }) => tool) }),
@@ -77,11 +78,10 @@ export async function buildServer(dir: string, options: BuildOptions): Promise<{
     [`data/${BUILT.reference}`, compactJson(await loadReference())],
     [`data/${BUILT.search}`, compactJson(await loadSearchData())],
     [`data/${BUILT.tools}`, tools],
-    [LICENCES_FILE, licencesOf([...bundle.inputs, ...(extension?.inputs ?? [])])],
+    [LICENCES_FILE, licencesOf(parts.flatMap(({ inputs }) => inputs))],
     ...(await nativeFiles(platforms, progress)),
     ...packagingFiles(catalog, identity, platforms),
   ]);
-  if (extension) files.set(`data/${BUILT.extension}`, extension.code);
   if (options.mcpb) {
     progress('Packing the desktop bundle');
     files.set(`${catalog.api.name}-${identity.packageVersion}.mcpb`, zip(files));

@@ -11,20 +11,23 @@ import { render } from '../emit/template.js';
 import { stringLiteral } from '../zod/text.js';
 import { bundledNative } from './native.js';
 
-export interface Bundle {
-  files: Map<string, string>;
+/** A file of a build. */
+export interface Part {
+  path: string;
+  text: string;
   /** The files that went into it. */
   inputs: string[];
+}
+
+interface HostContents {
+  sandbox: boolean;
+  hasExtension: boolean;
 }
 
 /** Text with no other characters than ASCII is decoded and parsed faster, and takes half the memory. For JSON and code. */
 export const escapeBeyondAscii = (text: string): string => text.replace(/[\u0080-\uffff]/g, unicodeEscape);
 
 const HOST_FILE = 'lib/host.js';
-
-/** It is bundled when the package is, with these libraries in it. */
-const SCRIPT_WORKER = 'script-worker.cjs';
-const IN_SCRIPT_WORKER = ['quickjs-wasi/quickjs.wasm', 'big.js', 'csv-stringify'];
 
 /** zod's messages in sixty languages would be parsed at every start, and never used. */
 const englishZod: Plugin = {
@@ -48,21 +51,19 @@ const smallValidator: Plugin = {
 };
 
 /** Large libraries that no start needs. Each is a file of its own, so that a start does not read it. */
-const LATE = ['undici/lib/dispatcher/agent.js', 'kysely', 'pg', 'prom-client', 'jose', 'openid-client'];
-
-const fileOf = (library: string): string => `${library.split('/')[0]}.cjs`;
+const LATE = ['undici', 'kysely', 'pg', 'prom-client', 'jose', 'openid-client', 'js-yaml', 'xmlbuilder2'];
 
 const lateLibraries: Plugin = {
   name: 'late-libraries',
   setup(bundler) {
     bundler.onResolve({ filter: new RegExp(`^(${LATE.join('|')})$`) }, ({ path }) => ({
-      path: `./${fileOf(path)}`,
+      path: `./${path}.cjs`,
       external: true,
     }));
   },
 };
 
-async function bundle(contents: string, options: BuildOptions): Promise<{ text: string; inputs: string[] }> {
+async function bundle(path: string, contents: string, options: BuildOptions): Promise<Part> {
   const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: packageFile(),
@@ -78,12 +79,12 @@ async function bundle(contents: string, options: BuildOptions): Promise<{ text: 
     logLevel: 'silent',
   });
   const inputs = Object.keys(metafile.inputs).map((input) => resolve(packageFile(), input));
-  return { text: escapeBeyondAscii(outputFiles[0]?.text ?? ''), inputs };
+  return { path, text: escapeBeyondAscii(outputFiles[0]?.text ?? ''), inputs };
 }
 
 /** The host as one script, in which a dynamic import still runs only when it is reached, and `server.mjs`, which starts it. */
-export async function bundleServer(contents: { sandbox: boolean; hasExtension: boolean }): Promise<Bundle> {
-  const host = await bundle(render('build/host.js', contents), {
+async function bundleHost(contents: HostContents): Promise<Part[]> {
+  const host = await bundle(HOST_FILE, render('build/host.js', contents), {
     plugins: [bundledNative, englishZod, smallValidator, lateLibraries],
     format: 'iife',
     banner: { js: '(function (require, hostUrl) {"use strict";' },
@@ -93,34 +94,34 @@ export async function bundleServer(contents: { sandbox: boolean; hasExtension: b
     supported: { 'dynamic-import': false },
   });
   const digest = hash('sha256', host.text).slice(0, 32);
-  const server = await bundle(render('build/server.js', { host: HOST_FILE, digest }), {
+  const server = await bundle('server.mjs', render('build/server.js', { host: HOST_FILE, digest }), {
     format: 'iife',
     // To import one of Node's modules loads all that it could ever need, and to require it does not.
     banner: { js: 'const require = process.getBuiltinModule, serverUrl = import.meta.url;' },
     define: { 'import.meta.url': 'serverUrl' },
   });
-  const parts = new Map([
-    ['server.mjs', server],
-    [HOST_FILE, host],
-  ]);
-  for (const library of LATE) {
-    const options: BuildOptions = { format: 'cjs', external: ['pg-native'] };
-    parts.set(`lib/${fileOf(library)}`, await bundle(`module.exports = require('${library}');`, options));
-  }
-  parts.set(
-    'lib/pattern-engine.cjs',
-    await bundle("module.exports = require('./dist/pattern-engine.cjs');", { format: 'cjs' }),
-  );
-  return {
-    files: new Map([...parts].map(([path, { text }]) => [path, text])).set(
-      `lib/${SCRIPT_WORKER}`,
-      readFileSync(engineFile(SCRIPT_WORKER), 'utf8'),
-    ),
-    inputs: [
-      ...[...parts.values()].flatMap(({ inputs }) => inputs),
-      ...IN_SCRIPT_WORKER.map((name) => createRequire(import.meta.url).resolve(name)),
-    ],
-  };
+  return [server, host];
+}
+
+const bundleLibrary = (name: string, module = name): Promise<Part> =>
+  bundle(`lib/${name}.cjs`, `module.exports = require('${module}');`, { format: 'cjs', external: ['pg-native'] });
+
+/** It was bundled with the package. */
+const scriptWorker = (): Part => ({
+  path: 'lib/script-worker.cjs',
+  text: readFileSync(engineFile('script-worker.cjs'), 'utf8'),
+  inputs: ['quickjs-wasi/quickjs.wasm', 'big.js', 'csv-stringify'].map((name) =>
+    createRequire(import.meta.url).resolve(name),
+  ),
+});
+
+/** All of a build's code that is the same for every API. */
+export async function bundleServer(contents: HostContents): Promise<Part[]> {
+  const libraries = [
+    ...LATE.map((name) => bundleLibrary(name)),
+    bundleLibrary('pattern-engine', './dist/pattern-engine.cjs'),
+  ];
+  return [...(await Promise.all([bundleHost(contents), ...libraries])).flat(), scriptWorker()];
 }
 
 /** The code of every tool, in one file that the first call reads. */

@@ -14,7 +14,8 @@ export const emitExtensionTypes = (tools: { tool: CatalogTool; paging?: Paging }
     tools: tools.map(({ tool, paging }) => ({
       name: propertyKey(tool.name),
       module: stringLiteral(`./${toolFile(tool).replace(/\.ts$/, '.js')}`),
-      read: tool.risk === 'read',
+      // A tool that carries another call may be either, and `never` fits both.
+      read: tool.carries ? 'never' : tool.risk === 'read',
       items: print(literal(paging?.items?.split('.') ?? [])),
       renamed: print(literal(Object.entries(tool.renamed ?? {}))),
     })),

@@ -8,7 +8,7 @@ import { emit } from '../../generator/emit/emit.js';
 import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { asFile, generateInto, ROOT, run, runCli, scratch } from '../support/cli.js';
 import { connect, EVERY_CLIENT, startHttp } from '../support/clients.js';
-import { builtCakto } from '../support/contracts.js';
+import { builtCakto, inQuery } from '../support/contracts.js';
 import { mockApi } from '../support/mock-api.js';
 import { put, shop, snapshot } from './shop.js';
 
@@ -37,7 +37,9 @@ const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), '
 let generated: string;
 let built: string;
 beforeAll(async () => {
-  generated = await generateInto(shop(), undefined, 'shop');
+  const contract = shop();
+  contract.paths['/orders'].get.parameters.push(inQuery('name', { type: 'string', pattern: '^([a-zA-Z]+ ?)+$' }));
+  generated = await generateInto(contract, undefined, 'shop');
   built = await build(generated, ['--mcpb']);
 });
 
@@ -96,6 +98,16 @@ describe('a build', { timeout: 180_000 }, () => {
     await start(file);
   });
 
+  it('holds the engines for scripts and for patterns', async () => {
+    const client = await serve(built);
+    expect(await client.call('shop_script', { code: "return new Decimal('0.1').plus('0.2').toFixed()" })).toMatchObject(
+      { result: '0.3' },
+    );
+    const list = (name: string) => client.call('list_orders', { query: { name } });
+    expect(await list('Ann Lee')).toMatchObject({ ok: true });
+    expect(await list(`${'Ann '.repeat(30)}!`)).toMatchObject({ kind: 'validation' });
+  });
+
   it('serves HTTP, with its metrics and its approval page', async () => {
     const { url, origin } = await startHttp({
       command: [join(built, 'server.mjs')],
@@ -131,12 +143,16 @@ describe('a build', { timeout: 180_000 }, () => {
     expect(stdout).toBe(`shop 1.4.0 (contract ${contractHash})\n`);
   });
 
+  it('keeps large libraries out of the script that every start reads', () => {
+    expect(statSync(join(built, 'lib/host.js')).size).toBeLessThan(1_200_000);
+  });
+
   it('holds no compiler', () => {
     const libraries = readFileSync(join(built, 'THIRD-PARTY-LICENSES.txt'), 'utf8').match(
       /^\S+(?= \d+\.\d+\.\d+ \()/gm,
     );
-    expect(libraries).toEqual(expect.arrayContaining(['zod', 'libsql']));
-    expect(libraries?.join(' ')).not.toMatch(/esbuild|ts-morph|handlebars|swagger|yaml/);
+    expect(libraries).toEqual(expect.arrayContaining(['zod', 'libsql', 're2js', 'quickjs-wasi']));
+    expect(libraries?.join(' ')).not.toMatch(/esbuild|ts-morph|handlebars|swagger|jsonc|json-p3/);
   });
 
   it('has the same bytes from another folder, in another time zone', async () => {
