@@ -17,7 +17,8 @@ function textOf(file: string): string {
   try {
     const bytes = readFileSync(file);
     if (bytes.length > MAX_BYTES) throw new Error('it is larger than 1 MB');
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    // Pasted text often has no-break spaces, and no rule needs one.
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
   } catch (error) {
     const reason = error instanceof TypeError ? 'it is not UTF-8 text' : messageOf(error);
     throw new UsageError(`Cannot read the rules in ${file}: ${reason}.`);
@@ -50,6 +51,11 @@ function treeOf(text: string): YamlNode {
   return document.children[0] ?? document;
 }
 
+function adviceFor(text: string, reason: string): string {
+  if (/^```/m.test(text)) return ' Remove the Markdown fence around the rules.';
+  return reason.includes('alias') ? " Put a path that starts with * in quotes, as in '**.phone'." : '';
+}
+
 export function readYaml(file: string): YamlNode {
   const text = textOf(file);
   try {
@@ -58,8 +64,7 @@ export function readYaml(file: string): YamlNode {
     return treeOf(text);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const advice = /alias/.test(error.reason) ? " Put a path that starts with * in quotes, as in '**.phone'." : '';
     const place = error.mark ? `${file}:${error.mark.line + 1}` : file;
-    throw new UsageError(`${place}: this is not valid YAML: ${error.reason}.${advice}`);
+    throw new UsageError(`${place}: this is not valid YAML: ${error.reason}.${adviceFor(text, error.reason)}`);
   }
 }

@@ -27,6 +27,7 @@ test("amounts keep their digits, and a limit takes its tools' currency", () => {
 test.each([
   ['a byte order mark and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
   ['document marks and comments', `---\n# mine\n${CLEAN.replaceAll('\n', '  # why\n')}...\n`],
+  ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
   ['quoted amounts', CLEAN.replace('500.10', '"500.10"')],
   ['Yes for true', CLEAN.replace('true', 'Yes')],
   ['lone items with no brackets', CLEAN.replace(/[[\]]/g, '')],
@@ -70,6 +71,7 @@ test.each([
   ['hide: [**.phone]', /:1: .*in quotes/],
   ['hide:\n  - $..phone', /:2: "\$..phone" is not a field/],
   ['hide: ["customer.*.phone"]', /:1: .* is not a field/],
+  [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, /Markdown fence/],
   ['- deny: true', /:1: The file takes hide and rules/],
   ['rules: []\n---\nrules: []', /single document/],
   ['# nothing yet\n', /empty/],
