@@ -18,7 +18,7 @@ import { type Logins, loginsFor } from './login/index.js';
 import { Registry, selectTools } from './tools/registry.js';
 import { type ServiceOptions, Services } from './tools/services.js';
 import type { Serving } from './transport/json-rpc.js';
-import { openStdio } from './transport/stdio.js';
+import { StdioService } from './transport/stdio.js';
 
 export interface ServerOptions extends ServiceOptions, HttpOptions {
   /** `all`, `none`, or names of groups and tools: the typed tools to list. */
@@ -181,8 +181,8 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
   return {
     async stdio(input = process.stdin, output = process.stdout) {
       const patienceMs = options.formTimeoutMs;
-      const transport = await serveLocally((registry) =>
-        openStdio({ registry, caller: operator, log, patienceMs }, input, output),
+      const transport = await serveLocally(
+        (registry) => new StdioService({ registry, caller: operator, log, patienceMs, input, output }),
       );
       await new Promise((over) => {
         const finish = lazy(() => transport.drain(OWED_ANSWERS_MS).then(over));

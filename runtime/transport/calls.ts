@@ -1,12 +1,11 @@
 // One `tools/call` from start to end, with whatever the person at the client is asked on the way: a form, or a link.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type CallToolResult,
-  type ClientCapabilities,
-  type ElicitRequestParams,
-  type InputRequiredResult,
-  inputRequired,
+import type {
+  CallToolResult,
+  ClientCapabilities,
+  ElicitRequestParams,
+  InputRequiredResult,
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../core/caller.js';
 import type { JsonObject } from '../core/json.js';
@@ -154,13 +153,8 @@ export async function answerCall(
     if (!ask) return toolResult(answer as ToolResult);
     if (!('ok' in answer) && !context.canElicit) throw new Error('A form was asked for where none can be shown.');
     if (!elicit) {
-      const { params } = ask;
-      const request =
-        params.mode === 'url'
-          ? inputRequired.elicitUrl({ url: params.url, message: params.message })
-          : inputRequired.elicit(params);
-      const inputRequests = { [QUESTION_KEY]: request };
-      return inputRequired({ inputRequests, requestState: ask.state });
+      const inputRequests = { [QUESTION_KEY]: { method: 'elicitation/create' as const, params: ask.params } };
+      return { resultType: 'input_required', inputRequests, requestState: ask.state };
     }
     // The SDK can ask by itself, but it fails the call when the client errs or stays silent, and those must get the link.
     const elicited = await elicit(ask.params, Math.max(deadline - performance.now(), 1)).catch(() => undefined);

@@ -56,10 +56,6 @@ export class InFlight<Key> {
     if (this.#keys.size === 0) for (const wake of this.#waiters.splice(0)) wake();
   }
 
-  clear(): void {
-    for (const key of this.#keys.keys()) this.delete(key);
-  }
-
   async during<T>(key: Key, work: () => T | Promise<T>): Promise<T> {
     this.add(key);
     try {

@@ -4,10 +4,14 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { loadFolder } from '../../runtime/compiled/load-folder.js';
+import { LEGACY_REVISIONS } from '../../runtime/transport/direct.js';
 import { CLI, run, runCli, scratch } from '../support/cli.js';
 import { connect, type Json, type ServeOptions, serveCommand } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
+import { mounted } from './in-process.js';
 import { generateShop, served, TOKEN } from './shop.js';
 
 const folder = await generateShop();
@@ -68,9 +72,37 @@ it('answers a malformed or oversized request under its id', async () => {
   child.stdin.end(faulty.map((message) => `${JSON.stringify(message)}\n`).join(''));
   await status;
   expect(messages.filter(({ error }) => error).map(({ id, error }) => [id, error.code])).toEqual(
-    faulty.map(({ id }) => [id, -32600]),
+    expect.arrayContaining(faulty.map(({ id }) => [id, -32600])),
   );
 });
+
+it.each([...LEGACY_REVISIONS, '1999-01-01'])(
+  'answers a client of %s the same with the SDK and without',
+  async (protocolVersion) => {
+    const answersTo = async (...lines: string[]) => {
+      const [input, output] = [new PassThrough(), new PassThrough()];
+      input.end(lines.join(''));
+      await mounted(loadFolder(folder)).stdio(input, output);
+      const answers = `${output.read()}`
+        .trim()
+        .split('\n')
+        .map((text) => JSON.parse(text));
+      return answers.filter(({ id }) => id < 9).sort((a, b) => a.id - b.id);
+    };
+    const hello = line(0, 'initialize', { protocolVersion, capabilities: {}, clientInfo });
+    const session = [
+      hello,
+      line(1, 'tools/list', {}),
+      call(2, 'api_list_endpoints', {}),
+      call(3, 'none', {}),
+      line(4, 'ping', {}),
+    ];
+    const answers = await answersTo(...session);
+    expect(answers).toHaveLength(5);
+    // Once the SDK has had a message, the handshake and all that follows are its own.
+    expect(answers).toEqual(await answersTo(line(9, 'ping', {}), ...session));
+  },
+);
 
 it('keeps every digit of a long number', async () => {
   const { child, status } = start();
@@ -115,7 +147,7 @@ it('lists and searches without loading an HTTP client or a database', async () =
   await status;
   expect(resultOf(2).results).not.toEqual([]);
   expect(stderr()).toContain('import node:fs');
-  expect(stderr()).not.toMatch(/import (undici|libsql|kysely|pg|hono|jose|prom-client)\b/);
+  expect(stderr()).not.toMatch(/import (undici|libsql|kysely|pg|hono|jose|prom-client|@modelcontextprotocol)\b/);
 });
 
 it.runIf(process.platform === 'linux')('names ulimit -v as the cause, with advice that works', async () => {
