@@ -13,12 +13,28 @@ export interface Log {
 export const LOG_LEVELS = ['info', 'warn', 'error', 'silent'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
-let unwritten = '';
+/** Every read has a line. Past this many in one interval, they wait for its end, and leave in one system call. */
+const BUSY = { lines: 10, intervalMs: 50 };
+
+let linesLately = 0;
+let unwritten: string[] = [];
 
 function flush(): void {
-  if (unwritten) console.error(unwritten.slice(0, -1));
-  unwritten = '';
-  process.off('exit', flush);
+  if (unwritten.length > 0) console.error(unwritten.join('\n'));
+  unwritten = [];
+}
+
+function write(line: string, isUrgent: boolean): void {
+  if (linesLately++ === 0) {
+    process.on('exit', flush);
+    setTimeout(() => {
+      linesLately = 0;
+      process.off('exit', flush);
+      flush();
+    }, BUSY.intervalMs).unref();
+  }
+  unwritten.push(line);
+  if (isUrgent || linesLately <= BUSY.lines) flush();
 }
 
 /** One JSON object a line, on standard error: over stdio, standard output belongs to the protocol. */
@@ -26,15 +42,8 @@ export function createLog(threshold: LogLevel): Log {
   const writer = (level: LogLevel): Log['info'] =>
     LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(threshold)
       ? () => {}
-      : (fields, message) => {
-          // Every read has a line, so the lines of one turn of the event loop leave in one system call.
-          if (!unwritten) {
-            setImmediate(flush);
-            process.on('exit', flush);
-          }
-          unwritten += `${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`;
-          if (level !== 'info') flush();
-        };
+      : (fields, message) =>
+          write(JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }), level !== 'info');
   return { info: writer('info'), warn: writer('warn'), error: writer('error') };
 }
 

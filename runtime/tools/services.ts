@@ -105,9 +105,17 @@ export class Services {
   /** Logs and counts a tool call, or a read that a script or the host made. */
   readonly report = (report: CallReport): void => {
     this.observer?.called(report);
-    const { caller, seconds, ...fields } = report;
-    if (report.outcome !== 'question')
-      this.log.info({ ...fields, caller: caller.label, ms: Math.round(seconds * 1000) }, report.tool ? 'call' : 'read');
+    const { tool, operation, outcome, caller, operationId, httpStatus, seconds } = report;
+    const fields = {
+      tool,
+      operation,
+      outcome,
+      caller: caller.label,
+      operationId,
+      httpStatus,
+      ms: Math.round(seconds * 1000),
+    };
+    if (outcome !== 'question') this.log.info(fields, tool ? 'call' : 'read');
   };
 
   /** A read never opens the journal. */
