@@ -55,8 +55,6 @@ export interface OpuntiaServer {
   close(): Promise<void>;
   /** @internal */
   services(): Promise<Services>;
-  /** @internal */
-  writes: Services['writes'];
 }
 
 /** How long a shutdown waits for reads and for `wait_seconds`. A write that is on its way is always waited for. */
@@ -76,7 +74,7 @@ function checkStore(store: string | undefined): void {
 
 function pageOptionsOf(services: Services, logins?: Logins): ApprovalsOptions {
   const { api, log, operations } = services;
-  const { target, env, store } = services.settings;
+  const { target, env, store, isSandbox } = services.settings;
   // A hosted page signs people in for files too, and `prepare` refuses what a read-only server is asked to approve.
   const writes: Services['writes'] = async () => {
     if (!services.isHosted) operations.refuseWhenReadOnly('/approvals');
@@ -88,7 +86,8 @@ function pageOptionsOf(services: Services, logins?: Logins): ApprovalsOptions {
       (await services.scripts()).download(run, name, caller),
   };
   const routes = [files, ...(logins?.routes ?? [])];
-  return { api, target, log, env, store, routes, writes };
+  const page = { api, target, log, env, store, isSandbox, routes, writes, plans: () => writes().then(services.plans) };
+  return page;
 }
 
 /** Throws a `UsageError` for options that cannot work. Faulty rules or a faulty extension do so when it starts to serve. */
@@ -198,6 +197,5 @@ export function createServer(compiled: CompiledApi, options: ServerOptions = {})
     handle: async (request, response) => (await mounted()).handle(request, response),
     close,
     services: openServices,
-    writes: async () => (await openServices()).writes(),
   };
 }

@@ -9,6 +9,7 @@ import { ExactNumber, isContainer, isUnsafeInteger, type JsonObject, mapChildren
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
 import type { Extension, HandWrittenTool, ProposedWrite, ToolContext } from '../extend.js';
+import type { WriteOptions } from '../writes/types.js';
 import { argumentParser } from './arguments.js';
 import { clip, inputSchemaOf, type Services, type Tool } from './tool.js';
 
@@ -62,15 +63,7 @@ export function writeHooksOf(
   { beforeWrite, onApprovalRequested }: Extension,
   catalog: Catalog,
   options: ApiClientOptions,
-): {
-  beforeWrite?(write: {
-    tool: string;
-    args: { path?: JsonObject };
-    amount?: unknown;
-    record?: unknown;
-  }): Promise<{ ask?: string; refuse?: string } | undefined>;
-  onApprovalRequested?(request: { effect: string; approvalUrl: string }): void;
-} {
+): Pick<WriteOptions, 'beforeWrite' | 'onApprovalRequested'> {
   return {
     beforeWrite:
       beforeWrite &&

@@ -14,8 +14,10 @@ import { excerpt, quoted } from './arguments.js';
 import { callTool, mayAsk, previewTool, readTool, typedTool } from './builtin/call.js';
 import { getEndpointTool } from './builtin/get-endpoint.js';
 import { getGuideTool } from './builtin/get-guide.js';
+import { historyTool } from './builtin/history.js';
 import { listEndpointsTool } from './builtin/list-endpoints.js';
 import { operationTool } from './builtin/operation.js';
+import { planTool } from './builtin/plan.js';
 import { scriptTool } from './builtin/script.js';
 import { searchTool } from './builtin/search.js';
 import { whoamiTool } from './builtin/whoami.js';
@@ -33,7 +35,9 @@ const BUILTIN: ((services: Services) => Tool | undefined)[] = [
   scriptTool,
   callTool,
   previewTool,
+  planTool,
   operationTool,
+  historyTool,
 ];
 
 const MAX_DEFAULT_TOOLS = 100;

@@ -10,7 +10,9 @@ import type { CompiledApi } from '../core/declaration/catalog.js';
 import type { Log } from '../core/log.js';
 import { Refusal } from '../core/result.js';
 import type { Extension } from '../extend.js';
+import type { History } from '../history/history.js';
 import { defaultStore } from '../journal/store.js';
+import type { PlanService } from '../plans/service.js';
 import type { Rules } from '../rules/rules.js';
 import type { CallOptions, Write } from '../scripts/context.js';
 import type { Scripts } from '../scripts/service.js';
@@ -121,11 +123,18 @@ export class Services {
   /** A read never opens the journal. */
   readonly writes = async (): Promise<WriteService> => this.#whileOpen(await this.#loadWrites());
 
+  readonly plans = async (): Promise<PlanService> => this.#whileOpen(await this.#loadPlans());
+
+  readonly history = async (): Promise<History> => {
+    const { History } = await import('../history/history.js');
+    return new History(await this.writes(), this.operations.catalog, this.rules?.hide);
+  };
+
   readonly scripts = async (): Promise<Scripts> => this.#whileOpen(await this.#loadScripts());
 
   readonly createPlan = async (writes: Write[], { caller, ...options }: CallOptions): Promise<object> => {
     this.operations.refuseWhenReadOnly('plan.add');
-    throw new Error(`No plan service for ${writes.length} writes of ${caller.label}.`, { cause: options });
+    return (await this.plans()).create(writes, caller, options);
   };
 
   urlFor(place: string): Promise<string> {
@@ -150,7 +159,16 @@ export class Services {
     const { catalog, prepare, read, declaration } = this.operations;
     const { store, env, approvals = 'server', isSandbox } = this.settings;
     this.#writes = new WriteService({
-      ...{ catalog, client, prepare, read, declaration, store, env, approvals, log, rules },
+      catalog,
+      client,
+      prepare,
+      read,
+      declaration,
+      store,
+      env,
+      approvals,
+      log,
+      rules,
       ...(extension && (await import('./extension.js')).writeHooksOf(extension, catalog, this.#clientOptions)),
       links: this.links as ApprovalLinks,
       epoch: isSandbox ? crypto.randomUUID() : undefined,
@@ -159,12 +177,20 @@ export class Services {
     return this.#writes;
   });
 
+  readonly #loadPlans = lazy(async () => {
+    const { PlanService } = await import('../plans/service.js');
+    return new PlanService(await this.writes(), this.operations);
+  });
+
   readonly #loadScripts = lazy(async () => {
     const { Scripts } = await import('../scripts/service.js');
     const { api, operations, createPlan, log } = this;
     const { env, target } = this.settings;
     this.#scripts = new Scripts({
-      ...{ operations, createPlan, log, timeZone: target.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone },
+      operations,
+      createPlan,
+      log,
+      timeZone: target.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
       exportFolder: readVariable(api, env, 'EXPORT_DIR') ?? join(dirname(defaultStore(api.name)), 'exports'),
       urlOfFile: this.isHosted ? (path) => this.urlFor(`files/${path}`) : undefined,
     });

@@ -180,12 +180,21 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
     await expect(new Client({ name: 'test', version: '1' }).connect(first)).rejects.toThrow(UnauthorizedError);
     await signInAtProvider(tab, account, landing.url);
     await first.finishAuth(new URL(tab.url()).searchParams.get('code') ?? tab.url());
-    await landing.close();
+    onTestFinished(landing.close);
 
     const client = new Client({ name: 'test', version: '1' });
-    await client.connect(transport());
+    const second = transport();
+    await client.connect(second);
     return {
-      token: kept.tokens.access_token as string,
+      get token(): string {
+        return kept.tokens.access_token;
+      },
+      /** Makes a call that the token has no scope for, which sends the person to the provider again. */
+      async stepUp(name: string, args: Json) {
+        await expect(client.callTool({ name, arguments: args })).rejects.toThrow(UnauthorizedError);
+        if (new URL(tab.url()).origin !== landing.url) await signInAtProvider(tab, account, landing.url);
+        await second.finishAuth(new URL(tab.url()).searchParams.get('code') ?? tab.url());
+      },
       tools: async () => (await client.listTools()).tools.map(({ name }) => name),
       call: async (name: string, args: Json) =>
         JSON.parse(((await client.callTool({ name, arguments: args })) as Json).content[0].text),
@@ -200,6 +209,8 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
 
   it('lets only the account that asked approve, and never passes its token on', async () => {
     const ana = await authorise('ana');
+    expect(await ana.tools()).not.toContain('refund_order');
+    await ana.stepUp('refund_order', { id: 'o1', confirm: true });
     const { approvalUrl, operationId } = await ana.call('refund_order', { id: 'o1', confirm: true });
     expect((await fetch(approvalUrl, { headers: { authorization: `Bearer ${ana.token}` } })).status).toBe(401);
 

@@ -3,7 +3,7 @@ import { integer, key, requestIdOf, texts } from '../arguments.js';
 import { builtinTool, descriptionsOf, type Services, type Tool } from '../tool.js';
 
 /** A read-only server has it too, for its scripts. */
-export function operationTool({ api, operations, writes, scripts }: Services): Tool {
+export function operationTool({ api, operations, writes, plans, scripts }: Services): Tool {
   const { messages } = operations;
   const words = descriptionsOf(api);
   const id = key.optional();
@@ -24,7 +24,8 @@ export function operationTool({ api, operations, writes, scripts }: Services): T
       operations.refuseWhenReadOnly('mcp_operation');
       const requestId = requestIdOf(keys, messages);
       if (!operationId && !requestId) throw new Refusal('validation', ...messages.noWriteNamed);
-      return (await writes()).operation({ operationId, requestId, waitSeconds, fields }, context);
+      const query = { operationId, requestId, waitSeconds, fields };
+      return (await (await plans()).operation(query, context)) ?? (await writes()).operation(query, context);
     },
   });
 }
