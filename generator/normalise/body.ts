@@ -1,3 +1,5 @@
+// Chooses an operation's media type, and the schema that a caller fills in for it.
+import { isDeepStrictEqual } from 'node:util';
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { BodyMapping, PartEncoding } from '../../runtime/core/declaration/request.js';
 import { isContainer, isObject } from '../../runtime/core/json.js';
@@ -200,22 +202,32 @@ function withJsonPatch(choice: Choice, patch: Offer, context: Context): Choice {
   return { schema: { anyOf: [choice.schema, array] }, mapping: { ...choice.mapping, arrayMediaType: mediaType } };
 }
 
-/** JSON where it is offered, then a form, multipart, text and bytes. Only multipart can carry a file. */
+/** Only multipart can carry a file, and only JSON a null or an empty list, so each call goes in the one that it needs. */
+function withMultipart(choice: Choice, multipart: Offer, context: Context, isSameSchema: boolean): Choice {
+  const { schemas } = context.table;
+  const upload = readChoice(multipart, context);
+  const files = Object.entries(upload.mapping.fields ?? {}).filter(([, { file, filesAt }]) => file || filesAt);
+  const fields = new Map(propertiesOf(flatten(choice.schema, schemas)));
+  const shared = files.flatMap(([name]) => fields.get(name) ?? []);
+  if (files.length === 0) return choice;
+  if (choice.mapping.format === 'json' && !choice.mapping.orFile && (isSameSchema || shared.length === 0)) {
+    const schema = isSameSchema ? upload.schema : { anyOf: [choice.schema, upload.schema] };
+    return { schema, mapping: { ...upload.mapping, withoutFiles: choice.mapping.mediaType } };
+  }
+  // A field that is a file in one media type may be an address in the other.
+  return isSameSchema || shared.some((field) => asFilePart(field, false, schemas)) ? upload : choice;
+}
+
+/** JSON where it is offered, then a form, multipart, text and bytes. */
 function choose(offered: Offer[], method: string, context: Context): Choice | undefined {
   const [best] = offered.toSorted((a, b) => rank(a) - rank(b));
-  const choice = best && readChoice(best, context);
+  if (!best) return undefined;
+  const choice = readChoice(best, context);
   const patch = offered.find(([mediaType]) => isJsonPatch(mediaType));
-  if (choice && patch && (method === 'PATCH' || offered.length === 1)) return withJsonPatch(choice, patch, context);
+  if (patch && (method === 'PATCH' || offered.length === 1)) return withJsonPatch(choice, patch, context);
   const multipart = offered.find(([mediaType]) => formatOf(mediaType) === 'multipart');
-  if (!choice || !multipart || multipart === best) return choice;
-  const hasFile =
-    withFiles(
-      choice.schema,
-      () => false,
-      context.table.schemas,
-      () => {},
-    ) !== choice.schema;
-  return hasFile ? readChoice(multipart, context) : choice;
+  if (!multipart || multipart === best) return choice;
+  return withMultipart(choice, multipart, context, isDeepStrictEqual(best[1].value.schema, multipart[1].value.schema));
 }
 
 export function readBody(operation: Operation, context: Context): Body | undefined {

@@ -63,10 +63,12 @@ export function withFiles(
   found: (place: string[]) => void,
 ): JsonSchema {
   const open = new Set<JsonSchemaObject>();
+  /** The least depth at which each schema was found to hold no file, so that a shared one is searched once. */
+  const plain = new Map<JsonSchemaObject, number>();
 
   function rewrite(schema: JsonSchema, place: string[], depth: number): JsonSchema {
     const flat = flatten(schema, schemas);
-    if (depth > MAX_NESTING || open.has(flat)) return schema;
+    if (depth > MAX_NESTING || open.has(flat) || depth >= (plain.get(flat) ?? Infinity)) return schema;
     open.add(flat);
     const changes: JsonSchemaObject = {};
     for (const [name, property] of propertiesOf(flat)) {
@@ -83,7 +85,9 @@ export function withFiles(
       if (branches.some((branch, index) => branch !== flat[keyword][index])) changes[keyword] = branches;
     }
     open.delete(flat);
-    return Object.keys(changes).length > 0 ? { ...flat, ...changes } : schema;
+    if (Object.keys(changes).length > 0) return { ...flat, ...changes };
+    plain.set(flat, depth);
+    return schema;
   }
 
   return rewrite(body, [], 0);

@@ -63,14 +63,28 @@ function fromParameters(parameters: Node[], last: Node): Offers {
   };
 }
 
+/** Converters of Postman collections label any raw body as plain text, and keep its real type as a header. */
+function withLabel(offered: Offer[], parameters: Node[]): Offer[] {
+  const { value } =
+    parameters.find(({ value }) => value.in === 'header' && /^content-type$/i.test(String(value.name))) ?? {};
+  const schema = isObject(value?.schema) ? value.schema : {};
+  const label = String(value?.example ?? schema.example ?? schema.default ?? schema.enum);
+  const [[mediaType, media] = [], another] = offered;
+  const isRaw = media && !another && mediaType === 'text/plain' && /^application\/([\w.]+\+)?json$/.test(label);
+  return isRaw
+    ? [[label, { ...media, value: { ...media.value, schema: { type: 'string', format: 'json' } } }]]
+    : offered;
+}
+
 export function offeredBodies({ node, item }: Operation, reader: Reader): Offers | undefined {
   const body = reader.child(node, 'requestBody');
-  const parameters = [item, node].flatMap((owner) => reader.list(owner, 'parameters')).filter(isBodyParameter);
+  const all = [item, node].flatMap((owner) => reader.list(owner, 'parameters'));
+  const parameters = all.filter(isBodyParameter);
   for (const { value, pointer } of parameters) {
     const message = `"in: ${value.in}" belongs to Swagger 2.0, and ${body ? 'yields to requestBody' : 'is read as the body'}.`;
     reader.warn('body-parameter', pointer, message, 'Describe the body under requestBody.');
   }
-  if (body) return { body, offered: fromContent(body, reader) };
+  if (body) return { body, offered: withLabel(fromContent(body, reader), all) };
   const last = parameters.at(-1);
   return last && fromParameters(parameters, last);
 }

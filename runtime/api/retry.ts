@@ -55,8 +55,6 @@ export function record(history: History, exchange: Exchange): void {
   if (effect === 'applied' || history.effect === 'none') history.effect = effect;
 }
 
-export { retryAfterSeconds };
-
 function isTransient(exchange: Exchange, history: History, { refusals }: RetryPolicy): boolean {
   if ('lost' in exchange) return exchange.lost !== 'cancelled' && exchange.lost !== 'certificate';
   const { status } = exchange;

@@ -11,7 +11,7 @@ import { type Auth, authOf, describeSent, issuesToken, type SchemeSecret, secret
 import type { ApiClient, ApiClientOptions, Identity, PreparedCall, PreparedRequest, SendOptions } from './client.js';
 import { checkedHeader } from './connection.js';
 import { runHook } from './hooks.js';
-import { type Exchange, HttpClient } from './http.js';
+import { type Exchange, HttpClient, originOf } from './http.js';
 import { DEFAULT_TIMEOUT_MS, MAX_CACHED_TOKENS, MAX_REDIRECTS, RETRY_WINDOW_MS } from './limits.js';
 import { isRateLimited, Pacer } from './pacing.js';
 import { failedReply, type Reply, type ReplyContext, readReply } from './reply/reply.js';
@@ -150,8 +150,13 @@ export class Sender {
   }
 
   /** `refused` holds the secrets to which the API has just answered 401. */
-  async #authFor({ tool }: PreparedCall, caller: Caller, context: ReplyContext, refused?: string[]): Promise<Auth> {
-    const { api, connection } = this.options;
+  async #authFor(
+    { tool, request }: PreparedCall,
+    caller: Caller,
+    context: ReplyContext,
+    refused?: string[],
+  ): Promise<Auth> {
+    const { api, target, connection } = this.options;
     const { chosen, credential } = await this.client.authenticate(
       tool.request.security ?? api.security,
       caller,
@@ -162,7 +167,9 @@ export class Sender {
     const accessTokens = new Map<SchemeSecret, string>();
     for (const part of chosen)
       if (issuesToken(part.scheme)) accessTokens.set(part, (await this.#tokens.get(part, refused)).value);
-    const auth = authOf(chosen, accessTokens, connection?.secretHeaders);
+    // An operation that takes no credential may be on someone else's server.
+    const isOurs = chosen.length > 0 || originOf(request.url) === originOf(`${target.baseUrl}/`);
+    const auth = authOf(chosen, accessTokens, isOurs ? connection?.secretHeaders : undefined);
     context.secrets.push(...auth.secrets);
     return auth;
   }

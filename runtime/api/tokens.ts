@@ -36,6 +36,12 @@ interface Entry {
 
 const MAX_RENEWAL_MARGIN_MS = 60_000;
 
+/** A token is renewed a little early, so that it does not expire on its way. */
+export function renewalTime(expiresAt: Date | undefined): number | undefined {
+  const end = expiresAt?.getTime();
+  return end && end - Math.min(MAX_RENEWAL_MARGIN_MS, (end - Date.now()) / 10);
+}
+
 /** The claims of a token that is a JWT. They are only shown, so the signature is not checked. */
 export function claimsOf(token: string): JsonObject | undefined {
   const parts = token.split('.');
@@ -120,9 +126,8 @@ export class TokenCache {
     this.#entries.set(key, entry);
     entry.token.then(
       ({ value, expiresAt }) => {
-        const end = expiresAt?.getTime() ?? Infinity;
         entry.value = value;
-        entry.renewAt = end - Math.min(MAX_RENEWAL_MARGIN_MS, (end - Date.now()) / 10);
+        entry.renewAt = renewalTime(expiresAt) ?? Infinity;
       },
       () => this.#entries.peek(key) === entry && this.#entries.delete(key),
     );

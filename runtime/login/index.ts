@@ -15,7 +15,7 @@ import { defaultStore, isPostgres, JournalFault } from '../journal/store.js';
 import type { Grants } from './grants.js';
 import { MESSAGES } from './messages.js';
 import type { OAuthClient } from './provider.js';
-import type { Visitor } from './routes.js';
+import type { Notice, Visitor } from './routes.js';
 
 export interface ProviderOptions {
   api: ApiSettings;
@@ -73,18 +73,16 @@ export class Logins {
   });
 
   /** For the approval page, which has signed the visitor in as a caller. */
-  readonly routes = (['start', 'callback', 'revoke'] as const).map((step) => ({
-    path: `login/${step}`,
-    answer: async (request: Request, visitor: Visitor) =>
-      (await import('./routes.js')).answer(step, request, visitor, await this.grants(), this.options),
-  }));
+  readonly routes: { path: string; answer(request: Request, visitor: Visitor): Promise<Response | Notice> }[] = [];
 
   constructor(private readonly options: LoginOptions) {
     const { api, env, store, perCaller } = options;
-    if (!perCaller) {
-      this.routes.length = 0;
-      return;
-    }
+    if (!perCaller) return;
+    this.routes = (['start', 'callback', 'revoke'] as const).map((step) => ({
+      path: `login/${step}`,
+      answer: async (request, visitor) =>
+        (await import('./routes.js')).answer(step, request, visitor, await this.grants(), options),
+    }));
     requireClient(api, env);
     if (store && isPostgres(store) && !env.OPUNTIA_JOURNAL_KEY?.trim())
       throw new UsageError(
@@ -110,7 +108,7 @@ export class Logins {
       const loginUrl = `${await urlFor?.('login/start')}?for=${digest('login', caller.id)}`;
       throw new Refusal('auth', ...say.notConnected(api.title), { loginUrl, fatal: false });
     }
-    // A call that began as a person never goes on as the application.
+    // A server that has acted as a person never goes on as the application.
     if (this.#hadGrant) throw new Refusal('auth', ...say.ended(api.title), { fatal: false });
     return own;
   }

@@ -5,7 +5,7 @@ import { readVariable } from '../api/credential.js';
 import { fetchOver } from '../api/network.js';
 import { percentEncode } from '../api/request/styles.js';
 import { canonicalUrl, relocate } from '../api/target.js';
-import { describeToken } from '../api/tokens.js';
+import { describeToken, renewalTime } from '../api/tokens.js';
 import { lazy } from '../core/async.js';
 import type { Login } from '../core/declaration/api.js';
 import { messageOf } from '../core/errors.js';
@@ -38,7 +38,6 @@ export class ProviderError extends Error {
 }
 
 export const PROVIDER_TIMEOUT_SECONDS = 15;
-const MAX_RENEWAL_MARGIN_MS = 60_000;
 
 export const randomSecret = oidc.randomPKCECodeVerifier;
 
@@ -56,16 +55,9 @@ async function mended(response: Response): Promise<Response> {
 }
 
 function tokensOf(reply: oidc.TokenEndpointResponse, earlier: Partial<Tokens>): Tokens {
-  const { scopes = earlier.scopes, expiresAt: end } = describeToken(reply.access_token, reply);
-  const expiresAt = end?.getTime();
-  const renewAt = expiresAt && expiresAt - Math.min(MAX_RENEWAL_MARGIN_MS, (expiresAt - Date.now()) / 10);
-  return {
-    accessToken: reply.access_token,
-    refreshToken: reply.refresh_token ?? earlier.refreshToken,
-    scopes,
-    expiresAt,
-    renewAt,
-  };
+  const { value: accessToken, scopes = earlier.scopes, expiresAt } = describeToken(reply.access_token, reply);
+  const refreshToken = reply.refresh_token ?? earlier.refreshToken;
+  return { accessToken, refreshToken, scopes, expiresAt: expiresAt?.getTime(), renewAt: renewalTime(expiresAt) };
 }
 
 export class Provider {

@@ -12,7 +12,7 @@ export interface Visitor {
   open<T>(sealed: string | undefined): Promise<T | undefined>;
 }
 
-interface Notice {
+export interface Notice {
   title: string;
   text: string;
   ok?: boolean;

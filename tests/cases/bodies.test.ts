@@ -1,4 +1,4 @@
-import { body, json, list, object, passes, ref, refuses, sends, table, text, whole } from './table.js';
+import { body, gives, json, list, object, passes, ref, refuses, sends, table, text, whole } from './table.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
@@ -273,6 +273,25 @@ table(
       passes({ a: 1 }, 'plain'),
     ],
     [
+      'JSON labelled as text, with its real type in a header',
+      'POST /labelled',
+      {
+        ...body('text/plain', text),
+        parameters: [{ in: 'header', name: 'Content-Type', example: 'application/json' }],
+      },
+      sends({ body: { a: 1 } }, typed('application/json', { json: { a: 1 } })),
+    ],
+    ...[{ tags: list(text), photo: FILE }, { tags: list(text) }].map((fields, index) => [
+      `multipart with a file, and JSON without (${index})`,
+      `POST /either${index}`,
+      offers({
+        'application/json': { schema: object(fields) },
+        [MULTIPART]: { schema: object({ tags: list(text), photo: FILE }) },
+      }),
+      sends({ body: { tags: [] } }, typed('application/json', { json: { tags: [] } })),
+      sends({ body: { tags: ['a'], photo: 'aGk=' } }, typed(MULTIPART, { body_includes: ['filename=', '\r\nhi\r\n'] })),
+    ]),
+    [
       'files inside objects and lists',
       'POST /nested',
       body(MULTIPART, object({ user: object({ name: text, avatar: FILE, pets: list(object({ photo: FILE })) }) })),
@@ -364,6 +383,7 @@ table(
       ...['titel', 'Title', 'tittle'].map((name) => refuses({ body: { [name]: 'a' } }, 'did you mean title?')),
       refuses({ body: { due_date: 'a' } }, 'did you mean dueDate?'),
       refuses({ body: { labels: [{ nmae: 'a' }] } }, 'body.labels[0].nmae'),
+      gives({}, { undeclared_fields: ['body.other'] }, { body: { other: 2 } }),
       passes({ title: 'a', titles: 'b' }, { data: 'a', line2: 'b', other: 1 }, { meta: { titel: 'a' } }),
     ],
   ],

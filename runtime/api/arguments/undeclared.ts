@@ -8,6 +8,8 @@ import { fieldName, type Path, reject } from './problems.js';
 type Schema = z.core.$ZodType;
 
 const MAX_NOTED = 20;
+/** Each unknown name is compared with every declared one, so a body with more of them than this is left alone. */
+const MAX_COMPARED = 200;
 
 /** What a place may hold, over all the branches that lead there. */
 interface Shape {
@@ -52,6 +54,7 @@ const letters = (name: string): string => [...name].sort().join('');
 
 /** Another case or separator, one letter wrong, or two swapped. `line1` and `line2` are two fields, not a slip. */
 function isSlip(given: string, declared: string): boolean {
+  if (given.length > 2 * declared.length) return false;
   const [a, b] = [fold(given), fold(declared)];
   if (a === b) return true;
   if (Math.min(a.length, b.length) < 3 || Math.abs(a.length - b.length) > 1) return false;
@@ -65,15 +68,28 @@ function isSlip(given: string, declared: string): boolean {
 /** The body's undeclared fields. One that is a slip for a declared field, which is itself missing, is refused. */
 export function undeclaredFields({ input }: ToolDeclaration, { body }: CallArguments): string[] {
   const noted = new Set<string>();
+  const compared = new Map<Shape, Map<string, string[]>>();
+  let comparisons = 0;
 
   function visit(value: object, shape: Shape, path: Path): void {
     for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       const schemas = typeof key === 'number' ? shape.items : shape.fields.get(key);
       if (schemas && isContainer(member)) visit(member, cachedShape(schemas, schemas), [...path, key]);
       if (schemas || typeof key === 'number' || shape.isMap || shape.fields.size === 0) continue;
-      const meant = [...shape.fields.keys()].find((name) => !Object.hasOwn(value, name) && isSlip(key, name));
+      const slips = compared.get(shape) ?? new Map<string, string[]>();
+      if (!slips.has(key)) {
+        if (comparisons++ >= MAX_COMPARED) continue;
+        compared.set(
+          shape,
+          slips.set(
+            key,
+            [...shape.fields.keys()].filter((name) => isSlip(key, name)),
+          ),
+        );
+        if (noted.size < MAX_NOTED) noted.add(fieldName([...path, key].filter((step) => typeof step === 'string')));
+      }
+      const meant = slips.get(key)?.find((name) => !Object.hasOwn(value, name));
       if (meant) reject([...path, key], (say) => `${say.undeclared} (${say.nearest([meant])})`);
-      if (noted.size < MAX_NOTED) noted.add(fieldName([...path, key].filter((step) => typeof step === 'string')));
     }
   }
 

@@ -6,8 +6,6 @@ import { concreteType, formatFor, multipartBody, OCTET_STREAM, readFile } from '
 import { encodingOf, isJsonType, joinPairs, type Pair, percentEncode, textOf, urlPairsOf } from './styles.js';
 import { xmlOf } from './xml.js';
 
-export { formatFor, OCTET_STREAM, readFile };
-
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
 
 function formPairs(name: string, value: unknown, encoding: Encoding): Pair[] {
@@ -46,11 +44,10 @@ function inUtf8(text: string, mediaType: string): Encoded {
 export function encodeBody(body: unknown, mapping: BodyMapping): Encoded {
   const declared = concreteType(mapping.mediaType);
   switch (formatFor(body, mapping)) {
-    case 'json':
-      return inUtf8(
-        stringifyJson(body),
-        (Array.isArray(body) ? mapping.arrayMediaType : undefined) ?? declared ?? 'application/json',
-      );
+    case 'json': {
+      const special = mapping.withoutFiles ?? (Array.isArray(body) ? mapping.arrayMediaType : undefined);
+      return inUtf8(stringifyJson(body), special ?? declared ?? 'application/json');
+    }
     case 'form': {
       const fields = Object.entries(fieldsOf(body));
       const pairs = fields.flatMap(([name, value]) => formPairs(name, value, encodingOf(mapping.fields, name)));

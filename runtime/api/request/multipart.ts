@@ -35,8 +35,15 @@ const isFile = (value: unknown): boolean =>
   (isObject(value) && 'base64' in value && Object.keys(value).every((key) => FILE_KEYS.includes(key)));
 
 /** The format that this body is sent in. */
-export const formatFor = (body: unknown, { format, orFile }: BodyMapping): BodyMapping['format'] =>
-  orFile && isFile(body) ? 'binary' : format;
+export function formatFor(body: unknown, mapping: BodyMapping): BodyMapping['format'] {
+  if (mapping.orFile && isFile(body)) return 'binary';
+  if (!mapping.withoutFiles) return mapping.format;
+  let hasFile = false;
+  mapParts(body, mapping, () => {
+    hasFile = true;
+  });
+  return hasFile ? 'multipart' : 'json';
+}
 
 /** Reads base64, or `{ base64, filename?, contentType? }`. */
 export function readFile(value: unknown, path: Path): GivenFile {
@@ -73,14 +80,19 @@ function mapPlaces(value: unknown, places: string[][], path: Path, change: Chang
   });
 }
 
-/** A body with each of its files changed, wherever the mapping has them. */
-export function mapFiles(body: unknown, mapping: BodyMapping | undefined, change: Change): unknown {
-  if (mapping && formatFor(body, mapping) === 'binary') return change(body, ['body']);
-  if (mapping?.format !== 'multipart' || !isContainer(body)) return body;
+function mapParts(body: unknown, mapping: BodyMapping, change: Change): unknown {
+  if (!isContainer(body)) return body;
   return mapMembers(body, (value, key) => {
     const { file, filesAt = [] } = encodingAt(mapping, key);
     return mapPlaces(value, file ? [[]] : filesAt, ['body', key], change);
   });
+}
+
+/** A body with each of its files changed, wherever the mapping has them. */
+export function mapFiles(body: unknown, mapping: BodyMapping | undefined, change: Change): unknown {
+  const format = mapping && formatFor(body, mapping);
+  if (format === 'binary') return change(body, ['body']);
+  return mapping && format === 'multipart' ? mapParts(body, mapping, change) : body;
 }
 
 interface Part {

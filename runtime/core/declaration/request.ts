@@ -53,6 +53,8 @@ export interface BodyMapping {
   orFile?: boolean;
   /** The fields of a form or multipart body that differ from the default. */
   fields?: Record<string, PartEncoding>;
+  /** The JSON media type in which a multipart body goes when it holds no file. */
+  withoutFiles?: string;
   /** A multipart body that is an array: its first parts, and then each of the others. */
   parts?: { first: PartEncoding[]; others: PartEncoding };
   /** The media type of a JSON body that is an array, as a JSON Patch is beside a merge patch. */
