@@ -29,9 +29,10 @@ export const say = (text: string): void => print(' ', 'dim', text);
 
 export const proved = (text: string): void => print('✓', 'green', text);
 
-export async function showCall(tool: string, args: object): Promise<void> {
+export async function showCall(tool: string, { code, ...args }: Record<string, unknown>): Promise<void> {
   await sleep(PAUSE_MS);
-  print('→', 'cyan', `${tool} ${spaced(args)}`);
+  print('→', 'cyan', code ? tool : `${tool} ${spaced(args)}`);
+  if (typeof code === 'string') console.log(paint('cyan', code.replace(/^\n/, '').replace(/^/gm, '  ')));
 }
 
 export function showLines(lines: string[]): void {

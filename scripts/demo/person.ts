@@ -24,13 +24,18 @@ export class Person {
     return this.#page.includes(text);
   }
 
-  /** Submits the form whose address ends in `action`, with its hidden fields and those typed in. */
+  /** Submits the form whose address ends in `action`, with its hidden fields, its ticked boxes and what is typed in. */
   async submit(action: string, typed: Record<string, string> = {}): Promise<void> {
     const form = new RegExp(`<form[^>]* action="([^"]*/${action})"[^>]*>(.*?)</form>`, 's').exec(this.#page);
     assert.ok(form, `The page at ${this.#url} has no form to ${action}.`);
     const [, target = '', content = ''] = form;
-    const hidden = [...content.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map((match) => match.slice(1));
-    await this.open(new URL(target, this.#url).href, new URLSearchParams({ ...Object.fromEntries(hidden), ...typed }));
+    const fields = [...content.matchAll(/<input[^>]*>/g)]
+      .filter(([input]) => /type="hidden"| checked/.test(input))
+      .map(([input]) =>
+        ['name', 'value'].map((attribute) => new RegExp(` ${attribute}="([^"]*)"`).exec(input)?.[1] ?? ''),
+      );
+    const body = new URLSearchParams([...fields, ...Object.entries(typed)] as [string, string][]);
+    await this.open(new URL(target, this.#url).href, body);
   }
 
   /** Opens a link and signs in with the API key that asked for the write, given as the client's headers. */

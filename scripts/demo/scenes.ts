@@ -1,8 +1,10 @@
 // Each scene asserts what it claims, against the sandbox's own records where it can.
 import assert from 'node:assert/strict';
+import { decimal, total } from '../../sandbox/money.js';
+import { EVENT } from '../../sandbox/seed/large.js';
 import { proved, say, showFields, showLines, spaced } from './narrator.js';
 import { Person } from './person.js';
-import type { Stage } from './stage.js';
+import { RULES, type Stage } from './stage.js';
 
 const countOf = (records: { name: string }[], name: string): number =>
   records.filter((record) => record.name === name).length;
@@ -22,6 +24,22 @@ async function list({ call, sandbox }: Stage): Promise<void> {
   assert.deepEqual(Object.keys(data[0]).sort(), ['amount', 'customer', 'refId']);
   assert.equal(pagination.total, sandbox.account.orders.filter(({ status }) => status === 'paid').length);
   proved(`${data.length} of ${pagination.total} paid orders, with only the fields that were asked for.`);
+}
+
+async function revenue({ call, sandbox: { account } }: Stage): Promise<void> {
+  const code = `
+    const totals = {};
+    for await (const { product, amount } of api.orders_list.all({ query: { status: 'paid' } }))
+      totals[product.name] = new Decimal(amount).plus(totals[product.name] ?? 0);
+    return Object.entries(totals).sort((a, b) => b[1].cmp(a[1])).slice(0, 3).map(([name, sum]) => [name, sum.toFixed(2)]);`;
+  const answer = await call('cakto_script', { code });
+  showFields(answer, 'result', 'requests', 'complete');
+  assert.equal(answer.result.length, 3);
+  for (const [name, sum] of answer.result) {
+    const paid = account.orders.filter(({ status, product }) => status === 'paid' && product.name === name);
+    assert.equal(sum, decimal(total(paid.map(({ amount }) => amount))));
+  }
+  proved(`One call over ${account.orders.length.toLocaleString('en')} orders, right to the cent.`);
 }
 
 async function previewAndConfirm({ call, sandbox: { account } }: Stage): Promise<void> {
@@ -91,11 +109,47 @@ async function approvedRefund({ call, headers, sandbox: { account } }: Stage): P
   proved('The server followed the refund until the order was refunded.');
 }
 
+async function plan({ call, headers, requests, sandbox: { account } }: Stage): Promise<void> {
+  const tickets = account.orders.filter(({ product }) => product.name === EVENT);
+  const code = `
+    for await (const order of api.orders_list.all({ query: { status: 'paid', search: '${EVENT}' } }))
+      plan.add('orders_refund_create', { id: order.id });`;
+  const { plan } = await call('cakto_script', { code });
+  showFields(plan, 'count', 'totals');
+  const waiting = await call('mcp_plan', { planId: plan.planId, confirm: true });
+  showFields(waiting, 'status', 'approvalUrl');
+  assert.ok(tickets.every(({ status }) => status === 'paid'));
+  proved('Nothing has been refunded yet.');
+
+  say('The person sees the count, the total and a row for each refund, and approves once.');
+  const before = requests.length;
+  const person = new Person();
+  await person.signIn(waiting.approvalUrl, headers);
+  await person.submit('approve');
+  const done = await call('mcp_operation', { operationId: waiting.operationId, wait_seconds: 50 });
+  showFields(done, 'status', 'counts');
+  const refunds = requests.slice(before).filter(({ path }) => path.endsWith('/refund/'));
+  assert.deepEqual(refunds.map(({ path }) => path.split('/')[3]).sort(), tickets.map(({ id }) => id).sort());
+  proved(`Three calls and one approval sent ${refunds.length.toLocaleString('en')} refunds, each of them once.`);
+}
+
+async function limit({ call, sandbox: { account } }: Stage): Promise<void> {
+  say(`The owner started the server with this file, which no tool can change: ${RULES}`);
+  const before = account.withdrawals.length;
+  const refusal = await call('withdrawals_create', { body: { amount: '900.00' }, confirm: true });
+  showFields(refusal, 'kind', 'code', 'message');
+  assert.deepEqual([refusal.code, account.withdrawals.length], ['limit', before]);
+  proved('The withdrawal was refused, and nobody was asked.');
+}
+
 export const SCENES: [title: string, play: (stage: Stage) => Promise<void>][] = [
   ['Find an operation', search],
   ['List orders', list],
+  ['Total 20,000 orders in one call', revenue],
   ['Preview a write, then confirm it', previewAndConfirm],
   ['Send bad input', badInput],
   ['Lose a reply, and retry blindly', lostReply],
   ['Refund an order, once a person agrees', approvedRefund],
+  ['Refund a cancelled event, as one plan', plan],
+  ["Meet the owner's limit", limit],
 ];

@@ -1,7 +1,7 @@
 // The sandbox, a real `opuntia serve` process, and a real MCP client connected to it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -13,6 +13,8 @@ import { type Sandbox, startSandbox } from '../../sandbox/index.js';
 import { showCall } from './narrator.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+export const RULES = 'rules: [{ tools: [withdrawals_create], limit: { each: 500, day: 500 } }]';
 
 // biome-ignore lint/suspicious/noExplicitAny: each scene asserts the shape of what it reads.
 type Result = Record<string, any>;
@@ -39,13 +41,16 @@ async function addressIn(log: Readable): Promise<URL> {
 
 export async function onStage(play: (stage: Stage) => Promise<void>): Promise<void> {
   const requests: ReceivedRequest[] = [];
-  const sandbox = await startSandbox({ onRequest: (request) => requests.push(request) });
+  const sandbox = await startSandbox({ orders: 20_000, onRequest: (request) => requests.push(request) });
   const scratch = mkdtempSync(join(tmpdir(), 'opuntia-demo-'));
   const flags = ['--http', '0', '--callers', 'keys', '--base-url', sandbox.url, '--store', join(scratch, 'journal.db')];
+  const rules = join(scratch, 'rules.yaml');
+  writeFileSync(rules, RULES);
+  flags.push('--rules', rules);
   const server = spawn(process.execPath, ['dist/cli.js', 'serve', 'generated/cakto', ...flags], {
     cwd: ROOT,
     // Nothing of the user's own environment, so no real credential, reaches the server.
-    env: { BROWSER: 'none', CAKTO_ENV: 'staging' },
+    env: { BROWSER: 'none', CAKTO_ENV: 'staging', CAKTO_EXPORT_DIR: scratch },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const stopped = once(server, 'exit');
