@@ -1,9 +1,10 @@
 // What `api` and `plan` do, for a script and for a hand-written tool alike. Every read takes the one road.
+import { findingsOf } from '../api/arguments/problems.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import type { Catalog, Reference } from '../core/declaration/catalog.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
-import { isObject, type JsonObject } from '../core/json.js';
+import { isObject, type JsonObject, parseJson } from '../core/json.js';
 import { type Failure, Refusal } from '../core/result.js';
 import { hasMore } from '../paging/page.js';
 import { pages } from '../paging/walk.js';
@@ -73,7 +74,7 @@ export class ScriptContext {
 
   /** Throws a `Refusal`. */
   async read(name: string, given: unknown): Promise<Data> {
-    const args = this.argumentsOf(name, given);
+    const args = await this.#argumentsOf(name, given);
     const reply = await this.#send(name, args, this.#options.signal);
     if (reply.failure) throw refusalOf(reply.failure);
     const tool = await this.#services.operations.declaration(name);
@@ -86,7 +87,7 @@ export class ScriptContext {
 
   /** The items of each page in turn. Throws a `Refusal` where it cannot tell that it reached the end. */
   async *pages(name: string, given: unknown, fields: Fields | true = true): AsyncGenerator<Data> {
-    const args = this.argumentsOf(name, given);
+    const args = await this.#argumentsOf(name, given);
     const tool = (await this.#services.operations.declaration(name)) as ToolDeclaration;
     if (this.#openListings >= LIMITS.openListings) throw this.#stop('openListings');
     const ahead = ++this.#openListings > LISTINGS_AHEAD ? 0 : undefined;
@@ -107,9 +108,29 @@ export class ScriptContext {
     }
   }
 
-  argumentsOf(name: string, given: unknown): CallArguments {
+  /** A `Decimal` arrives as text. Where a field takes only numbers, it becomes one, in `given` itself. */
+  async #argumentsOf(name: string, given: unknown): Promise<CallArguments> {
     if (!isObject(given)) throw new Refusal('validation', this.say.notAnObject(name), this.say.mend);
-    return this.#services.operations.argumentsOf(name, given);
+    const { operations } = this.#services;
+    const args = operations.argumentsOf(name, given);
+    const issues = (await operations.declaration(name))?.input.safeParse(args).error?.issues ?? [];
+    for (const { path, value, types } of findingsOf(issues, args)) {
+      const isNumeric = typeof value === 'string' && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(value);
+      if (!isNumeric || path[0] === 'path' || !types.some((type) => /^(number|int)/.test(type))) continue;
+      const holder = path.slice(0, -1).reduce((part, key) => part[key as string] as JsonObject, given);
+      holder[path.at(-1) as string] = parseJson(value.replace(/\.0+$/, ''));
+    }
+    return issues.length > 0 ? operations.argumentsOf(name, given) : args;
+  }
+
+  /** A `Refusal` that is about one write has its `position`. */
+  async #plan(writes: Write[]): Promise<object> {
+    for (const [position, write] of writes.entries()) {
+      await this.#argumentsOf(write.tool, write.arguments).catch((error) => {
+        throw error instanceof Refusal ? refusalOf({ ...error.result, position }) : error;
+      });
+    }
+    return this.#services.createPlan(writes, this.#options);
   }
 
   /** What every result has, and the plan if any write was proposed. */
@@ -117,7 +138,7 @@ export class ScriptContext {
     if (writes.length > LIMITS.planWrites) this.#stop('planWrites');
     if (this.stopped) throw this.stopped;
     const partial = [...this.#reachedEnd].filter(([, reached]) => !reached).map(([name]) => name);
-    const plan = writes.length > 0 ? await this.#services.createPlan(writes, this.#options) : undefined;
+    const plan = writes.length > 0 ? await this.#plan(writes) : undefined;
     return {
       requests: this.requests,
       complete: complete && this.#isWhole,

@@ -13,7 +13,16 @@ const MAX_MESSAGE_LENGTH = 1500;
 const MAX_QUOTED_LENGTH = 160;
 const MAX_FIELDS_NAMED = 40;
 /** What a failed read may tell the model beside its message. */
-const DETAILS = ['fatal', 'http_status', 'code', 'retry_after_seconds', 'missing_scopes', 'loginUrl', 'limit'];
+const DETAILS = [
+  'fatal',
+  'http_status',
+  'code',
+  'retry_after_seconds',
+  'missing_scopes',
+  'loginUrl',
+  'limit',
+  'position',
+];
 
 /** A failure of the host or of the API, as the script's `catch` gets it. */
 export function thrownOf({ result }: Refusal, say: Messages): Thrown {

@@ -11,7 +11,7 @@ import { Engine, type Requests } from './engine.js';
 import { ScriptErrors, thrownOf } from './errors.js';
 import { Exports } from './exports.js';
 import { MESSAGES, type Messages } from './messages.js';
-import { type Finished, LIMITS, type SavedFile } from './protocol.js';
+import { LIMITS, type SavedFile } from './protocol.js';
 import { usedFields } from './used-fields.js';
 
 export interface ScriptOptions extends Services {
@@ -175,7 +175,11 @@ export class Scripts {
 
     const { result, complete, files } = ending;
     if (Buffer.byteLength(result ?? '') > LIMITS.resultBytes) throw pastLimit(this.#say, 'resultBytes');
-    const summary = await context.summary(complete, writesOf(ending, context, errors));
+    const writes = ending.writes.map(([tool, json]) => ({ tool, arguments: parseClientJson(json) }) as Write);
+    const summary = await context.summary(complete, writes).catch((error) => {
+      const line = error instanceof Refusal && ending.writes[Number(error.result.position)]?.[2];
+      throw line ? errors.thrown({ ...thrownOf(error, this.#say), line }) : error;
+    });
     const isSilent = result === undefined && !summary.plan && files.length === 0;
     return {
       ok: true,
@@ -206,17 +210,4 @@ export class Scripts {
 function hasRoom(scripts: Iterable<Script>, caller: Caller, limit: typeof RUNNING): boolean {
   const all = [...scripts];
   return all.length < limit.inAll && all.filter((script) => script.caller.id === caller.id).length < limit.ofCaller;
-}
-
-/** A write that names no tool, or has arguments in the wrong place, is reported at the line that added it. */
-function writesOf({ writes }: Finished, context: ScriptContext, errors: ScriptErrors): Write[] {
-  return writes.map(([tool, json, line]) => {
-    const given = parseClientJson(json) as Write['arguments'];
-    try {
-      context.argumentsOf(tool, given);
-    } catch (error) {
-      throw error instanceof Refusal ? errors.thrown({ ...thrownOf(error, context.say), line }) : error;
-    }
-    return { tool, arguments: given };
-  });
 }

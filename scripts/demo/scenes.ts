@@ -43,7 +43,7 @@ async function revenue({ call, sandbox: { account } }: Stage): Promise<void> {
 }
 
 async function previewAndConfirm({ call, sandbox: { account } }: Stage): Promise<void> {
-  const body = { name: 'Curso de Violão', description: 'Vinte aulas', price: 97 };
+  const body = { name: 'Curso de Piano', description: 'Vinte aulas', price: 97 };
   const preview = await call('products_create', { body });
   showFields(preview, 'status', 'effect', 'url');
   assert.equal(countOf(account.products, body.name), 0);

@@ -135,6 +135,10 @@ describe('an error gives the line and the nearest name', () => {
     ['\nfor await (const o of api.listOrders.all());', /^Line 2: .*`list_orders`/],
     ['\nawait api.list_orders({ query: { staus: 1 } })', /^Line 2: .*status/],
     ["\n\nplan.add('update_ordr', { id: 1 })", /^Line 3: .*`update_order`/],
+    [
+      "plan.add('update_order', { id: 1, body: {} });\nplan.add('update_order', { id: 2, body: { price: 'ten' } })",
+      /^Line 2: .*price/,
+    ],
     ['const total = 1;\nreturn totl', /^Line 2: .*`total`/],
     ['\nconst = 1', /^Line 2: SyntaxError/],
     ['await fetch("/orders")', /no network/],
@@ -185,7 +189,7 @@ describe('a script is bound as a tool is', () => {
   test('a plan sends nothing, and a read-only server makes none', async () => {
     const code =
       "for (const id of [1, 2]) plan.add('update_order', { id, body: { price: new Decimal('19.9').times('1.1') } })";
-    expect((await server.script(code)).plan).toMatchObject({ planId: expect.any(String), count: 2 });
+    expect(await server.script(code)).toMatchObject({ ok: true, plan: { planId: expect.any(String), count: 2 } });
     expect(server.api.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
     const readOnly = await shop({ readOnly: true });
     expect(await readOnly.script(code)).toMatchObject({ kind: 'scope', code: 'read_only' });
