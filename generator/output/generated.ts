@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { EARLIER_CATALOG } from '../../runtime/compiled/load-folder.js';
-import type { DataFile, GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
+import { type DataFile, type GeneratedFiles, UNFINISHED_FILE } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { tryParseJson } from '../../runtime/core/json.js';
 import { type Diagnostic, listing } from '../diagnostics.js';
@@ -93,8 +93,14 @@ export function driftOf(plan: GeneratedPlan): GeneratedPlan {
   const wanted = new Set(String(plan.files.get(README_FILE)).split('\n'));
   const isMerged =
     [...wanted].every((line) => found.has(line)) && [...found].every((line) => wanted.has(line) || line[0] === '|');
+  const unfinished = existsSync(join(plan.folder, UNFINISHED_FILE)) ? [UNFINISHED_FILE] : [];
   const counts = (path: string): boolean => path !== EXTENSION_TYPES_FILE && !(isMerged && path === README_FILE);
-  return { ...plan, missing: plan.missing.filter(counts), changed: plan.changed.filter(counts) };
+  return {
+    ...plan,
+    missing: plan.missing.filter(counts),
+    changed: plan.changed.filter(counts),
+    stale: [...plan.stale, ...unfinished],
+  };
 }
 
 /** Throws unless every data file, and all the code that it lists, is as a run wrote it. */

@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { UNFINISHED_FILE } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { MANIFEST_FILE, type Plan, refuseFile } from './plan.js';
@@ -78,6 +78,18 @@ function carryOut(plan: Plan): void {
   }
 }
 
+/** What a killed run leaves: its staging folder, and folders that it had emptied and not yet removed. */
+function removeLitter(folder: string): void {
+  for (const name of readdirSync(folder))
+    if (name.startsWith(STAGING_PREFIX)) rmSync(join(folder, name), { recursive: true });
+  if (!existsSync(join(folder, UNFINISHED_FILE))) return;
+  const inner = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isDirectory());
+  for (const { parentPath, name } of inner.reverse()) {
+    const path = join(parentPath, name);
+    if (!/(^|[\\/])\./.test(relative(folder, path)) && readdirSync(path).length === 0) rmdirSync(path);
+  }
+}
+
 /**
  * Plans and writes as the folder's only writer. The lock's library handles signals, and a handler cannot run within
  * synchronous code, so Ctrl-C takes effect before the first change or after the last.
@@ -90,8 +102,7 @@ export async function updateFolder<Planned extends Plan>(folder: string, plan: (
     throw error.code === 'ELOCKED' ? new UsageError(`Nothing was written: another run is writing ${folder}.`) : error;
   });
   try {
-    for (const name of readdirSync(folder))
-      if (name.startsWith(STAGING_PREFIX)) rmSync(join(folder, name), { recursive: true });
+    removeLitter(folder);
     const planned = plan();
     carryOut(planned);
     return planned;

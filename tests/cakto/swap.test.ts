@@ -84,8 +84,8 @@ describe('a contract with other ids, parameter names and routes', () => {
   });
 
   it('describes a refund and follows it, under the new parameter name', async () => {
-    const pk = orderIn(cakto.account, 'paid').id;
-    expect((await cakto.call('orders_refund_create', { pk })).effect).toContain(`pedido ${pk}`);
+    const { id: pk, refId } = orderIn(cakto.account, 'paid');
+    expect((await cakto.call('orders_refund_create', { pk })).effect).toContain(`pedido ${refId}`);
     const { operationId } = await cakto.call('orders_refund_create', { pk, confirm: true });
     cakto.settle();
     expect((await cakto.call('mcp_operation', { operationId, wait_seconds: 20 })).outcome).toBe('succeeded');

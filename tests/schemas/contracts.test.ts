@@ -24,7 +24,7 @@ describe.skipIf(!SHARED)('real contracts', () => {
       );
       for (const [at, { name }] of model.tools.entries())
         if (!inputs[at].safeParse(tools[name].example).success) refused.push(`${file}: ${name}`);
-      operations += model.tools.length;
+      operations += model.tools.length + model.disabled.length;
       for (const [path, text] of emitted) files.push([`${index}/${path}`, text]);
     }
     expect([operations, refused]).toEqual([3319, []]);

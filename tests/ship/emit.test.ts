@@ -42,7 +42,7 @@ describe('a tool file', () => {
           gate: 'confirm',
           repeatable: false,
           scopes: [],
-          effect: 'Runs "Create an order" (POST /orders).',
+          effect: 'Create an order[ ({values})].',
         },
 
         input: z.strictObject({
@@ -53,6 +53,7 @@ describe('a tool file', () => {
         }),
 
         request: { method: 'POST', path: '/orders', body: { mediaType: 'application/json', format: 'json' } },
+        reply: { expects: 'json' },
       });
 
       export default tool;
@@ -192,4 +193,12 @@ it('prints any value so that JSON and JavaScript read it back', () => {
     expect(JSON.stringify(new Function(`return ${print(literal(value))}`)())).toBe(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+it('a contract that is large enough for a second thread gives each tool the files that one thread does', async () => {
+  const contract = shop();
+  const small = (await compiled(contract)).files;
+  for (let index = 0; index < 300; index++) contract.paths[`/wide${index}`] = { get: {} };
+  const large = (await compiled(contract)).files;
+  expect([...small.keys()].filter((path) => small.get(path) !== large.get(path))).toEqual(['README.md']);
 });

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { compile } from '../../generator/compile.js';
 import { readCatalog } from '../../runtime/compiled/load-folder.js';
 import { CLI, runCli, scratch } from '../support/cli.js';
 import { project, put, shop, snapshot } from './shop.js';
@@ -9,7 +10,7 @@ import { project, put, shop, snapshot } from './shop.js';
 async function generated(contract?: object) {
   const made = project(contract);
   const run = (...args: string[]) => runCli(['generate', ...args], { cwd: made.cwd });
-  expect(await run()).toMatchObject({ status: 0 });
+  await compile({ contract: made.contract, out: made.out });
   return { ...made, run };
 }
 

@@ -1,7 +1,7 @@
 // What is reviewed is what runs: through merges, edits, runs at once, interruptions and a running server.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { compile } from '../../generator/compile.js';
@@ -174,10 +174,16 @@ describe('a run', () => {
     expect(everything(out)).toEqual(await fresh[1]);
   });
 
-  it('that was killed leaves a folder that is not served', async () => {
-    const { out } = await generated();
+  it('that was killed leaves a folder that is neither served nor passed, and litter that the next removes', async () => {
+    const { cwd, out, generate } = await generated();
+    const before = everything(out);
     put(join(out, '.opuntia-unfinished'), '');
+    put(join(out, '.opuntia-staging-left/api.ts'), '');
+    mkdirSync(join(out, 'tools/emptied'));
     expect(() => loadFolder(out)).toThrow(/half written/);
+    expect(await runCli(['generate', '--check'], { cwd })).toMatchObject({ status: 1 });
+    await generate();
+    expect(everything(out)).toEqual(before);
   });
 });
 

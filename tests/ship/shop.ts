@@ -29,7 +29,7 @@ export function shop(): any {
         post: {
           operationId: 'createOrder',
           summary: 'Create an order',
-          'x-mcp': { risk: 'write', reason: 'An order is a draft until it is paid.' },
+          'x-mcp': { risk: 'write', inferred: 'destructive', reason: 'An order is a draft until it is paid.' },
           tags: ['orders'],
           requestBody: {
             required: true,
