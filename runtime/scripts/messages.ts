@@ -4,15 +4,16 @@ import type { Language } from '../core/declaration/api.js';
 type Sentences = [message: string, nextStep: string];
 
 const en = {
-  scriptTool: (api: string): string =>
+  scriptTool: (api: string, readOnly = false): string =>
     'Runs JavaScript over any number of records and returns a small answer: totals, rankings, duplicates, exports, ' +
     'bulk changes. It sends no write. `code` is the body of an async function; ' +
     `${api}_search_api gives each signature.\n` +
     "let sum = new Decimal(0); for await (const x of api.<tool>.all({ query: { status: 'paid' } })) " +
     'sum = sum.plus(x.amount); return sum.toFixed(2);\n' +
     '`await api.<tool>({ id, query })` makes one read; `.all` walks every page. Use Decimal (big.js: plus, times, ' +
-    "round, cmp) for money. `day(time)` gives YYYY-MM-DD in the account's time zone. `plan.add(tool, { id, body })` " +
-    "proposes a write, for mcp_plan. `save('name.csv', rows)` makes a file for the user. No network or timers.",
+    "round, cmp) for money. `day(time)` gives YYYY-MM-DD in the account's time zone. " +
+    (readOnly ? '' : '`plan.add(tool, { id, body })` proposes a write, for mcp_plan. ') +
+    "`save('name.csv', rows)` makes a file for the user. No network or timers.",
   limits: (limits: Record<string, number>) => ({
     codeLength: `The script is longer than ${limits.codeLength} characters.`,
     cpuSeconds: `The script computed for over ${limits.cpuSeconds} seconds, the limit of CPU time.`,
@@ -65,15 +66,16 @@ const en = {
 export type Messages = typeof en;
 
 const ptBR: Messages = {
-  scriptTool: (api) =>
+  scriptTool: (api, readOnly = false) =>
     'Executa JavaScript sobre quantos registros houver e devolve uma resposta pequena: totais, rankings, duplicatas, ' +
     'planilhas, alterações em lote. Não altera nada. `code` é o corpo de uma função async; ' +
     `${api}_search_api dá cada assinatura.\n` +
     "let soma = new Decimal(0); for await (const x of api.<tool>.all({ query: { status: 'paid' } })) " +
     'soma = soma.plus(x.amount); return soma.toFixed(2);\n' +
     '`await api.<tool>({ id, query })` faz uma leitura; `.all` percorre todas as páginas. Use Decimal (big.js: plus, ' +
-    'times, round, cmp) para dinheiro. `day(data)` dá AAAA-MM-DD no fuso da conta. `plan.add(tool, { id, body })` ' +
-    "propõe uma alteração, para mcp_plan. `save('nome.csv', linhas)` gera um arquivo para o usuário. Sem rede nem timers.",
+    'times, round, cmp) para dinheiro. `day(data)` dá AAAA-MM-DD no fuso da conta. ' +
+    (readOnly ? '' : '`plan.add(tool, { id, body })` propõe uma alteração, para mcp_plan. ') +
+    "`save('nome.csv', linhas)` gera um arquivo para o usuário. Sem rede nem timers.",
   limits: (limits) => ({
     codeLength: `O script tem mais de ${limits.codeLength} caracteres.`,
     cpuSeconds: `O script calculou por mais de ${limits.cpuSeconds} segundos, o limite de CPU.`,
