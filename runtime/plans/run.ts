@@ -1,4 +1,5 @@
 // Sends an approved plan. Each write is claimed by itself, so a second run of the same plan can double none.
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../core/caller.js';
 import { canonicalJson } from '../core/json.js';
@@ -62,6 +63,7 @@ export class PlanRun {
   ) {
     this.#say = MESSAGES[deps.locale.language];
     this.#signal = AbortSignal.any([deps.closing, this.#halt.signal]);
+    setMaxListeners(0, this.#signal);
   }
 
   stop(): void {

@@ -54,6 +54,10 @@ export function bytesDigest({ method, url, headers, body }: PreparedRequest, key
   return hash('sha256', body ? Buffer.concat([Buffer.from(head), body]) : head, 'base64url');
 }
 
+/** As `bytesDigest`, under any spelling of the address. */
+export const sentDigest = (request: PreparedRequest): string =>
+  bytesDigest({ ...request, url: canonicalUrl(request.url) });
+
 /** As `bytesDigest`, but for the order of keys and the spelling of numbers. */
 export function requestDigest({ client }: PreviewDeps, { tool, args }: PreparedCall): string {
   const { request } = client.prepare(tool, parseJson(canonicalJson(args)) as CallArguments);

@@ -56,9 +56,10 @@ const named = (words: string): RegExp => new RegExp(`(^|_)(${words})s?$`);
 
 const FREE_TEXT = named(
   'description|descriptor|note|comment|message|msg|text|memo|reason|remark|summary|narration|narrative|purpose|' +
-    'subject|title|body|content|detail|instruction|metadata|meta|custom_data|' +
+    'subject|title|body|content|detail|instruction|' +
     'descri[cç][aã]o|observa[cç]([aã]o|[oõ]e)|obs|motivo|mensagem|coment[aá]rio|justificativa|nota|texto|t[ií]tulo',
 );
+const ANNOTATIONS = named('metadata|meta|custom_data');
 const MADE_UP = named(
   'nonce|signature|salt|ref|reference|refer[eê]ncia|txid|unique_id|' +
     '(idempotency|idempotence|dedupe?|deduplication|client|request|unique)_(key|token)|' +
@@ -68,17 +69,23 @@ const MADE_UP = named(
 );
 const TIME_NAME = named('at|on|time|timestamp|ts|date|epoch|em|created|updated|now|expires');
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d|^\w{3}, \d\d \w{3} \d{4} \d\d:/;
+const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
 const EPOCH = /^\d{10}(\d{3}){0,3}(\.\d+)?$/;
-/** These hold words, and still say to whom or where. */
+/** These hold words, and still say to whom, where or what. */
 const IDENTIFYING =
-  /name|nome|address|street|line\d|city|endereco|iban|account|phone|path|recipient|payee|customer|^to$/;
+  /query|sql|statement|command|script|name|nome|address|street|line\d|city|endereco|iban|account|phone|path|recipient|payee|customer|^to$/;
 
 function isIncidental(name: string, value: unknown): boolean {
-  if (FREE_TEXT.test(name) && (!isObject(value) || name.includes('meta'))) return true;
-  if (isContainer(value)) return false;
+  if (isContainer(value)) return ANNOTATIONS.test(name);
   const text = String(value);
   const isTime = INSTANT.test(text) || (EPOCH.test(text) && TIME_NAME.test(name));
-  return value == null || isTime || MADE_UP.test(name) || (/\s/.test(text) && !IDENTIFYING.test(name));
+  return (
+    value == null ||
+    isTime ||
+    FREE_TEXT.test(name) ||
+    MADE_UP.test(name) ||
+    (/\s/.test(text) && !IDENTIFYING.test(name))
+  );
 }
 
 /** Gives `undefined` where nothing is left. */
@@ -93,6 +100,14 @@ function withoutIncidentals(value: unknown, name: string): unknown {
   return Array.isArray(value) ? kept.map(([, item]) => canonicalJson(item)).sort() : Object.fromEntries(kept);
 }
 
+/** A UUID that a create brings as its record's own id is made up anew for each retry. */
+function withoutOwnId(body: unknown, route: string): unknown {
+  if (!isObject(body) || !/^POST .*[^s]s$/.test(route)) return body;
+  return Object.fromEntries(
+    Object.entries(body).filter(([key, value]) => !(/^(id|g?u+id)$/i.test(key) && UUID.test(String(value)))),
+  );
+}
+
 /** Equal for similar writes. Gives `undefined` where only identical writes are similar. */
 export function keyValuesOf({ tool, args }: PreparedCall, { route, values }: Meaning): unknown {
   const { effectKey } = tool.safety;
@@ -105,7 +120,9 @@ export function keyValuesOf({ tool, args }: PreparedCall, { route, values }: Mea
             ref,
           ) as unknown[],
       )
-    : [values.query, headers, values.cookies, values.body].map((part) => [withoutIncidentals(part, '') ?? []].flat());
+    : [values.query, headers, values.cookies, withoutOwnId(values.body, route)].map((part) =>
+        [withoutIncidentals(part, '') ?? []].flat(),
+      );
   const namesSomething = parts.some((part) => part.length > 0) || tool.request.path.includes('{');
   return namesSomething ? [route, parts] : undefined;
 }

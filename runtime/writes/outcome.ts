@@ -8,7 +8,7 @@ import { isObject, stringifyJson } from '../core/json.js';
 import { ATTACHMENT, Refusal, type ToolResult } from '../core/result.js';
 import { changesOf, unwrapped } from '../effects/record.js';
 import type { OutcomeState } from '../journal/tables.js';
-import { holdsMask } from '../masking/mask.js';
+import { holdsMask, scrub, secretsIn } from '../masking/mask.js';
 import { present } from '../present/present.js';
 import { type Facts, fillLookup, isMissing, lookUp, type Read } from './record.js';
 import type { StoredResult } from './stored.js';
@@ -21,10 +21,8 @@ export interface Judged extends StoredResult {
   outcome: OutcomeState | null;
 }
 
-function pending(told: ToolResult, read: Read | undefined, next_step: string): ToolResult {
-  const read_back = read && { tool: read.tool, arguments: { ...read.path, ...(read.query && { query: read.query }) } };
-  return { ...told, outcome: 'pending', read_back, next_step };
-}
+const readBackOf = (read: Read | undefined): object | undefined =>
+  read && { tool: read.tool, arguments: { ...read.path, ...(read.query && { query: read.query }) } };
 
 /** Adds to what the caller is told the state that `data` shows. A state that is not declared final is pending. */
 export function judge({ say }: PreviewDeps, outcome: Outcome, told: ToolResult, data: unknown, poll?: Read): Judged {
@@ -33,7 +31,11 @@ export function judge({ say }: PreviewDeps, outcome: Outcome, told: ToolResult, 
   if (outcome.succeeded.includes(state))
     return { outcome: 'succeeded', result: { ...rest, ok: true, outcome: 'succeeded' } };
   if (!outcome.failed.includes(state))
-    return { outcome: 'pending', poll, result: pending(told, poll, say.pendingNext(poll?.tool)) };
+    return {
+      outcome: 'pending',
+      poll,
+      result: { ...told, outcome: 'pending', next_step: say.pendingNext(poll?.tool) },
+    };
   const reason = outcome.reason && valueAt(data, outcome.reason);
   const because = reason ? ` ${typeof reason === 'string' ? reason : stringifyJson(reason)}` : '';
   const details = { ...rest, ok: false, status: 'declined', code: 'unprocessable', outcome: 'failed' };
@@ -51,13 +53,32 @@ export function judgeReply(deps: PreviewDeps, call: PreparedCall, reply: Reply, 
   const isPartial = (fields !== undefined || result.truncated !== undefined) && reply.size <= MAX_KEPT_BYTES;
   const kept = { attachment: result[ATTACHMENT], data: isPartial ? reply.data : undefined };
   if (!outcome && reply.status !== 202) return { outcome: null, result, ...kept };
-  const read = fillLookup(outcome?.poll ?? readBack, { ...call.args, reply: reply.data });
-  if (outcome) return { ...judge(deps, outcome, result, reply.data, read), ...kept };
+  const [read, shown] = [call.args, deps.client.maskArguments(call)].map((args) =>
+    fillLookup(outcome?.poll ?? readBack, { ...args, reply: reply.data }),
+  );
+  const told = { ...result, read_back: readBackOf(shown) };
+  if (outcome) {
+    const judged = judge(deps, outcome, told, reply.data, read);
+    return { ...judged, ...kept, secrets: judged.poll && secretsIn(call) };
+  }
   // With no states declared, a poll could not tell when it is done.
-  return { outcome: 'pending', result: pending(result, read, deps.say.acceptedNext(read?.tool)), ...kept };
+  return {
+    outcome: 'pending',
+    result: { ...told, outcome: 'pending', next_step: deps.say.acceptedNext(read?.tool) },
+    ...kept,
+  };
 }
 
-/** A record that a look-up found, in the place of a reply. */
+/** What the caller is told of a write that the API's record shows to have acted. */
+export function judgeEvidence(deps: PreviewDeps, call: PreparedCall, record: unknown): Judged {
+  const judged: Judged =
+    record === null
+      ? { outcome: null, result: { ok: true } }
+      : judgeReply(deps, call, asReply(scrub(record, secretsIn(call))));
+  return { ...judged, result: { ...judged.result, settled_by: 'lookup' } };
+}
+
+/** A record in the place of a reply. */
 export const asReply = (data: unknown): Reply => ({
   effect: 'applied',
   status: null,

@@ -10,6 +10,7 @@ import { changeAt, valueAt } from '../core/field-path.js';
 import { canonicalJson } from '../core/json.js';
 import { type ErrorKind, type Failure, Refusal } from '../core/result.js';
 import { describeEffect, type Effect } from '../effects/describe.js';
+import { scrub, secretsIn } from '../masking/mask.js';
 import { shorten } from '../present/shorten.js';
 import { requestDigest } from './identity.js';
 import type { PreviewDeps } from './types.js';
@@ -88,7 +89,7 @@ export async function factsOf(deps: PreviewDeps, call: PreparedCall, reader?: Re
   const reply = reader && (await recordReader(deps, call, reader)());
   await deps.client.checkMasks(call, async () => reply);
   const { data, failure } = reply ?? {};
-  const record = failure ? undefined : data;
+  const record = failure || !reply ? undefined : scrub(data, secretsIn(call));
   const effect = describeEffect(call.tool, deps.client.maskArguments(call), record, deps.locale);
   return { effect, record, failure, problem: failure && (isMissing(failure) ? 'missing' : 'unreadable') };
 }

@@ -7,9 +7,10 @@ import { Refusal } from '../core/result.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
+import { scrub } from '../masking/mask.js';
 import { type Claimed, claim, claiming } from './claim.js';
 import { apply, type Change, DAY_MS, findWrite, isWaiting, loadWhole, TRANSITIONS } from './machine.js';
-import { asReply, findEvidence, judge, judgeReply } from './outcome.js';
+import { findEvidence, judge, judgeEvidence, judgeReply } from './outcome.js';
 import { isPassing, lookUp, recordReader, shortRecord } from './record.js';
 import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
 import type { Deps } from './types.js';
@@ -135,10 +136,7 @@ export async function reconcile(deps: Deps, row: WholeWrite, caller: Caller): Pr
   const data = write && (await findEvidence(deps, write.call, write.caller, write.stored.signs));
   if (!write || data === undefined) return row;
 
-  const found: ReturnType<typeof judgeReply> =
-    data === null ? { outcome: null, result: { ok: true } } : judgeReply(deps, write.call, asReply(data));
-  const { outcome, ...told } = found;
-  told.result.settled_by = 'lookup';
+  const { outcome, ...told } = judgeEvidence(deps, write.call, data);
   const change: Change = { cause: 'lookup', outcome, result: seal(deps.journal.cipher, row.id, 'result', told) };
   const settled = await deps.journal.transact((tx) => apply(tx, row, 'succeed', change));
   if (settled) noteSettled(deps, settled);
@@ -162,7 +160,8 @@ export async function follow(deps: Deps, found: WholeWrite, caller: Caller): Pro
     return { row, told, open: !row.duplicate_of && Boolean(finder ?? unseal(cipher, row, 'request')?.signs) };
   if (!told?.poll || !declared) return { row, told, open: isWaiting(row) || row.state === 'running' };
 
-  const { data, failure } = await lookUp(deps, told.poll, { caller });
+  const reply = await lookUp(deps, told.poll, { caller });
+  const { data, failure } = scrub({ data: reply.data, failure: reply.failure }, told.secrets ?? []);
   if (failure) return { row, told, open: !failure.fatal, warning: failure.message };
   // The write keeps its own reply, which may hold what the record does not: a payment code, say.
   const { outcome, result, poll } = judge(
@@ -172,7 +171,7 @@ export async function follow(deps: Deps, found: WholeWrite, caller: Caller): Pro
     data,
     told.poll,
   );
-  const latest = { ...told, result, poll };
+  const latest = { ...told, result, poll, secrets: poll && told.secrets };
   if (outcome !== 'pending') {
     const change: Change = { cause: 'poll', outcome, result: seal(cipher, row.id, 'result', latest) };
     await deps.journal.transact((tx) => apply(tx, row, 'amend', change));

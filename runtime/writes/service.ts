@@ -1,4 +1,5 @@
 // The write service: the one door to the journal, for tools, plans and the approval page.
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { PreparedCall } from '../api/client.js';
@@ -53,6 +54,8 @@ export class WriteService {
   #opened: Deps | undefined;
 
   constructor(options: WriteOptions) {
+    // Every wait listens for it.
+    setMaxListeners(0, this.#closing.signal);
     const { name, language } = options.catalog.api;
     this.#deps = {
       ...options,

@@ -9,7 +9,7 @@ import { type Undo, undoOf } from '../effects/undo.js';
 import type { Cipher } from '../journal/cipher.js';
 import { newId } from '../journal/ids.js';
 import type { Payload, WholeWrite, WriteRow } from '../journal/tables.js';
-import { bytesDigest, type Keys, keysOf } from './identity.js';
+import { bytesDigest, type Keys, keysOf, sentDigest } from './identity.js';
 import type { NewWrite } from './machine.js';
 import { type Signs, signsOf } from './outcome.js';
 import { type Facts, type Read, shortRecord } from './record.js';
@@ -40,7 +40,7 @@ export interface Shown extends Pick<Effect, 'changes' | 'shown'> {
 /** All that it takes to send the write, but for the credential. */
 export interface StoredRequest {
   args: CallArguments;
-  /** Of the bytes that were asked for. A build that would send others sends nothing. */
+  /** Of the bytes that were asked for: a build that would send others sends nothing. Format 1 has `bytesDigest`. */
   digest: string;
   idempotencyKey?: string;
   expectedVersion?: string;
@@ -54,6 +54,8 @@ export interface StoredResult {
   result: ToolResult;
   /** Reads the state of a write that is still pending at the API. */
   poll?: Read;
+  /** The request's secrets, for as long as a poll could bring them back. */
+  secrets?: string[];
   /** A file in the reply, which the result's JSON leaves out. */
   attachment?: Attachment;
   /** The whole reply, where the result has only a part. */
@@ -96,7 +98,7 @@ export const storable = (name: string): string => name.replaceAll('\0', '\ufffd'
 export function writeOf(deps: Deps, call: PreparedCall, controls: Controls, caller: Caller): Write {
   const { expectedVersion, fields } = controls;
   const scopes = caller.scopes && [...caller.scopes];
-  const digest = bytesDigest(call.request);
+  const digest = sentDigest(call.request);
   const stored = { args: call.args, digest, expectedVersion, fields, scopes };
   return { call, caller, keys: keysOf(deps, call, caller), stored };
 }
@@ -195,7 +197,7 @@ export async function restore(deps: Deps, row: WholeWrite, by: Caller): Promise<
     const call = await deps.prepare(name, args, caller).catch((error) => {
       if (!(error instanceof Refusal && error.result.kind === 'validation')) throw error;
     });
-    if (stored && call && bytesDigest(call.request) === stored.digest)
+    if (stored && call && [sentDigest, bytesDigest].some((digestOf) => digestOf(call.request) === stored.digest))
       return { call, caller, keys: keysOf(deps, call, caller), stored };
   }
   throw new Refusal('conflict', deps.say.toolChanged, deps.say.nothingSent);

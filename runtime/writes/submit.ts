@@ -82,7 +82,7 @@ export class Submission {
         return { question: await questionFor(deps, admission.row, this.#formKey()) };
       // Never a second form: a client that showed none the first time reaches the link this way.
       case 'joined':
-        return this.#report(admission.row);
+        return this.#report(admission.row, this.#requestId);
       case 'replay':
         return this.#replay(admission.row);
       case 'held':
@@ -101,10 +101,10 @@ export class Submission {
     return [this.#write.keys.partition, this.#write.stored.digest, requestId, expectedVersion];
   }
 
-  async #report(seen: WriteRow): Promise<ToolResult> {
+  async #report(seen: WriteRow, askedAs = this.controls.requestId): Promise<ToolResult> {
     const { deps } = this;
     const isRelease = asksFor(deps, this.#write.call) === 'no';
-    return report(deps, standingOf(deps, await reload(deps, seen)), { askedAs: this.#requestId, isRelease });
+    return report(deps, standingOf(deps, await reload(deps, seen)), { askedAs, isRelease });
   }
 
   /** A doubt that holds this call may be about to end, or may be one that a look at the API can end. */

@@ -12,7 +12,7 @@ import { type Json, MODERN_REVISION } from '../support/clients.js';
 import { type MockApi, mockApi } from '../support/mock-api.js';
 
 const anything = z.looseObject({}).optional();
-const id = z.strictObject({ id: z.union([z.string(), z.number()]) });
+const id = z.strictObject({ id: z.union([z.string(), z.number()]), name: z.string().optional() });
 
 function tool(name: string, route: string, safety: Partial<Safety>, rest: Partial<ToolDeclaration> = {}) {
   const [method = '', path = ''] = route.split(' ');
@@ -60,6 +60,26 @@ const TOOLS = [
     {
       input: z.strictObject({ body: z.unknown() }),
       request: { method: 'POST', path: '/uploads', body: { mediaType: '*/*', format: 'json', orFile: true } },
+    },
+  ),
+  tool('add_label', 'POST /orders/{id}/labels', {}),
+  tool('remove_label', 'DELETE /orders/{id}/labels/{name}', {}),
+  tool('remove_any_label', 'DELETE /labels/{id}', {}),
+  tool('patch_order', 'PATCH /orders/{id}', { repeatable: true }, { followUp: { readBack } }),
+  tool('create_payout', 'POST /payouts', { ...destructive, amount: { value: 'body.amount', currency: 'BRL' } }),
+  tool(
+    'cancel_order',
+    'POST /orders/{id}/cancel',
+    {
+      ...destructive,
+      effect: 'Cancels {amount} of {record.name}.',
+      amount: { value: 'record.total', currency: 'BRL' },
+    },
+    {
+      followUp: {
+        readBack,
+        outcome: { field: 'status', pending: ['cancelling'], succeeded: ['cancelled'], failed: ['kept'] },
+      },
     },
   ),
   tool('add_note', 'POST /notes', { gate: 'none' }),
@@ -187,7 +207,8 @@ export async function openShop(store: string, options: ShopOptions = {}) {
 
   // The first request starts the server. The page has tests of its own, so these call the service behind it.
   await server.fetch(new Request(`${ORIGIN}/healthz`));
-  const page = await (await server.services()).writes();
+  const services = await server.services();
+  const page = await services.writes();
   const { close } = server;
   onTestFinished(async () => {
     if (!options.api) await api.close();
@@ -214,6 +235,7 @@ export async function openShop(store: string, options: ShopOptions = {}) {
     api,
     logged,
     page,
+    services,
     call,
     callRaw,
     close,
@@ -230,6 +252,8 @@ export async function openShop(store: string, options: ShopOptions = {}) {
     },
     /** The writes that reached the API. */
     sent: () => api.requests.filter(({ method }) => method !== 'GET'),
+    /** `mcp_plan` */
+    plan: (args: object, callOptions?: CallOptions) => call('mcp_plan', args, callOptions),
     preview: (name: string, args: object) => call('mcp_preview', { tool: 'shop_call', arguments: asCall(name, args) }),
     write: (name: string, args: object, controls?: object, callOptions?: CallOptions) =>
       call('shop_call', { ...asCall(name, args), confirm: true, ...controls }, callOptions),
