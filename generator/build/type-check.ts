@@ -56,7 +56,7 @@ function problemsIn(project: Project, sources: SourceFile[]): string[] {
 }
 
 export function checkGeneratedCode({ root, files }: GeneratedFiles, progress: (message: string) => void): void {
-  const paths = [...files.keys()].filter((path) => path.endsWith('.ts') && path !== EXTENSION_TYPES_FILE).sort();
+  const paths = [...files.keys()].filter((path) => path.endsWith('.ts')).sort();
   const problems: string[] = [];
   for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
     progress(`Type-checking from file ${start + 1} of ${paths.length}`);

@@ -2,7 +2,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { EARLIER_CATALOG } from '../../runtime/compiled/load-folder.js';
-import { type DataFile, type GeneratedFiles, UNFINISHED_FILE } from '../../runtime/core/declaration/catalog.js';
+import {
+  type DataFile,
+  type GeneratedFiles,
+  isDataFile,
+  UNFINISHED_FILE,
+} from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { tryParseJson } from '../../runtime/core/json.js';
 import { type Diagnostic, listing } from '../diagnostics.js';
@@ -13,7 +18,6 @@ import type { Lock } from '../normalise/tool-names.js';
 import { isFolder } from '../sources.js';
 import { asWritten, type Plan, planOutput } from './plan.js';
 
-const isData = (path: string): boolean => /^data\/.*\.json$/.test(path);
 const isCode = (path: string): boolean => /^(tools|schemas)\/.*\.ts$/.test(path);
 const looksGenerated = (text: string): boolean => text.includes(NOTICE);
 
@@ -33,7 +37,7 @@ function readText(folder: string, path: string): string {
 
 /** The names that an earlier run gave. A file with a merge conflict in it costs only its own tool's. */
 export function readLock(folder: string, warnings: Diagnostic[]): Lock {
-  const paths = pathsUnder(folder, 'data/tools').filter(isData);
+  const paths = pathsUnder(folder, 'data/tools').filter(isDataFile);
   if (existsSync(join(folder, EARLIER_CATALOG))) paths.push(EARLIER_CATALOG);
   const tools = paths.flatMap((path) => {
     const data = tryParseJson(readText(folder, path)) as Partial<DataFile & Lock> | undefined;
@@ -54,7 +58,7 @@ export function readLock(folder: string, warnings: Diagnostic[]): Lock {
 /** The data files, each after the code that it lists. They are read as text, which a merge conflict leaves readable. */
 function filesOfData(folder: string): string[] {
   return pathsUnder(folder, 'data')
-    .filter(isData)
+    .filter(isDataFile)
     .flatMap((path) => {
       const text = readText(folder, path);
       const lists = Array.from(text.matchAll(/^\t"code":(\[[^\]]*\])/gm), ([, list = '']) => tryParseJson(list));
@@ -72,7 +76,7 @@ export function planGenerated(folder: string, files: ReadonlyMap<string, string>
   const plan = planOutput(folder, files, {
     isInManifest: (path) => !path.includes('/'),
     ours: filesOfData(folder),
-    isOurs: (path) => (isCode(path) ? looksGenerated(readText(folder, path)) : isData(path)),
+    isOurs: (path) => (isCode(path) ? looksGenerated(readText(folder, path)) : isDataFile(path)),
   });
   if (plan.stale.includes('server.mjs')) {
     throw new UsageError(`${folder} is a build, which generating would replace. Choose another folder with --out.`);
@@ -108,7 +112,7 @@ export function verifyGenerated({ root, files }: GeneratedFiles): void {
   const faults: string[] = [];
   const listed = new Set<string>();
   for (const [path, given] of files) {
-    if (!isData(path) || !given.includes('"sha256"')) continue;
+    if (!isDataFile(path) || !given.includes('"sha256"')) continue;
     const text = asWritten(given);
     const code = (tryParseJson(text) as Partial<DataFile> | undefined)?.code ?? [];
     for (const file of code) listed.add(file);

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
 import type { ApiDeclaration, Catalog, CompiledApi, DataFile, GeneratedFiles } from '../core/declaration/catalog.js';
-import { API_DATA_FILE, API_FILE, toolFile, UNFINISHED_FILE } from '../core/declaration/catalog.js';
+import { API_DATA_FILE, API_FILE, isDataFile, toolFile, UNFINISHED_FILE } from '../core/declaration/catalog.js';
 import { messageOf, UsageError } from '../core/errors.js';
 
 const WAIT = { tries: 40, ms: 50 };
@@ -19,9 +19,9 @@ export const isGenerated = (folder: string): boolean =>
 function readTree(root: string, folder: string, files: Map<string, string>): void {
   for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
     const path = folder + entry.name;
-    if (entry.isDirectory() && /^(data|schemas|tools)(\/|$)/.test(path)) readTree(root, `${path}/`, files);
-    else if (entry.isFile() && /\.(ts|json)$/.test(path))
-      files.set(path, readFileSync(`${root}/${path}`, 'utf8').replace(/^\uFEFF/, ''));
+    if (!/^(api\.ts$|(data|schemas|tools)(\/|$))/.test(path) || entry.name.startsWith('.')) continue;
+    if ((entry.isSymbolicLink() ? statSync(join(root, path)) : entry).isDirectory()) readTree(root, `${path}/`, files);
+    else if (/\.(ts|json)$/.test(path)) files.set(path, readFileSync(`${root}/${path}`, 'utf8').replace(/^\uFEFF/, ''));
   }
 }
 
@@ -75,7 +75,7 @@ export function loadFiles(generated: GeneratedFiles): CompiledApi {
   const { extension: _, ...api } = parseFile(generated, API_FILE, evaluateApi);
   const extension = extensionOf(generated);
   const { guides = [], search } = parseFile<DataFile>(generated, API_DATA_FILE, JSON.parse);
-  const paths = [...generated.files.keys()].filter((path) => /^data\/.*\.json$/.test(path)).sort();
+  const paths = [...generated.files.keys()].filter(isDataFile).sort();
   const data = paths.map((path) => parseFile<DataFile>(generated, path, JSON.parse)).filter((file) => file?.sha256);
   const tools = data.flatMap(({ tool }) => tool ?? []);
   const contractHash = hash('sha256', data.map(({ sha256 }) => sha256).join());

@@ -1,7 +1,16 @@
 // What is reviewed is what runs: through merges, edits, runs at once, interruptions and a running server.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { compile } from '../../generator/compile.js';
@@ -110,6 +119,12 @@ describe('a folder that generate did not write so', () => {
     verifyGenerated(readFolder(out));
     expect(readCatalog(out)).toEqual(before);
   });
+});
+
+it('a folder of links to its files is read, as some package stores make them', async () => {
+  const [{ out }, linked] = [await generated(), scratch()];
+  for (const name of readdirSync(out)) symlinkSync(join(out, name), join(linked, name));
+  expect(readCatalog(linked)).toEqual(readCatalog(out));
 });
 
 it('a server calls the address in api.ts, and keeps its version when the folder is generated again', async () => {

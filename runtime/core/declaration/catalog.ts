@@ -7,6 +7,8 @@ export const API_DATA_FILE = 'data/api.json';
 /** Lies in a folder while a run replaces its files. */
 export const UNFINISHED_FILE = '.opuntia-unfinished';
 
+export const isDataFile = (path: string): boolean => /^data\/.*\.json$/.test(path);
+
 /** Where a tool's code is, within a generated folder. */
 export const toolFile = ({ group, name }: { group: string; name: string }): string => `tools/${group}/${name}.ts`;
 
