@@ -16,13 +16,13 @@ function isAction({ last: [word = ''], headline: [verb = ''] }: Evidence): boole
 /** Whether it sets or removes the record at its own path. In doubt it does not: the cost is a held repeat. */
 export function inferRepeatable(evidence: Evidence): boolean {
   const { method, endsWithId, sibling, fields } = evidence;
-  const addressesRecord = endsWithId || sibling === 'record';
-  if (method === 'DELETE') return addressesRecord;
+  if (!endsWithId && sibling !== 'record') return false;
+  if (method === 'DELETE') return true;
   const [verb = ''] = actionOf(evidence).verbs;
   const accumulates = [verb, evidence.headline[0] ?? '', ...fields.map(({ name }) => name)].some((name) =>
     RELATIVE.test(name),
   );
   if (isAction(evidence) || accumulates) return false;
-  if (method === 'PUT' || method === 'PATCH') return addressesRecord;
+  if (method === 'PUT' || method === 'PATCH') return true;
   return method === 'POST' && endsWithId && is.UPDATES(verb) && !moneyReason(evidence, true);
 }

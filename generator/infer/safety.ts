@@ -35,7 +35,9 @@ const FOR_WRITES = [
 
 /** An overlay that says how a write is handled has said that it is one. */
 const isTreatedAsWrite = ({ extension }: Endpoint): boolean =>
-  (extension.gate ?? 'none') !== 'none' || FOR_WRITES.some((key) => extension[key]);
+  (extension.risk ?? 'read') !== 'read' ||
+  (extension.gate ?? 'none') !== 'none' ||
+  FOR_WRITES.some((key) => extension[key]);
 
 export function judge(endpoint: Endpoint, evidence: Evidence, language: Language): Judged {
   const inferred = inferRisk(evidence, isTreatedAsWrite(endpoint));
