@@ -38,7 +38,7 @@ export interface Evidence {
   /** The reply's own fields, in snake case. */
   replyFields: () => string[];
   scopes: string[];
-  /** It replies 201, or takes an idempotency key. */
+  /** It succeeds only with 201, or takes an idempotency key. */
   declaresEffect: boolean;
   /** What a GET on the same path gives. */
   sibling?: 'record' | 'list';
@@ -46,12 +46,24 @@ export interface Evidence {
   isCollection: boolean;
   /** Something in the API creates, changes or deletes a record. */
   keepsRecords: boolean;
+  /** Some path of the API is about payments, prices or plans. */
+  dealsInMoney: boolean;
 }
 
 const PROSE_LENGTH = 600;
 
 const VERB_LISTS = [
-  ...[is.READS, is.COMPUTES, is.MAY_COMPUTE, is.CREATES, is.UPDATES, is.MILD_ACTS, is.WORKFLOW_ACTS, is.SENDS],
+  ...[
+    is.READS,
+    is.COMPUTES,
+    is.MAY_COMPUTE,
+    is.CREATES,
+    is.UPDATES,
+    is.MILD_ACTS,
+    is.ARRANGES,
+    is.LIGHT_ACTS,
+    is.SENDS,
+  ],
   ...[is.LOSES, is.STOPS, is.GRANTS, is.RUNS, is.COMMITS, is.PLAIN_ACTS],
 ];
 
@@ -64,8 +76,9 @@ export const isPlural = (word = ''): boolean => /[^sui]s$/.test(word);
 const OPENS_WITH_VERB =
   /^(delete|remove|cancel|revoke|refund|create|update|reset|send|get|set|add)(?!l?(?:ed|ing|ation|able)|a[rdmc]$|ament|d$|rs?$|ers?$|t[eil]|ups?$|ress|ons?$|itio|end)([a-z]{2,})$/;
 const ENDS_WITH_NOUN =
-  /^(?!mon|hot|tur|hoc|re[ms]|pre)([a-z]{3,})((?:key|user|token|password|role|permission|account|member|order|payment|transfer|search|policy)s?)$/;
-const OPENS_WITH_NOUN = /^(security|password|permission|firewall|payment|access(?!or|ib|ed|ion))([a-z]{4,})$/;
+  /^(?!mon|hot|tur|hoc|re[cms]|pre)([a-z]{3,})((?:key|user|token|password|role|permission|account|member|order|payment|transfer|search|policy)s?)$/;
+const OPENS_WITH_NOUN =
+  /^(security|password|permission|firewall|payment|maintenance|access(?!or|ib|ed|ion))([a-z]{4,})$/;
 
 const unglue = memoise((word): Phrase => {
   const parts = OPENS_WITH_VERB.exec(word) ?? ENDS_WITH_NOUN.exec(word) ?? OPENS_WITH_NOUN.exec(word);
@@ -127,12 +140,16 @@ export function evidenceReader(
 ): (endpoint: Endpoint) => Evidence {
   const changed = new Set(endpoints.filter(({ method }) => method !== 'POST').map(({ path }) => pathShape(path)));
   const isStateful = keepsRecords(endpoints);
+  const dealsInMoney = endpoints.some(({ path }) =>
+    /pay|charge|refund|invoice|billing|price|plan|pag|cobr|fatur/i.test(path),
+  );
   return (endpoint) => {
     const { method, path, givenId = '', node, body, reply, scopes, idempotency } = endpoint;
     const isRead = isReadMethod(method);
     const { steps, endsWithId } = stepsOf(path);
     const summary = headlineOf(endpoint);
     const sibling = reads.get(pathShape(path));
+    const statuses = Object(node.value.responses);
     const fields = method === 'DELETE' ? [] : fieldsOf(endpoint, isRead, shapes);
     return {
       method,
@@ -152,11 +169,12 @@ export function evidenceReader(
       replyFields: () => reply.schemas.flatMap((schema) => [...shapes.of(schema).fields.keys()].map(snakeCase)),
       scopes,
       declaresEffect:
-        Object.hasOwn(Object(node.value.responses), '201') ||
+        ('201' in statuses && !('200' in statuses)) ||
         (idempotency !== undefined && idempotency.header !== root.idempotency?.header),
       sibling: sibling && (sibling.isList ? 'list' : 'record'),
       isCollection: changed.has(`${pathShape(path)}/{}`),
       keepsRecords: isStateful,
+      dealsInMoney,
     };
   };
 }

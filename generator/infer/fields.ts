@@ -78,7 +78,7 @@ const KINDS = Object.entries({
   address: /^((webhook|hook|forward|forwarding|push|notify|notification)_(url|uri|to|address|email)|redirect_ur[il]s)$/,
   payee: /^(iban|account_number|routing_number|bank_account|external_account|pix_key|chave_pix|payout_\w+)$/,
   terms: /^(plan|tier|instance_type|machine_type|replicas|node_count|retention\w*)(_id)?$/,
-  login: /^(e_?mail(_address)?|login(_name)?|user_?name|groups?(_ids)?)$/,
+  login: /^(new_)?(e_?mail(_address)?|login(_name)?|user_?name|groups?(_ids)?)$/,
 }).map(([kind, pattern]) => [kind, typeof pattern === 'string' ? new RegExp(`^${pattern}$`) : pattern] as const);
 
 const kindOf = memoise((name) => KINDS.find(([, pattern]) => pattern.test(name))?.[0] ?? '');
@@ -139,7 +139,8 @@ function testFor(field: Field, { isUpdate, isLight, isPrincipal, isSystem, isHoo
   if (kind === 'action') {
     // A list with these names what has happened, and orders nothing.
     if (choices.some((choice) => /(created|updated|deleted|failed)$/i.test(choice))) return undefined;
-    const isMild = (choice: string): boolean => isMildAction(choice) || (isLight && is.WORKFLOW_ACTS(choice));
+    const isMild = (choice: string): boolean =>
+      isMildAction(choice) || (isLight && (is.ARRANGES(choice) || is.LIGHT_ACTS(choice)));
     if (choices.length > 0) return among(choices.filter((choice) => !isMild(choice)));
     return isOwn && types.has('string') ? { notIn: ['create', 'add', 'update'] } : undefined;
   }

@@ -1,5 +1,5 @@
 // Does a write move or commit money?
-import { type Evidence, hasField, objectIn } from './evidence.js';
+import { type Evidence, hasField, objectIn, pathVerbs } from './evidence.js';
 import { AMOUNT_FIELD } from './fields.js';
 import * as is from './vocabulary.js';
 
@@ -7,6 +7,7 @@ const RECIPIENT_FIELD =
   /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
 const PAYMENT_FIELD = /^(payment_(method|source|token)\w*|card_(number|token)|cvv|cvc|(forma|metodo)_(de_)?pagamento)$/;
 const PAYEE = /payee|beneficiar|(bank|external)_?account|payout_(method|account)/;
+const COLLECTION_FIELD = /payment|pagamento|auto_|collection|charge/;
 const MARKET_FIELD = /^((limit|stop)_price|time_in_force|tif|leverage)$/;
 /** Changing one of these may change what is owed, or when. */
 const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;
@@ -39,14 +40,24 @@ export function moneyReason(evidence: Evidence, isUpdate: boolean): string | und
   const isDescribed = !hasOpenBody && fields.some(({ ref }) => !ref.startsWith('path.'));
   const keepsTerms = isDescribed && !hasAmount && !hasField(evidence, TERMS_FIELD);
   if (isUpdate && keepsTerms && !is.MONEY(headline[0] ?? '')) return undefined;
-  // To subscribe to an issue is to watch it.
-  const onlyWatches = /^(un)?(watch|follow)/.test(headline[0] ?? '') || steps.flat().some(is.LIGHT);
+  // To subscribe to an issue or to events is to watch them.
+  const isPriced = evidence.dealsInMoney || hasField(evidence, /^(plan|price|quantity|payment|product)/);
+  const onlyWatches =
+    !isPriced ||
+    [...steps.flat(), ...headline].some(
+      (each) => is.LIGHT(each) || is.HOOKS(each) || /^(un)?(watch|follow)/.test(each),
+    );
   const commits = (each: string): boolean => is.COMMITMENTS(each) && !(onlyWatches && each.startsWith('subscri'));
   const word =
     findWord(is.MONEY, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
     (hasAmount ? findWord(is.WITH_AMOUNT, steps) : undefined) ??
     findWord(commits, hasAmount ? steps : [last.slice(-1), objectIn(headline).slice(-1)]);
   if (word) return `"${word}" says that it may move or commit money.`;
+  const isIssued =
+    [headline[0] ?? '', ...pathVerbs(evidence)].some(is.SENDS) &&
+    [...steps.flat(), ...objectIn(headline)].some(is.BILLS);
+  if (isIssued) return 'To send a bill asks someone for money.';
+  if (!isUpdate && last.some(is.BILLS) && hasField(evidence, COLLECTION_FIELD)) return 'It may be collected at once.';
   const isPaid = !isUpdate && fields.some(({ name, required }) => required && PAYMENT_FIELD.test(name));
   return isPaid ? 'It takes a means of payment.' : undefined;
 }

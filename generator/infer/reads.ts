@@ -17,7 +17,7 @@ const isNounPhrase = (words: readonly string[]): boolean =>
 const ARTICLE = /^(an?|the|all|this|your|uma?|o|tod[oa]s)$/;
 /** With an object these act: "Open a view", but not "Open issues". */
 const ACTS_ON =
-  /^(open|push|exchange|start|mark|accept|confirm|copy|move|save|make|place|issue|register|change|join|leave|book|order|call|(un)?subscribe|assign|turns?_on)s?$/;
+  /^(open|push|restore|import|exchange|start|mark|accept|confirm|copy|move|save|make|place|issue|register|change|join|leave|book|order|call|(un)?subscribe|assign|turns?_on)s?$/;
 
 /** The word by which a GET says that it acts, as in `/files/{id}/delete` and "Send SMS". */
 export function actingWord(evidence: Evidence): string | undefined {
@@ -52,16 +52,29 @@ export function actingWord(evidence: Evidence): string | undefined {
 const KEEPS =
   /(?<!\b(?:not|without|never|no) )\b(?:(?:and|then|also|will|it) (?:(?:also|be|is) )?(?:sav|stor|creat|send|sent|updat|delet|remov|mark|charg|add|record|lock|start|trigger|consum|reserv)(?:e?s?|ed)|side[- ]effects?|newly (created|added))\b/i;
 /** To fetch or check one of these issues it, or uses it up. */
-const ISSUED =
-  /^(token|jwt|key|apikey|credential|secret|password|session|otp|pin|code|login|auth|authori[sz]ation|nonce|lease|lock|ticket|signed|presigned|challenge|coupon|voucher|licen[sc]e)s?$/;
+const CREDENTIAL =
+  /^(token|jwt|key|apikey|credential|secret|password|otp|login|auth|authori[sz]ation|signed|presigned)s?$/;
+const ISSUED = /^(session|pin|code|nonce|lease|lock|ticket|challenge|coupon|voucher|licen[sc]e)s?$/;
 const STATEMENT_FIELD = /^(sql|statements?|script|commands?|cypher|mutation|source_code)$/;
 /** In a path these are as often a thing that is made, or a mark that is set: `/notifications/read`. */
 const AMBIGUOUS = /^(read|view|show|return|filter|download|count|estimate|forecast|preview)$/;
 const READ_SCOPE = /(^|[^a-z])read(_?only)?($|[^a-z])/i;
 
+/** What is converted or checked without a record being touched. */
+const MATERIAL =
+  /^(text|text_to|html|markdown|pdf|xml|speech|spelling|syntax|language|availability|eligibility|sentiment|qr_code|barcode|expression)s?$/;
+/** As the end of a path that has no GET, these name an answer. */
+const ANSWER =
+  /^(validator|calculator|converter|prediction|pricing|available|statistics|stats|overview|suggestions|similarity|distance|aggs|analysis|detection|recognition|validation|calculation)$/;
 const MONEY_VERB = /^(pay|charge|refund|capture|transfer|withdraw|debit|deposit|buy|sell|purchase|redeem|order)s?$/;
 /** Beside a summary that says "get", these are nouns. */
-const ALSO_NOUN = /^(log|record|store|track|schedule|link|request|release|process|book|place|open|close)$/;
+const ALSO_NOUN = /^(log|record|store|track|schedule|link|request|release|process|book|place|open|close|sync)$/;
+/** These say how a request is made or answered, and not what it does. */
+const NEUTRAL = /^(provides|accepts|supplies|text|email)$/;
+
+/** As in "Run a search". */
+const asksQuestion = (phrase: readonly string[]): boolean =>
+  /^(run|execute|submit|send)s?$/.test(phrase[0] ?? '') && /^(search(es)?|lookup)$/.test(objectIn(phrase).at(-1) ?? '');
 
 /** The word that suggests that a POST only reads. */
 function suggestsReading(evidence: Evidence, looks: is.Words): string | undefined {
@@ -69,8 +82,10 @@ function suggestsReading(evidence: Evidence, looks: is.Words): string | undefine
   const isPlain = (word = ''): boolean => looks(word) && !AMBIGUOUS.test(word);
   const [verb = ''] = headline;
   if (looks(verb)) return verb;
+  if (asksQuestion(headline)) return 'search';
   const word =
     pathVerbs(evidence).find((each) => isPlain(each) || /^(preview|count|estimate)$/.test(each)) ??
+    (ANSWER.test(evidence.last.at(-1) ?? '') && !evidence.sibling ? evidence.last.at(-1) : undefined) ??
     [id[0], id[1], id.at(-1)].find(isPlain) ??
     (isPlain(opening[0]) && !(keepsRecords && endsWithId) ? opening[0] : undefined) ??
     (keepsRecords ? undefined : [...steps.flat(), ...objectIn(headline)].find(isPlain));
@@ -79,46 +94,57 @@ function suggestsReading(evidence: Evidence, looks: is.Words): string | undefine
   return word ?? (needsOnlyReading ? 'read' : undefined);
 }
 
-/** The word by which a POST says that it only reads. Anything that speaks against it wins. */
-export function readingWord(evidence: Evidence): string | undefined {
-  const { last, steps, id, headline, opening, prose, summary, keepsRecords, followsId } = evidence;
-  const looks = (word: string): boolean =>
-    is.READS(word) || is.COMPUTES(word) || (!keepsRecords && !followsId && is.MAY_COMPUTE(word));
-  const word = suggestsReading(evidence, looks);
-  if (!word) return undefined;
-
+/** Another of its verbs, or its description, says that something changes. */
+function changesSomething(evidence: Evidence, word: string, looks: is.Words): boolean {
+  const { last, id, headline, opening, prose, summary } = evidence;
   const [verb = '', next = ''] = headline;
   const isSaid = word === verb;
-  const inPath = pathVerbs(evidence);
   // Django's generator ends the id of every POST with `create`.
   const [named = ''] = idVerbs(evidence).filter((each) => each !== 'create' || id.at(-1) !== 'create');
   const isNoun = (each: string): boolean => isSaid && (is.MILD_ACTS(each) || ALSO_NOUN.test(each));
-  const stated = [...[headline, opening].flatMap(verbsIn), ...[...inPath, named].filter((each) => !isNoun(each))];
+  const stated = [
+    ...[headline, opening].flatMap((phrase) => verbsIn(phrase).slice(asksQuestion(phrase) ? 1 : 0)),
+    ...[...pathVerbs(evidence), named].filter((each) => !isNoun(each)),
+  ];
   const changes = (each: string): boolean =>
-    (isVerb(each) || MONEY_VERB.test(each)) && !looks(each) && !is.MAY_COMPUTE(each);
-  if (stated.some(changes) || (!isSaid && (ARTICLE.test(next) || next === 'on') && !is.MAY_COMPUTE(verb)))
-    return undefined;
-  if (KEEPS.test(`${summary} ${prose}`) || hasField(evidence, STATEMENT_FIELD)) return undefined;
-  if (/\b(sql|cypher)\b/i.test(`${last.join(' ')} ${summary}`)) return undefined;
+    (isVerb(each) || MONEY_VERB.test(each)) && !looks(each) && !is.MAY_COMPUTE(each) && !NEUTRAL.test(each);
+  const actsOtherwise =
+    !isSaid && (ARTICLE.test(next) || next === 'on') && !is.MAY_COMPUTE(verb) && !asksQuestion(headline);
+  const takesStatement =
+    hasField(evidence, STATEMENT_FIELD) || /\b(sql|cypher)\b/i.test(`${last.join(' ')} ${summary}`);
+  return stated.some(changes) || actsOtherwise || takesStatement || KEEPS.test(`${summary} ${prose}`);
+}
 
-  const subject = [...last, ...objectIn(headline)];
+/** The word by which a POST says that it only reads. Anything that speaks against it wins. */
+export function readingWord(evidence: Evidence): string | undefined {
+  const { last, steps, headline, keepsRecords, followsId, declaresEffect, isCollection } = evidence;
+  const isPure =
+    !followsId && (!keepsRecords || [...last, ...headline.slice(0, 8)].some((each) => MATERIAL.test(each)));
+  const looks = (each: string): boolean => is.READS(each) || is.COMPUTES(each) || (isPure && is.MAY_COMPUTE(each));
+  const word = suggestsReading(evidence, looks);
+  if (!word || changesSomething(evidence, word, looks)) return undefined;
+
+  const [verb = '', next = ''] = headline;
+  const isInPath = pathVerbs(evidence).includes(word);
+  const object = objectIn(headline);
   const isSearch = /^(list|search|find|describe|count|quer|busc|pesquis|consult)/.test(word);
-  const isLookup = isSearch || /^(get|retrieve|fetch|look|calcul|comput|estimat|preview|returns)/.test(word);
+  const isLookup =
+    isSearch ||
+    /^(get|retrieve|fetch|look|show|preview|returns)/.test(word) ||
+    (is.COMPUTES(word) && !/^valid/.test(word));
   const isTraded = (each: string): boolean => is.MONEY(each) || is.COMMITMENTS(each);
-  if (!isSearch && subject.some((each) => ISSUED.test(each))) return undefined;
-  if (!isLookup && [...steps.flat(), ...subject].some(isTraded)) return undefined;
-  if (!isSaid && !inPath.includes(word) && last.some((each) => isTraded(each) || isGraveVerb(each))) return undefined;
+  const isIssued =
+    [...last, ...object].some((each) => CREDENTIAL.test(each)) ||
+    [last, object].some((phrase) => ISSUED.test(phrase.at(-1) ?? ''));
+  if (isIssued && !isSearch) return undefined;
+  if (!isLookup && [...steps.flat(), ...object].some(isTraded)) return undefined;
+  if (word !== verb && !isInPath && last.some((each) => isTraded(each) || isGraveVerb(each))) return undefined;
   // "Return an item" and "List a product" act. So does a check of a stored record, which is then marked as checked.
-  if (
-    /^(returns?|listings?)$/.test(last.join()) ||
-    steps.flat().includes('downloads') ||
-    (word === 'list' && /^an?$/.test(next))
-  )
-    return undefined;
-  if (followsId && /^valid/.test(word)) return undefined;
+  const isActOn =
+    (word === 'return' && last.includes('returns')) ||
+    (word === 'list' && (/^an?$/.test(next) || last.includes('listings')));
+  if (isActOn || steps.flat().includes('downloads') || (followsId && /^valid/.test(word))) return undefined;
 
-  const isOutright =
-    (isSaid && is.READS(word) && !(evidence.declaresEffect && word.startsWith('return'))) || inPath.includes(word);
-  if (evidence.declaresEffect && !(isOutright && isLookup)) return undefined;
-  return evidence.isCollection && !isOutright ? undefined : word;
+  const isOutright = (word === verb && is.READS(word) && !(declaresEffect && word.startsWith('return'))) || isInPath;
+  return (declaresEffect && !(isOutright && isLookup)) || (isCollection && !isOutright) ? undefined : word;
 }

@@ -1,6 +1,6 @@
+import { actionOf } from './action.js';
 import type { Evidence } from './evidence.js';
 import { moneyReason } from './money.js';
-import { actionOf } from './risk.js';
 import * as is from './vocabulary.js';
 
 /** A change that counts from what is there. `op` is JSON Patch's, which may append. */

@@ -1,8 +1,9 @@
 // An operation is mild only on evidence. One that is grave, or that is not recognised, is destructive.
 import { type ApproveWhen, type Carrier, isReadMethod, type Risk } from '../../runtime/core/declaration/safety.js';
-import { type Evidence, hasField, idVerbs, isPlural, isVerb, objectIn, pathVerbs, verbsIn } from './evidence.js';
-import { choicesOf, graveValues, type Target } from './fields.js';
-import { moneyReason } from './money.js';
+import { type Action, actionOf } from './action.js';
+import { type Evidence, hasField, isPlural, isVerb, objectIn, pathVerbs, verbsIn } from './evidence.js';
+import { choicesOf, graveValues } from './fields.js';
+import { graveReason, runsCheck } from './grave.js';
 import { actingWord, readingWord } from './reads.js';
 import * as is from './vocabulary.js';
 
@@ -16,164 +17,20 @@ export interface Verdict {
   carries?: Carrier;
 }
 
-/** What a write does, and to what. */
-export interface Action extends Target {
-  /** Those that the summary, the path, the id and the description state. */
-  verbs: string[];
-  /** What they are done to. */
-  subject: string[];
-  /** The nouns of that, without what only describes them: "label" in "user label". */
-  heads: string[];
-  /** It writes a note, a tag or the like. */
-  annotates: boolean;
-}
-
-const SETTINGS = /^(settings?|configs?|configurations?|rules?|options|parameters|variables?|env|environment)$/;
-
-export function actionOf(evidence: Evidence): Action {
-  const { method, steps, last, id, headline, opening, endsWithId, sibling } = evidence;
-  const inPath = pathVerbs(evidence);
-  const verbs = [...verbsIn(headline), ...inPath, ...idVerbs(evidence).slice(0, 1), ...verbsIn(opening)].filter(isVerb);
-  // In `/users/{id}/update` and `/servers/{id}/actions/start` the thing comes before the last step.
-  const thing =
-    steps.findLast(
-      (step) =>
-        !step.every(
-          (word) => inPath.includes(word) || /^(bulk|batch)$/.test(word) || (/^actions?$/.test(word) && step !== last),
-        ),
-    ) ?? [];
-  const object = objectIn(headline);
-  const head = thing.findLast((word) => !isVerb(word) || is.ANNOTATIONS(word)) ?? thing.at(-1) ?? '';
-  const [verb = ''] = verbs;
-  const acts = inPath.some((word) => !is.UPDATES(word) && !is.CREATES(word) && last.length < 3 && word === last[0]);
-  const setsRecord =
-    method === 'PATCH' || (method === 'PUT' && !is.CREATES(verb) && (endsWithId || sibling !== undefined));
-  const annotates =
-    (is.ANNOTATIONS(head) && !thing.some(is.CODE) && !(head === 'metadata' && steps.flat().some(is.ACCESS))) ||
-    (is.ANNOTATIONS(last.join()) && is.MILD_ACTS(last.join()));
-  return {
-    verbs,
-    subject: [...thing, ...object, ...(thing.length === 0 ? id : [])],
-    // A summary's object is the thing only where the path does not name one, or the summary says that it makes one.
-    heads: [head, ...(thing.length === 0 || is.CREATES(verb) ? object.slice(-1) : [])],
-    annotates,
-    isUpdate: verbs.some(is.UPDATES) || (setsRecord && !acts),
-    isLight: annotates || is.LIGHT(head) || (inPath.length > 0 && is.LIGHT(object.at(-1) ?? '')),
-    isSystem:
-      is.SYSTEMS(head) || (SETTINGS.test(head) && steps.flat().some((word) => is.SYSTEMS(word) || is.CODE(word))),
-    isHook: thing.some(is.HOOKS),
-    isPrincipal: is.PRINCIPALS(head) || /^(me|self|profile)$/.test(head),
-  };
-}
-
-const GRAVE_VERBS: [is.Words, string][] = [
-  [is.LOSES, 'may not be undone'],
-  [is.STOPS, 'may stop a service'],
-  [is.GRANTS, 'may change who has access'],
-  [is.RUNS, 'may run code'],
-];
-
-const WARNING =
-  /\birreversibl[ey]|\b(cannot|can't|can not) be (undone|reversed|recovered|reverted)|\bpermanently|\b(will|may) be (charged|billed|deleted|lost|erased|overwritten|destroyed|revoked)|\bincurs?\b|\bdowntime|\b(replaces?|overwrites?) (all|any|the entire|existing)\b|irrevers[ií]vel|n[aã]o pode ser desfeit/i;
-const CREDENTIAL_FIELD = /^((api|access|secret|private)_(key|token)|(client_)?secret(_key)?|root_token)$/;
-const REGION_FIELD = /^(region|location|zone|datacenter)(_id)?$/;
-const SIZE_FIELD = /^(image|plan|size|flavor|sku|tier|(instance|machine|server|node)_type)(_id)?$/;
-const SIGN_IN = /^(login|signin|(log|sign)s?_in|authenticate|authentication)$/;
-
-const says = (word: string | undefined, what: string): string | undefined =>
-  word && `"${word.replace('_', ' ')}" says that it ${what}.`;
-
-function graveVerb(
-  { steps, last, id, headline, endsWithId }: Evidence,
-  { verbs, isLight }: Action,
-): string | undefined {
-  // A plural names records, as in `/blocks` and `/imports`. A loss counts wherever it stands.
-  const others = [
-    ...(endsWithId ? [] : last.filter((word) => !isPlural(word))),
-    ...(isVerb(headline[0] ?? '') ? [] : headline.slice(0, 4)),
-  ];
-  const anywhere = [...steps.flat(), ...id].filter((word) => is.LOSES(word) && !is.WORKFLOW_ACTS(word));
-  const counted = [...verbs, ...others, ...anywhere].filter((word) => !(isLight && is.WORKFLOW_ACTS(word)));
-  for (const [list, what] of GRAVE_VERBS) {
-    const reason = says(counted.find(list), what);
-    if (reason) return reason;
-  }
-  return undefined;
-}
-
-function reachesMany({ id, last, fields }: Evidence, { verbs, subject, isUpdate }: Action): string | undefined {
-  const sends = verbs.some(is.SENDS) || subject.some((word) => /^(sms|mms|e?mails|messages|push)$/.test(word));
-  const word = [...subject, ...last, ...id].find(
-    (each) => (sends && is.MANY(each)) || (!isUpdate && is.AUDIENCES(each)),
-  );
-  const takesMany = ({ name, shape }: Evidence['fields'][number]): boolean =>
-    shape.types.has('array') &&
-    /^(to|recipients|destinations|numbers|messages|personalizations|\w*(segment|list)s?_ids)$/.test(name);
-  return (
-    says(word, 'may reach many people') ??
-    (sends && !isUpdate && fields.some(takesMany) ? 'It sends to a list of people.' : undefined)
-  );
-}
-
-/** `/users/{id}/status` sets a standing, whatever its body is like. */
-function setsStanding({ steps, last, headline: [verb = ''], endsWithId }: Evidence): string | undefined {
-  const [parent = '', own = ''] = steps.length > 1 ? steps.slice(-2).map((step) => step.at(-1)) : [];
-  const isHeld = [is.PRINCIPALS, is.SYSTEMS, is.COMMITMENTS].some((list) => list(parent));
-  if (isHeld && /(status|state)$|^(type|level|power)$/.test(own))
-    return `It sets the ${own} of a record in "${parent}".`;
-  if (endsWithId && /^(add|assign|attach)s?$/.test(verb) && [parent, own].includes('teams'))
-    return 'It gives a team access to something.';
-  if (is.PRINCIPALS(parent) && /^(groups?|e?mails?)$/.test(own)) return says(own, 'may change who has access');
-  return last.length > 1 && last.includes('public') ? says('public', 'may change who has access') : undefined;
-}
-
-function graveSubject(evidence: Evidence, action: Action): string | undefined {
-  const { steps, headline, fields, hasOpenBody, endsWithId, followsId } = evidence;
-  const { subject, heads, verbs, isUpdate, isLight, isHook } = action;
-  const access = subject.find(is.ACCESS) ?? (isLight ? undefined : steps.flat().find(is.ACCESS));
-  if (access) return says(access, 'may change who has access');
-  const onlyMarks = [headline[0] ?? '', ...pathVerbs(evidence)].some(is.MILD_ACTS) && !verbs.some(is.UPDATES);
-  if (isLight || onlyMarks) return undefined;
-  const code = [...heads, ...subject.filter((word) => /^(script|cron)$/.test(word))].find(is.CODE);
-  const always = says(code, 'may run code') ?? setsStanding(evidence);
-
-  // An update whose fields are described is judged by them, unless it says who is in a group.
-  const isDescribed = !hasOpenBody && fields.some(({ ref }) => !ref.startsWith('path.'));
-  const listsMembers = !endsWithId && steps.length > 1 && heads.some((word) => /^(user|member)s$/.test(word));
-  if (always || (isUpdate && isDescribed && !verbs.some(is.CREATES) && !listsMembers)) return always;
-  if (isHook) return 'A webhook sends data to another address.';
-  if (hasField(evidence, REGION_FIELD) && hasField(evidence, SIZE_FIELD))
-    return 'It takes a region and a size, so it may cost money.';
-  const issuesCredential =
-    !isUpdate && !followsId && evidence.replyFields().some((name) => CREDENTIAL_FIELD.test(name));
-  return (
-    says(heads.find(is.PRINCIPALS), 'may change who has access') ??
-    says(action.isSystem ? heads[0] : heads.find(is.SYSTEMS), 'may change a running service, or its cost') ??
-    (issuesCredential ? 'Its reply has a credential.' : undefined)
-  );
-}
-
-function graveReason(evidence: Evidence, action: Action): string | undefined {
-  const byVerb = graveVerb(evidence, action);
-  if (byVerb || action.annotates) return byVerb;
-  const [warning] = WARNING.exec(evidence.prose) ?? [];
-  return (
-    moneyReason(evidence, action.isUpdate) ??
-    reachesMany(evidence, action) ??
-    graveSubject(evidence, action) ??
-    (warning && `Its description says "${warning.toLowerCase()}".`)
-  );
-}
+const SIGN_IN = /^((log|sign)s?_?(in|out)|authenticates?|authentication)$/;
 
 /** Why it is mild, or `undefined` where it is an action that is not recognised. */
 function mildVerdict(evidence: Evidence, { verbs, isLight, annotates }: Action): Verdict | undefined {
   const { method, steps, last, headline, id, endsWithId, sibling, isCollection, declaresEffect } = evidence;
-  const isWeighty = [...steps.flat(), ...objectIn(headline)].some((word) =>
-    [is.SYSTEMS, is.CODE, is.PRINCIPALS, is.COMMITMENTS, is.MANY].some((list) => list(word)),
+  const isWeighty = [...steps.flat(), ...objectIn(headline)].some(
+    (word) =>
+      [is.SYSTEMS, is.CODE, is.COMMITMENTS, is.BILLS, is.AUDIENCES].some((list) => list(word)) ||
+      /^(batch|job)(es|s)?$/.test(word),
   );
   const isMild = (word: string): boolean =>
     [is.CREATES, is.UPDATES, is.MILD_ACTS, is.SENDS, is.COMPUTES, is.READS].some((list) => list(word)) ||
-    (isLight && is.WORKFLOW_ACTS(word)) ||
+    runsCheck(word, evidence) ||
+    (isLight && (is.ARRANGES(word) || is.LIGHT_ACTS(word))) ||
     (!isWeighty && (is.ARRANGES(word) || is.MAY_COMPUTE(word)));
   const [first = '', next = ''] = headline;
   const isRecord = endsWithId || sibling !== undefined || isCollection || isPlural(last.at(-1));
@@ -191,8 +48,10 @@ function mildVerdict(evidence: Evidence, { verbs, isLight, annotates }: Action):
       doubt: is.READS(verb) || is.COMPUTES(verb) || is.MAY_COMPUTE(verb),
     };
   if (annotates) return { risk: 'write', reason: 'It writes a note, a label or the like.' };
+  // `PUT /driver-location` sets a thing, where `PUT /branches/{id}/unprotect` may do anything.
+  const setsState = method === 'PATCH' || (method === 'PUT' && !isWeighty && !evidence.followsId);
   const mayBeAct = method === 'POST' && evidence.followsId && !isPlural(last.at(-1));
-  if ((isWeighty && mayBeAct) || (!isRecord && !declaresEffect && method !== 'PATCH')) return undefined;
+  if ((isWeighty && mayBeAct) || (!isRecord && !declaresEffect && !setsState)) return undefined;
   return { risk: 'write', reason: `By its path, the ${method} adds or changes a record.`, doubt: true };
 }
 
@@ -219,15 +78,25 @@ function carrierOf(evidence: Evidence): Carrier | undefined {
   return holdsCalls && /\b(batch|bulk|composite|multi|proxy|requests?)\b/.test(last.join(' ')) ? 'batch' : undefined;
 }
 
+/** It gives no more than the credential that it is sent, and nobody else's session. */
+function signsIn(evidence: Evidence, { verbs }: Action): boolean {
+  const { method, steps, last, headline, followsId } = evidence;
+  const exchanges = hasField(evidence, /^(grant_type|refresh_token)$/) && /token|refresh/.test(last.join());
+  const isOther = (word: string): boolean =>
+    /^(as|admin|impersonate|force|all)$/.test(word) || is.LOSES(word) || is.GRANTS(word);
+  return (
+    method === 'POST' &&
+    !followsId &&
+    (exchanges || SIGN_IN.test(last.join()) || SIGN_IN.test(headline[0] ?? '')) &&
+    !verbs.some((verb) => is.UPDATES(verb) || is.STOPS(verb) || is.COMMITS(verb) || (is.CREATES(verb) && !exchanges)) &&
+    ![...steps.flat(), ...headline].some(isOther)
+  );
+}
+
 function judgeWrite(evidence: Evidence): Verdict {
   const action = actionOf(evidence);
-  const { steps, last, headline, method } = evidence;
-  const signsIn = SIGN_IN.test(last.join()) && method === 'POST' && action.verbs.every((verb) => SIGN_IN.test(verb));
-  if (
-    signsIn &&
-    ![...steps.flat(), ...headline].some((word) => (is.ACCESS(word) && !word.startsWith('auth')) || word === 'as')
-  )
-    return { risk: 'write', reason: 'It signs in with what the caller already has.' };
+  if (signsIn(evidence, action))
+    return { risk: 'write', reason: 'It signs in or out with what the caller already has.' };
   const { rules, always } = graveValues(evidence.fields, evidence.hasOpenBody, {
     ...action,
     isUpdate: action.isUpdate || evidence.endsWithId,

@@ -42,7 +42,7 @@ export const READS = words(
 /** These give an answer from what they are sent, and keep nothing. */
 export const COMPUTES = words(
   en('calculate compute estimate predict detect recogni[sz]e analy[sz]e categori[sz]ation infer geocode geolocate'),
-  en('compare parse validate lint summari[sz]e determine forecast'),
+  en('compare parse validate lint summari[sz]e determine forecast transliterate romani[sz]e'),
   'classif(y|ies) calcular? simular simulacao validar?',
 );
 
@@ -50,6 +50,7 @@ export const COMPUTES = words(
 export const MAY_COMPUTE = words(
   en('convert extract translate transcribe render generate check test evaluate enrich categori[sz]e score rank match'),
   en('transform format encode decode compress resize crop split combine compile scan rewrite optimi[sz]e map unpack'),
+  en('encrypt decrypt clean cleanse normali[sz]e hash watermark answer enhance fill'),
   'mapping correction',
   'identif(y|ies) verif(y|ies) analysis validation detection recognition conversion extraction prediction',
   'classification calculation sentiment ocr text_to',
@@ -57,13 +58,15 @@ export const MAY_COMPUTE = words(
 
 export const CREATES = words(
   en('create add new append insert upload save store record register post write draft log track make generate'),
-  en('clone duplicate fork compose define init initiali[sz]e'),
+  en('clone duplicate fork compose propose supply provide collect define init initiali[sz]e'),
   pt('cri adicion inclu cadastr registr salv ger duplic'),
   'cop(y|ies) nov[oa]',
 );
 
 export const UPDATES = words(
-  en('update edit set change rename replace patch put upsert adjust customi[sz]e configure'),
+  en(
+    'update edit set change rename replace patch put upsert adjust customi[sz]e configure increment decrement fix correct',
+  ),
   pt('atualiz edit alter renome defin'),
   'modif(y|ies) specif(y|ies)',
 );
@@ -72,19 +75,24 @@ export const UPDATES = words(
 export const MILD_ACTS = words(
   en('(un)?(star|like|follow|favou?rite|bookmark|pin|watch|tag|label|flag|mute|snooze|mark|vote) upvote downvote'),
   en('(log|sign)_?out react comment rate annotate reorder sort ping acknowledge dismiss export refresh reopen report'),
-  'repl(y|ies) login (log|sign)s?_in signin authenticate comentar marcar exportar',
+  en('play speak retweet repost retest rescan checkin checks?_in'),
+  'repl(y|ies) comentar marcar exportar',
 );
 
-/** Acts that are mild when they are done to a light thing, such as an issue. */
-export const WORKFLOW_ACTS = words(
-  en('close complete resolve (un)?archive (un)?assign move submit start stop open attach link associate request'),
-  en('(un)?lock restore (un)?subscribe import sync schedule hide unhide join leave finish'),
-);
-
-/** Of those, the ones that only arrange things, unless the thing is a system, a person or a commitment. */
+/** Acts that only arrange things, unless the thing is a system, code or a commitment. */
 export const ARRANGES = words(
-  en('resolve (un)?assign move open attach link associate schedule hide unhide submit complete finish sync'),
+  en('resolve (un)?assign move open attach link associate schedule hide unhide submit complete finish sync start'),
+  en('synchroni[sz]e request join (un)?subscribe toggle pair reroute import restore unarchive'),
 );
+
+/** Acts that are mild only when they are done to a light thing, such as an issue. */
+export const LIGHT_ACTS = words(en('close archive stop (un)?lock leave publish'));
+
+/** To import or restore one of these overwrites what came after it. */
+export const BACKUPS = words(en('snapshot backup checkpoint dump revision version state setting config configuration'));
+
+/** To run one of these changes nothing that was there. */
+export const CHECKS = words(en('search scan test check report review refresh sync event insight'), 'analys[ie]s');
 
 /** Acts that put a thing into force. What follows from that, the contract does not say. */
 export const COMMITS = words(
@@ -98,8 +106,8 @@ export const SENDS = words(en('send resend text email redeliver'), pt('envi reen
 export const LOSES = words(
   en('delete remove destroy purge erase wipe drop truncate prune discard clear flush shred trash forget redact'),
   en('cancel void terminate close expire abort reject decline protest finali[sz]e merge unmerge empty unlink'),
-  en('reset invalidate overwrite rollback rolls?_back revert anonymi[sz]e detach cleanup cleans?_up restore undo'),
-  en('obliterate expunge evict reimage reinstall rebuild decommission migrate import abandon unset swap'),
+  en('reset invalidate overwrite rollback rolls?_back revert anonymi[sz]e detach cleanup cleans?_up undo'),
+  en('obliterate expunge evict reimage reinstall rebuild decommission migrate abandon unset swap'),
   'deletions? cancell?ations? terminations? erasures? removals? migrations? uncollectible del rm',
   pt('cancel exclu apag remov delet encerr anul rescind protest descart destru limp expir rejeit recus'),
   'cancelamentos? exclus(ao|oes) remocao encerramento anulacao rescisao protestos? negativa(r|cao) baixas?',
@@ -153,33 +161,39 @@ export const LIGHT = words(
 export const ACCESS = words(
   en('password passwd passphrase credential secret token key apikey keypair permission privilege role acl grant scope'),
   en('certificate cert whitelist allowlist blacklist blocklist denylist (allow|deny|block|white|black|safe)_list'),
-  en('firewall collaborator admin administrator owner ownership invitation invite share entitlement protection'),
+  en('firewall collaborator administrator owner ownership invitation invite share entitlement protection'),
   en('(service|sub)_(account|user) licensee restriction delegate consent ban authenticator feature_flag'),
   'polic(y|ies) access security iam rbac sso saml ldap oidc oauth2? scim mfa 2fa totp two_factor sharing visibility',
   'authn? authentication root sys dns nameservers? loginlinks? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
   'senhas? chaves? permiss(ao|oes) credencia(l|is) acessos? convites? certificados?',
 );
 
-/** To add one lets someone in. A change to one is judged by its fields. */
-export const PRINCIPALS = words(
-  en('user member membership participant account client application app operator moderator teammate guest tenant'),
+/** To add one lets someone in. */
+export const PEOPLE = words(
+  en('user member membership operator moderator teammate admin'),
   'user_?groups? staff usuarios? membros?',
 );
 
-/** To add one costs money or runs something, and an act on one may stop a service. */
-export const SYSTEMS = words(
-  en(
-    'server instance machine vm droplet cluster node pod container database volume disk network subnet vpc gateway listener',
-  ),
-  en(
-    'balancer nodebalancer domain zone host service site stack replica router route vpn tunnel daemon worker runner system',
-  ),
-  en('namespace engine backend mount license licence ip cdn transcoder integration'),
-  'prox(y|ies) servidor(es)? dominios?',
+/** Whoever may be let in. An act on one may change that, and an update is judged by its fields. */
+export const PRINCIPALS: Words = (word) => PEOPLE(word) || ACCOUNTS(word);
+const ACCOUNTS = words(en('account client application app participant guest tenant'));
+
+/** To add one costs money or runs something. */
+export const MACHINES = words(
+  en('server instance machine vm droplet cluster node pod container database volume disk network vpc gateway'),
+  en('balancer nodebalancer domain zone host stack replica router vpn tunnel daemon runner mount license licence'),
+  'servidor(es)? dominios?',
+);
+
+/** An act on one may stop a service, and an update is judged by its fields. */
+export const SYSTEMS: Words = (word) => MACHINES(word) || PARTS(word);
+const PARTS = words(
+  en('subnet listener service site route worker system namespace engine backend ip cdn transcoder integration admin'),
+  'prox(y|ies)',
 );
 
 export const CODE = words(
-  en('script command function lambda deployment pipeline workflow execution run plugin extension addon bundle'),
+  en('script command function lambda deployment pipeline workflow execution run plugin addon'),
   en('firmware installation trigger automation cron cronjob rollout macro procedure statement shell rpc'),
   '(env|environment)_(vars?|variables?) envvars? scheduled_?(tasks?|jobs?) graphql builds actions? comandos?',
 );
@@ -206,10 +220,13 @@ export const MONEY = words(
 
 /** To make one of these, or to act on one, commits money. A change to one is judged by its fields. */
 export const COMMITMENTS = words(
-  en('order subscription checkout credit balance dispute mandate invoice bill booking reservation shipment bid bet'),
-  en('payee billing renewal contract voucher giftcard card claim filing'),
-  'beneficiar(y|ies) pedidos? ordem ordens faturas? assinaturas? saldos? creditos? reservas?',
+  en('order subscription checkout credit balance dispute mandate booking reservation shipment bid bet'),
+  en('payee renewal contract voucher giftcard card claim filing'),
+  'beneficiar(y|ies) pedidos? ordem ordens assinaturas? saldos? creditos? reservas?',
 );
+
+/** A draft until it is acted on. */
+export const BILLS = words(en('invoice bill billing quote offer cart'), 'faturas?');
 
 /** These move money when the request has an amount. */
 export const WITH_AMOUNT = words(
