@@ -95,6 +95,11 @@ export function addServeOptions(command: Command): Command {
     .option('--oidc-issuer <url>', 'take OAuth tokens from this OpenID Connect provider')
     .option('--oidc-audience <value>', "what a token's aud must hold (default: the public address of /mcp)")
     .option(
+      '--oidc-scopes <names>',
+      'what clients ask for at first, separated by commas (default: the scopes of reads)',
+      names,
+    )
+    .option(
       '--oidc-client-id <id>',
       `the approval page's client; its secret, if any, is in OPUNTIA_OIDC_CLIENT_SECRET`,
     );

@@ -24,6 +24,8 @@ export interface AccessSettings {
   oidcAudience?: string;
   /** The client as which the approval page signs people in. */
   oidcClientId?: string;
+  /** What a client asks for when it first connects. By default, the scopes of the reads. */
+  oidcScopes?: string[];
 }
 
 export interface AccessParts {
@@ -77,7 +79,7 @@ export function resolveMode(
 }
 
 export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): OidcSettings {
-  const { oidcIssuer: issuer = '', oidcAudience: audience, oidcClientId: clientId } = settings;
+  const { oidcIssuer: issuer = '', oidcAudience: audience, oidcClientId: clientId, oidcScopes: scopes } = settings;
   const url = URL.parse(issuer);
   const isLocal = url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
   if (url?.protocol !== 'https:' && !isLocal) {
@@ -92,7 +94,13 @@ export function resolveOidc(settings: AccessSettings, env: NodeJS.ProcessEnv): O
         'with the redirect URI <public URL>/approvals/sign-in/callback.',
     );
   }
-  return { issuer, audience: audience || undefined, clientId, clientSecret: env.OPUNTIA_OIDC_CLIENT_SECRET?.trim() };
+  return {
+    issuer,
+    audience: audience || undefined,
+    scopes,
+    clientId,
+    clientSecret: env.OPUNTIA_OIDC_CLIENT_SECRET?.trim(),
+  };
 }
 
 /** Throws a `UsageError` for settings that cannot work or are not safe. */

@@ -36,9 +36,9 @@ export class ResourceServer {
     const { api, operations } = parts.services;
     const allowed = operations.allowedFor();
     const reads = allowed.filter(({ risk }) => risk === 'read');
-    this.#firstScopes = [
-      ...new Set((reads.length > 0 ? reads : allowed).flatMap((tool) => neededScopes(api, tool))),
-    ].sort();
+    this.#firstScopes =
+      settings.scopes ??
+      [...new Set((reads.length > 0 ? reads : allowed).flatMap((tool) => neededScopes(api, tool)))].sort();
   }
 
   /** The caller that some verified claims name. Their requests go to the API with the operator's credential. */

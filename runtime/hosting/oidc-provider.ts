@@ -7,6 +7,7 @@ import { messageOf } from '../core/errors.js';
 export interface OidcSettings {
   issuer: string;
   audience?: string;
+  scopes?: string[];
   clientId: string;
   clientSecret?: string;
 }

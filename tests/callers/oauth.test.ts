@@ -32,7 +32,11 @@ beforeAll(async () => {
   expect(await runCli(['build', folder, '--out', built])).toMatchObject({ status: 0 });
   [server, fresh] = await Promise.all([
     startHttp({ command: [join(built, 'server.mjs')], args, env }),
-    startHttp({ folder, args: [...args, '--oidc-audience', 'api://shop'], env }),
+    startHttp({
+      folder,
+      args: [...args, '--oidc-audience', 'api://shop', '--oidc-scopes', 'orders:refund,shop:write'],
+      env,
+    }),
   ]);
   await provider.serve([server.origin]);
 });
@@ -63,6 +67,12 @@ describe('the resource server', () => {
       authorization_servers: [provider.issuer],
       scopes_supported: ['orders:read', 'shop:read'],
     });
+  });
+
+  it('advertises the scopes that the operator names', async () => {
+    expect((await ping(undefined, fresh)).headers.get('www-authenticate')).toContain(
+      'scope="orders:refund shop:write"',
+    );
   });
 
   it('refuses every token that is not the provider’s, for this server, now', async () => {
@@ -161,7 +171,7 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
   }
 
   /** The SDK's client finds the provider, registers, and sends the person to sign in, knowing only /mcp. */
-  async function authorise(account: string) {
+  async function authorise(account: string, { isRegistered = false } = {}) {
     const [tab, landing] = await Promise.all([newTab(), mockApi()]);
     const kept: Json = {};
     const authProvider = {
@@ -175,6 +185,12 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
       saveCodeVerifier: (verifier) => void Object.assign(kept, { verifier }),
       redirectToAuthorization: async (url: URL) => void (await tab.goto(url.href)),
     };
+    // A client that registers itself names its first scopes, and this provider then holds it to them.
+    if (isRegistered) {
+      const body = JSON.stringify(authProvider.clientMetadata);
+      const headers = { 'content-type': 'application/json' };
+      kept.client = await (await fetch(`${provider.issuer}/reg`, { method: 'POST', headers, body })).json();
+    }
     const transport = () => new StreamableHTTPClientTransport(new URL(server.url), { authProvider });
     const first = transport();
     await expect(new Client({ name: 'test', version: '1' }).connect(first)).rejects.toThrow(UnauthorizedError);
@@ -208,7 +224,7 @@ describe.skipIf(!hasChromium)('the whole flow', () => {
   });
 
   it('lets only the account that asked approve, and never passes its token on', async () => {
-    const ana = await authorise('ana');
+    const ana = await authorise('ana', { isRegistered: true });
     expect(await ana.tools()).not.toContain('refund_order');
     await ana.stepUp('refund_order', { id: 'o1', confirm: true });
     const { approvalUrl, operationId } = await ana.call('refund_order', { id: 'o1', confirm: true });
