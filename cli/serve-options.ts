@@ -75,7 +75,7 @@ export function addServeOptions(command: Command): Command {
         .default('server'),
     )
     .option('--timeout <seconds>', 'how long the API has to answer one request', seconds)
-    .option('--form-timeout <seconds>', 'how long an older stdio client has to answer a form (default: 45)', seconds)
+    .option('--form-timeout <seconds>', 'how long a stdio call waits for a person (default: 45)', seconds)
     .addOption(new Option('--log-level <level>', 'default: info over HTTP, warn over stdio').choices(LOG_LEVELS))
     .option(
       '--http <port>',

@@ -33,7 +33,7 @@ export interface ServerOptions extends ServiceOptions, HttpOptions {
   credential?: Credential;
   /** A stand-in for the API, with state that lasts only as long as this server. No other target or credential is read. */
   sandbox?: { url: string; credential: Credential };
-  /** How long a stdio client from before 2026-07-28 has to answer a form, before it is given the link. */
+  /** How long a stdio call waits for a person, at a form or a page, before it gives the link. */
   formTimeoutMs?: number;
   /** By default, warnings and errors go to standard error as JSON lines. */
   log?: Log;

@@ -1,12 +1,11 @@
 // `/mcp`: stateless Streamable HTTP, in both eras of the protocol. The SDK's handler builds a server, a transport and
 // web streams for every request. A well-formed tool call with one answer needs none of them; all else is left to it.
 import { createMcpHandler, isJsonContentType } from '@modelcontextprotocol/server';
-import type { Caller } from '../core/caller.js';
 import type { Registry } from '../tools/registry.js';
 import type { Era } from '../transport/calls.js';
 import { LEGACY_REVISIONS, MODERN_REVISION, plainRequestIn, respondTo, toolCallIn } from '../transport/direct.js';
 import { InFlight } from '../transport/json-rpc.js';
-import { type Binding, ToolServer } from '../transport/mcp-server.js';
+import { type Binding, type Origin, ToolServer } from '../transport/mcp-server.js';
 import { type HttpRequest, type HttpResponse, toRequest } from './http.js';
 
 /** The SDK's handler would find no fault in these headers. */
@@ -27,12 +26,17 @@ export class Endpoint {
 
   constructor(registry: Registry) {
     // The caller rides on the request itself, so no server holds one.
-    const originOf: Binding['originOf'] = ({ http }) => http?.authInfo?.extra as ReturnType<Binding['originOf']>;
+    const originOf: Binding['originOf'] = ({ http }) => http?.authInfo?.extra as unknown as Origin;
     this.#binding = { registry, originOf, calls: this.calls };
   }
 
   /** `body` is `undefined` where it is not JSON. */
-  async serve(incoming: HttpRequest, body: unknown, caller: Caller, origin: () => string): Promise<HttpResponse> {
+  async serve(
+    incoming: HttpRequest,
+    body: unknown,
+    { caller, turn }: Origin,
+    origin: () => string,
+  ): Promise<HttpResponse> {
     const { registry } = this.#binding;
     const { traceparent, tracestate } = incoming.headers;
     const request = plainRequestIn(body);
@@ -41,6 +45,7 @@ export class Endpoint {
       const { id, era, capabilities } = request;
       const { name, given } = named;
       if (request.meta?.progressToken === undefined || !registry.mayReportProgress(name, given)) {
+        await turn?.();
         const cancel = new AbortController();
         incoming.onAbandoned(() => cancel.abort());
         const meta = traceparent ? { traceparent, tracestate, ...request.meta } : request.meta;
@@ -49,7 +54,12 @@ export class Endpoint {
         );
       }
     }
-    const authInfo = { token: '', clientId: '', scopes: [], extra: { caller, meta: { traceparent, tracestate } } };
+    const authInfo = {
+      token: '',
+      clientId: '',
+      scopes: [],
+      extra: { caller, turn, meta: { traceparent, tracestate } },
+    };
     // The SDK gets no text to parse, since it would round long numbers. It refuses an empty body as not JSON.
     return this.#handler.fetch(toRequest(incoming, origin(), ''), { authInfo, parsedBody: body });
   }

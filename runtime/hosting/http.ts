@@ -22,7 +22,7 @@ export interface HttpRequest {
   /** The other end of the connection, where it is known. */
   readonly address?: string;
   readonly body: Readable;
-  /** Calls back when the response has gone out, or never will. */
+  /** Calls back when the request has been answered, whether or not its client has stayed. */
   onFinished(listener: () => void): void;
   /** Calls back if the client leaves before it has its answer. */
   onAbandoned(listener: () => void): void;
@@ -70,13 +70,14 @@ export async function serveFetch(route: Route, request: Request): Promise<Respon
 }
 
 export async function serveNode(route: Route, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const finished: (() => void)[] = [];
   const reply = await route({
     method: request.method ?? 'GET',
     url: request.url ?? '/',
     headers: request.headers,
     address: request.socket.remoteAddress,
     body: request,
-    onFinished: (listener) => (response.destroyed ? listener() : response.on('close', listener)),
+    onFinished: (listener) => finished.push(listener),
     onAbandoned(listener) {
       if (response.destroyed) listener();
       else response.on('close', () => response.writableEnded || listener());
@@ -84,11 +85,12 @@ export async function serveNode(route: Route, request: IncomingMessage, response
   });
   if (typeof reply === 'string') {
     response.writeHead(200, { 'content-type': JSON_TYPE, 'content-length': Buffer.byteLength(reply) }).end(reply);
-    return;
+  } else {
+    response.writeHead(reply.status, [...reply.headers].flat());
+    // The only way for this to fail is that the client has gone.
+    await pipeline(reply.body ? Readable.fromWeb(reply.body) : [], response).catch(() => {});
   }
-  response.writeHead(reply.status, [...reply.headers].flat());
-  // The only way for this to fail is that the client has gone.
-  await pipeline(reply.body ? Readable.fromWeb(reply.body) : [], response).catch(() => {});
+  for (const listener of finished) listener();
 }
 
 /** Longer than a load balancer keeps an idle connection, so that it never reuses one that we are closing. */

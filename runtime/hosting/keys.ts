@@ -1,5 +1,6 @@
 // Callers who bring their own API key. It lives as long as their request, and is never stored.
 import type { IncomingHttpHeaders } from 'node:http';
+import { LRUCache } from 'lru-cache';
 import type { ApiClient } from '../api/client.js';
 import { credentialVariables, readCredential } from '../api/credential.js';
 import { type Caller, type Credential, CredentialHolder, digest, isEmpty, provableClientId } from '../core/caller.js';
@@ -7,6 +8,9 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import { Refusal } from '../core/result.js';
 import { MESSAGES } from '../tools/messages.js';
 import type { Authenticated } from './access.js';
+
+/** The id of a password is slow to work out on purpose, and every call is logged with it. */
+const passwordIds = new LRUCache<string, string>({ max: 10_000, ttl: 10 * 60_000 });
 
 class KeyHolder extends CredentialHolder {
   #vouchedId: string | undefined;
@@ -18,6 +22,14 @@ class KeyHolder extends CredentialHolder {
     readonly credentialAdvice: string,
   ) {
     super(api, credential);
+  }
+
+  override get id(): string {
+    if (!this.held.password) return super.id;
+    const key = digest(this.api.name, this.held);
+    const id = passwordIds.get(key) ?? super.id;
+    passwordIds.set(key, id);
+    return id;
   }
 
   override get account(): string {

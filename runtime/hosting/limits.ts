@@ -40,36 +40,66 @@ export class RateLimit {
 
 export const MIB = 1024 * 1024;
 
-/** A request costs its caller at least this, so that the limit on bytes also bounds their number. */
+/** A body takes several times its size while it is parsed, checked and journaled. Small ones keep room of their own. */
 const SMALL_BYTES = 64 * 1024;
+const SERVER = { large: 64 * MIB, small: 128 * MIB };
 /** What an open request costs the server beside its body. */
 const OVERHEAD_BYTES = 16 * 1024;
-/** A body takes several times its size while it is parsed, checked and journaled. Small ones keep room of their own. */
-const SERVER_BYTES = { large: 64 * MIB, small: 128 * MIB };
 const STALL_MS = 10_000;
 const SOON = { 'retry-after': '1' };
 
-/** What one sender may have in flight. */
+/** What one sender may have in flight, in bytes. */
 export interface Allowance {
   key: string;
-  bodyBytes: number;
-  totalBytes: number;
-  /** The least that a request counts for. */
-  leastBytes: number;
+  body: number;
+  /** The total up to which a large body is taken, and a small one. */
+  large: number;
+  small: number;
+  /** The least that a request counts for, so that their number is bounded too. */
+  least: number;
 }
 
 export const allowanceOf = (key: string): Allowance => ({
   key,
-  bodyBytes: MAX_MESSAGE_BYTES,
-  totalBytes: 2 * MAX_MESSAGE_BYTES + MIB,
-  leastBytes: SMALL_BYTES,
+  body: MAX_MESSAGE_BYTES,
+  large: 33 * MIB,
+  small: 33 * MIB,
+  least: SMALL_BYTES,
 });
 
 /** The operator has nobody to share with. */
-export const OPERATOR: Allowance = { ...allowanceOf('operator'), totalBytes: SERVER_BYTES.large, leastBytes: 0 };
+export const OPERATOR: Allowance = { key: 'operator', body: MAX_MESSAGE_BYTES, ...SERVER, least: 0 };
 
 /** Discovery and the approval page's forms need little, and all who have not authenticated share this. */
-export const ANONYMOUS: Allowance = { key: 'anonymous', bodyBytes: MIB, totalBytes: 8 * MIB, leastBytes: 0 };
+export const ANONYMOUS: Allowance = {
+  key: 'anonymous',
+  body: MIB,
+  large: 8 * MIB,
+  small: 32 * MIB,
+  least: OVERHEAD_BYTES,
+};
+
+/** Starts one call of each sender in a turn of the event loop, so that one sender's burst does not go before all others. */
+export class Turns {
+  readonly #waiting = new Map<string, (() => void)[]>();
+
+  take(key: string): Promise<void> | undefined {
+    const queue = this.#waiting.get(key);
+    if (queue) return new Promise((start) => queue.push(start));
+    if (this.#waiting.size === 0) setImmediate(this.#next);
+    this.#waiting.set(key, []);
+    return undefined;
+  }
+
+  readonly #next = (): void => {
+    for (const [key, queue] of this.#waiting) {
+      const start = queue.shift();
+      if (start) start();
+      else this.#waiting.delete(key);
+    }
+    if (this.#waiting.size > 0) setImmediate(this.#next);
+  };
+}
 
 /** The bodies of the requests that are being read or answered. */
 export class Bodies {
@@ -79,7 +109,7 @@ export class Bodies {
   /** Gives the body, or the response that refuses it. Its bytes count until the request is answered. */
   read(incoming: HttpRequest, allowance: Allowance): Promise<string | Response> {
     const { body, headers } = incoming;
-    const { key, bodyBytes, totalBytes, leastBytes } = allowance;
+    const { key } = allowance;
     const held = { ofSender: 0, ofServer: 0 };
     const hold = (ofSender: number, ofServer: number): void => {
       const total = (this.#ofSender.get(key) ?? 0) + ofSender - held.ofSender;
@@ -89,13 +119,14 @@ export class Bodies {
       Object.assign(held, { ofSender, ofServer });
     };
     const reserve = (size: number): Response | undefined => {
-      if (size > bodyBytes)
-        return refusal(413, size > MAX_MESSAGE_BYTES ? TOO_LARGE : 'A request with no key may have up to 1 MiB.');
-      hold(Math.max(size, leastBytes), size + OVERHEAD_BYTES);
-      // A sender who is many people, or the operator, always has room for a small request.
-      if ((leastBytes > 0 || size > SMALL_BYTES) && (this.#ofSender.get(key) ?? 0) > totalBytes)
+      if (size > MAX_MESSAGE_BYTES) return refusal(413, TOO_LARGE);
+      if (size > allowance.body)
+        return refusal(413, `A request with no key may have up to ${allowance.body / MIB} MiB.`);
+      hold(Math.max(size, allowance.least), size + OVERHEAD_BYTES);
+      const kind = size > SMALL_BYTES ? 'large' : 'small';
+      if ((this.#ofSender.get(key) ?? 0) > allowance[kind])
         return refusal(429, 'You have too many requests, or too many bytes, in flight. Wait for their answers.', SOON);
-      if (this.#total > SERVER_BYTES[size > SMALL_BYTES ? 'large' : 'small'])
+      if (this.#total > SERVER[kind])
         return refusal(503, 'The server has too many bytes of requests in flight. Nothing was run.', SOON);
       return undefined;
     };

@@ -26,7 +26,7 @@ import {
   serveNode,
   toRequest,
 } from './http.js';
-import { ANONYMOUS, allowanceOf, Bodies, MIB, OPERATOR, RateLimit } from './limits.js';
+import { ANONYMOUS, allowanceOf, Bodies, MIB, OPERATOR, RateLimit, Turns } from './limits.js';
 import { createJournalProbe, type JournalState, Metrics } from './metrics.js';
 
 export interface HttpOptions extends AddressOptions, AccessSettings {
@@ -49,6 +49,7 @@ export class HttpService implements Serving {
   readonly #rate: RateLimit;
   readonly #probeJournal: () => Promise<JournalState>;
   readonly #inFlight = new InFlight<object>();
+  readonly #turns = new Turns();
   readonly #bodies = new Bodies();
   #listener: Listener | undefined;
   #draining = false;
@@ -168,8 +169,9 @@ export class HttpService implements Serving {
       const batched = Array.isArray(message) ? message.slice(1, MAX_BATCH).length : 0;
       this.#rate.charge(rateKey, batched + Math.floor(body.length / MIB) * (this.#rate.perMinute / MIB_A_MINUTE));
     }
+    const turn = allowance === OPERATOR ? undefined : () => this.#turns.take(allowance.key);
     const lacking = this.#access.oauth && (await this.#access.oauth()).refuseScopes(message, caller);
-    return lacking ?? this.#endpoint.serve(incoming, message, caller, this.#origin);
+    return lacking ?? this.#endpoint.serve(incoming, message, { caller, turn }, this.#origin);
   }
 
   async #page(incoming: HttpRequest): Promise<Response> {

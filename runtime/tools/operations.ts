@@ -56,6 +56,8 @@ export class Operations {
   readonly catalog: Catalog;
   readonly messages: Messages;
   readonly readOnly: boolean;
+  /** Those whose typed tools the registry lists. */
+  listed: CatalogTool[] = [];
   readonly reference = lazy(() => this.#compiled.loadReference());
   readonly #compiled: CompiledApi;
   readonly #options: OperationsOptions;
@@ -83,17 +85,14 @@ export class Operations {
     const { client } = this.#options;
     const declaration = await this.load(this.named(name) ?? (await this.find(name, caller)));
     const { operationId, safety } = declaration;
-    const { scopes, carries } = safety;
-    const guarded = { name: declaration.name, operationId, risk: safety.risk, scopes };
-    if (!carries) this.requireAllowed(caller, guarded);
+    const { risk, gate, scopes, carries } = safety;
+    const tool = { name: declaration.name, operationId, risk, scopes };
+    if (!carries) this.requireAllowed(caller, tool);
     const call = client.prepare(declaration, args);
     // The values decide too: a GraphQL query only reads, and a method override makes a write of a read.
-    if (carries || safety.risk === 'read') {
-      const isRead =
-        isReadCall(declaration, call.args) ||
-        (safety.risk === 'read' && gateOf(declaration, call.args).gate === safety.gate);
-      this.requireAllowed(caller, { ...guarded, risk: isRead ? 'read' : 'write' });
-    }
+    const isRaised = risk === 'read' && gateOf(declaration, call.args).gate !== gate;
+    if (carries) this.requireAllowed(caller, isReadCall(declaration, call.args) ? { ...tool, risk: 'read' } : tool);
+    if (isRaised) this.requireAllowed(caller, { ...tool, risk: 'write', scopes: [] });
     await client.requireCredential(declaration, caller);
     return call;
   };
@@ -222,6 +221,13 @@ export class Operations {
   allowedFor(caller?: Caller): CatalogTool[] {
     return this.catalog.tools.filter((tool) => this.allows(caller, tool));
   }
+
+  /** What advice calls a read: its own tool only where that is listed, and nothing where this server denies it. */
+  readonly adviceFor = (name: string): string | undefined => {
+    const tool = this.named(name);
+    if (!tool || !this.allows(undefined, tool)) return undefined;
+    return this.listed.includes(tool) ? name : `${this.catalog.api.name}_read (operation_id: ${tool.operationId})`;
+  };
 
   async search(query: string, limit: number, caller?: Caller): Promise<CatalogTool[]> {
     const hidden = this.catalog.tools.length - this.allowedFor(caller).length;

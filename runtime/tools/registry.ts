@@ -84,7 +84,6 @@ export class Registry {
   readonly #services: Services;
   readonly #tools = new Map<string, Tool>();
   readonly #generic: ListedTool[] = [];
-  readonly #typed: CatalogTool[];
 
   /** `selection` has the typed tools to list. Throws a `UsageError` for a hand-written tool whose name is taken. */
   constructor(services: Services, handWritten: Tool[], selection?: Set<CatalogTool>) {
@@ -102,7 +101,7 @@ export class Registry {
       this.#add(tool);
     }
     const allowed = operations.allowedFor();
-    this.#typed = selection
+    operations.listed = selection
       ? allowed.filter((tool) => selection.has(tool))
       : fitsDefaultList(this.#generic, allowed)
         ? allowed
@@ -111,7 +110,7 @@ export class Registry {
 
   list(caller: Caller): ListedTool[] {
     const services = this.#services;
-    const typed = this.#typed.filter((tool) => services.operations.allows(caller, tool));
+    const typed = services.operations.listed.filter((tool) => services.operations.allows(caller, tool));
     return [...this.#generic, ...typed.map((tool) => this.#marked(listedOf(tool), mayAsk(services, tool)))];
   }
 

@@ -156,7 +156,7 @@ export class Services {
   readonly #loadWrites = lazy(async () => {
     const { WriteService } = await import('../writes/service.js');
     const { client, log, rules, extension } = this;
-    const { catalog, prepare, read, declaration } = this.operations;
+    const { catalog, prepare, read, declaration, adviceFor } = this.operations;
     const { store, env, approvals = 'server', isSandbox } = this.settings;
     this.#writes = new WriteService({
       catalog,
@@ -169,6 +169,7 @@ export class Services {
       approvals,
       log,
       rules,
+      ...{ adviceFor },
       ...(extension && (await import('./extension.js')).writeHooksOf(extension, catalog, this.#clientOptions)),
       links: this.links as ApprovalLinks,
       epoch: isSandbox ? crypto.randomUUID() : undefined,

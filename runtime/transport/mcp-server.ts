@@ -15,10 +15,15 @@ import type { InFlight } from './json-rpc.js';
 export { isJSONRPCRequest } from '@modelcontextprotocol/server';
 export { serveStdio } from '@modelcontextprotocol/server/stdio';
 
+/** Who sent a request, and the trace that its HTTP headers name. */
+export interface Origin extends Pick<ToolCall, 'caller' | 'meta'> {
+  /** Awaited before each call, where callers share the server. */
+  turn?(): Promise<void> | undefined;
+}
+
 export interface Binding {
   registry: Registry;
-  /** Who sent a request, and the trace that its HTTP headers name. */
-  originOf(context: ServerContext): Pick<ToolCall, 'caller' | 'meta'>;
+  originOf(context: ServerContext): Origin;
   /** The server can send the client a request in the middle of a call. */
   isTwoWay?: boolean;
   patienceMs?: number;
@@ -43,7 +48,7 @@ export class ToolServer extends Server {
     super(registry.info, { capabilities: { tools: {} }, instructions: registry.instructions });
     this.setRequestHandler('tools/list', (_, context) => ({ tools: registry.list(originOf(context).caller) }));
     this.setRequestHandler('tools/call', ({ params: { name, arguments: given = {} } }, context) => {
-      const { caller, meta } = originOf(context);
+      const { caller, meta, turn } = originOf(context);
       if (!registry.has(name))
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, registry.describeUnknown(name, caller));
       const { signal, notify, envelope, _meta } = context.mcpReq;
@@ -58,7 +63,10 @@ export class ToolServer extends Server {
         call.capabilities = this.getClientCapabilities();
         call.elicit = (params, timeout) => this.request({ method: 'elicitation/create', params }, { timeout, signal });
       }
-      const answer = (): ReturnType<typeof answerCall> => answerCall(registry, call, binding.patienceMs);
+      const answer = async (): ReturnType<typeof answerCall> => {
+        await turn?.();
+        return answerCall(registry, call, binding.patienceMs);
+      };
       return calls ? calls.during(call, answer) : answer();
     });
   }

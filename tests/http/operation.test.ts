@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
+import { createLog } from '../../runtime/core/log.js';
 import { RateLimit } from '../../runtime/hosting/limits.js';
 import { createJournalProbe } from '../../runtime/hosting/metrics.js';
 import type { ServerOptions } from '../../runtime/server.js';
@@ -176,6 +177,22 @@ describe('limits', () => {
     await Promise.all(open);
   });
 
+  it("does not put one caller's burst before another's call", async () => {
+    const called: string[] = [];
+    const log = { ...createLog('silent'), info: ({ tool }) => tool && called.push(tool) };
+    const server = mounted(shop, { ...KEYS, log });
+    onTestFinished(server.close);
+    const post = async (token: string, tool: string, count: number) => {
+      const { headers, body } = toolCall('legacy', tool);
+      const batch = JSON.stringify(Array.from({ length: count }, (_, id) => ({ ...body, id })));
+      const request = { method: 'POST', headers: { ...headers, 'x-api-token': token }, body: batch };
+      await (await server.fetch(new Request('http://localhost/mcp', request))).text();
+    };
+    await Promise.all([post('greedy', 'api_list_endpoints', 100), post('other', 'api_search_api', 1)]);
+    expect(called).toHaveLength(101);
+    expect(called.slice(0, 50)).toContain('api_search_api');
+  });
+
   it('refills a bucket with time, and never past its size', () => {
     let now = 0;
     const rate = new RateLimit(2, () => now);
@@ -256,6 +273,7 @@ it('counts and logs calls without their data, and drains a write on SIGTERM', as
   expect(metrics).toContain('opuntia_writes_settled_total{state="succeeded"} 1');
   expect(metrics).toContain('opuntia_writes_settled_total{state="unknown"} 0');
 
+  const ended = once(server.process, 'close');
   let during: unknown[] = [];
   api.reply = async () => {
     server.process.kill('SIGTERM');
@@ -268,7 +286,7 @@ it('counts and logs calls without their data, and drains a write on SIGTERM', as
   };
   expect(resultIn((await send(server.url, WRITE)).text).status).toBe('succeeded');
   expect(during).toEqual([503, 503, 200]);
-  expect(await server.close()).toBe(0);
+  expect((await ended)[0]).toBe(0);
 
   const lines = server.stderr().trim().split('\n');
   expect(lines.map((line) => JSON.parse(line))).toContainEqual(

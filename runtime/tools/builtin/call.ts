@@ -59,7 +59,7 @@ async function callOf(
 }
 
 export const mayAsk = ({ rules }: Services, tool: CatalogTool): boolean =>
-  tool.gate === 'approval' || Boolean(tool.mayAsk ?? rules?.alwaysAsks(tool.name));
+  tool.gate === 'approval' || Boolean(tool.mayAsk ?? (tool.risk !== 'read' && rules?.alwaysAsks(tool.name)));
 
 export const typedTool = (services: Services, tool: CatalogTool): Tool => ({
   listed: tool,
