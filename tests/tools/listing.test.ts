@@ -106,6 +106,12 @@ describe('read-only', async () => {
     expect(api.requests).toEqual([]);
   });
 
+  it('names no tool that it does not list', async () => {
+    const tools = await mcp.list();
+    const named = `${JSON.stringify(tools)} ${mcp.client.getInstructions()}`.match(/\b(api|mcp)_[a-z_]+/g);
+    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(named));
+  });
+
   it('keeps writes out of discovery', async () => {
     const { results } = await mcp.call('api_search_api', { query: 'refund an order', limit: 1 });
     const { endpoints } = await mcp.call('api_list_endpoints');

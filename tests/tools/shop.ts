@@ -1,5 +1,7 @@
 // A small API with one operation of each kind that the host treats differently.
-import { generateInto } from '../support/cli.js';
+import { compile } from '../../generator/compile.js';
+import { asFile } from '../support/cli.js';
+import { madeOnce } from '../support/contracts.js';
 
 export const TOKEN = 'operator-secret-token';
 
@@ -59,7 +61,8 @@ const SHOP = {
   },
 };
 
-export const generateShop = (): Promise<string> => generateInto(SHOP);
+export const generateShop = (): Promise<string> =>
+  madeOnce('tools-shop', (out) => compile({ contract: asFile(SHOP), name: 'api', out }));
 
 /** Options for `connect` and `startHttp`. */
 export const served = (folder: string, api: { url: string }, ...args: string[]) => ({
