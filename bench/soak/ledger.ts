@@ -9,6 +9,11 @@ import { text } from 'node:stream/consumers';
 const TOKEN_SECONDS = 120;
 const PADDING = 'x'.repeat(1000);
 
+/** The caller whose writes are not counted, and the note that is 12 MB of decimals. */
+export const GREEDY = 'greedy';
+export const LARGE = 'large';
+const LARGE_NOTE = `[${Array(2e6).fill('10.50')}]`;
+
 const responses = { 200: { description: 'OK' } };
 
 export const LEDGER_CONTRACT = {
@@ -61,13 +66,14 @@ export async function startLedger(): Promise<Ledger> {
     const owner = owners.get(headers.authorization ?? '');
     if (!owner) return undefined;
     if (method === 'GET') return { owner, id: url.slice('/notes/'.length), padding: PADDING };
-    created++;
+    if (owner !== GREEDY) created++;
     return { owner, id: JSON.parse(body).id };
   }
 
   const server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
     const reply = answer(request, await text(request));
-    response.writeHead(reply ? 200 : 401, { 'content-type': 'application/json' }).end(JSON.stringify(reply ?? {}));
+    response.writeHead(reply ? 200 : 401, { 'content-type': 'application/json' });
+    response.end(request.url === `/notes/${LARGE}` ? LARGE_NOTE : JSON.stringify(reply ?? {}));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {

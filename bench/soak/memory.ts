@@ -17,19 +17,25 @@ const SAMPLE_MS = 1000;
 const REPORTER = 'process.on("message", () => { gc(); process.send(process.memoryUsage().heapUsed); })';
 
 /** For a server that is started with an IPC channel. */
-export const MEMORY_FLAGS = ['--expose-gc', '--import', `data:text/javascript,${encodeURIComponent(REPORTER)}`];
+export const MEMORY_FLAGS = [
+  '--max-old-space-size=512',
+  '--expose-gc',
+  '--import',
+  `data:text/javascript,${encodeURIComponent(REPORTER)}`,
+];
 
 async function residentOf(url: string): Promise<number> {
   const metrics = await (await fetch(new URL('/metrics', url))).text();
   return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / MIB;
 }
 
-export async function watchMemory(server: ChildProcess, url: string, until: number): Promise<Memory> {
+/** Watches until `work` is done, so that the heap is measured with none of it in flight. */
+export async function watchMemory(server: ChildProcess, url: string, work: Promise<unknown>): Promise<Memory> {
   let residentPeak = 0;
-  do {
-    await sleep(Math.max(0, Math.min(SAMPLE_MS, until - Date.now())));
+  for (let isDone = false; !isDone; ) {
+    isDone = await Promise.race([sleep(SAMPLE_MS, false), work.then(() => true)]);
     residentPeak = Math.max(residentPeak, await residentOf(url));
-  } while (Date.now() < until);
+  }
   server.send('collect');
   const [heapUsed] = await once(server, 'message');
   return { liveHeap: heapUsed / MIB, residentPeak };

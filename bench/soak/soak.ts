@@ -5,8 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { packageFile } from '../../runtime/core/package-files.js';
-import { runCaller, type Tally } from './caller.js';
+import { beGreedy, runCaller, type Tally } from './caller.js';
 import { LEDGER_CONTRACT, startLedger } from './ledger.js';
 import { MEMORY_FLAGS, type Memory, watchMemory } from './memory.js';
 
@@ -15,13 +16,14 @@ export interface SoakOptions {
   seconds: number;
   /** The mean wait between one caller's calls, in milliseconds. */
   pause: number;
+  greedy: boolean;
   store?: string;
 }
 
-const FIFTHS = [1, 2, 3, 4, 5];
+const FIFTHS = 5;
 
 export async function soak(
-  { callers, seconds, pause, store }: SoakOptions,
+  { callers, seconds, pause, greedy, store }: SoakOptions,
   onFifth?: (memory: Memory, tally: Tally) => void,
 ): Promise<Tally & { fifths: Memory[] }> {
   const folder = mkdtempSync(join(tmpdir(), 'opuntia-soak-'));
@@ -41,6 +43,8 @@ export async function soak(
     '0',
     '--callers',
     'keys',
+    '--approvals',
+    'client',
     '--base-url',
     ledger.url,
     '--store',
@@ -50,25 +54,29 @@ export async function soak(
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const exited = once(server, 'exit');
-  const tally: Tally = { calls: 0, writes: 0, problems: [] };
+  const tally: Tally = { calls: 0, writes: 0, scripts: 0, plans: 0, readsMs: [], greedy: {}, problems: [] };
   const fifths: Memory[] = [];
   try {
     const log = createInterface({ input: server.stderr as Readable });
     const { url } = JSON.parse((await once(log, 'line'))[0]);
     log.on('line', (line) => line.includes('"level":"info"') || tally.problems.push(`server: ${line}`));
 
-    const start = Date.now();
-    const until = start + seconds * 1000;
+    const end = new AbortController();
+    const fifthMs = (seconds * 1000) / FIFTHS;
     const watch = async (): Promise<void> => {
-      for (const fifth of FIFTHS) {
-        const memory = await watchMemory(server, url, start + ((until - start) * fifth) / FIFTHS.length);
+      while (fifths.length < FIFTHS) {
+        const memory = await watchMemory(
+          server,
+          url,
+          greedy ? beGreedy(url, Date.now() + fifthMs, tally) : sleep(fifthMs),
+        );
         fifths.push(memory);
         onFifth?.(memory, tally);
       }
     };
     await Promise.all([
-      watch(),
-      ...Array.from({ length: callers }, (_, index) => runCaller(url, index, until, pause, tally)),
+      watch().finally(() => end.abort()),
+      ...Array.from({ length: callers }, (_, index) => runCaller(url, index, end.signal, pause, tally)),
     ]);
     if (ledger.created() !== tally.writes)
       tally.problems.push(`${tally.writes} writes made ${ledger.created()} records.`);
