@@ -26,7 +26,9 @@ const PATTERNS = [
 ];
 
 /** Most text has none of these, and is spared the rest. */
-const SUSPECT = new RegExp(`[=<]|[A-Za-z"'] ?:|--|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|${SHAPES}`);
+const SUSPECT = new RegExp(
+  `[=<]|[A-Za-z"'] ?:(?!//)|://(?:[^\\s/]{1,700}@|hooks|(?:\\w+\\.)?discord|api\\.tele)|--|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|${SHAPES}`,
+);
 
 /** `NAME=`, `name: `, `"name":`, `--name ` or `<name>`. */
 const ASSIGNMENT =
@@ -49,7 +51,9 @@ function valueAt(text: string, start: number, unquoted: RegExp): [start: number,
 function maskAssignments(text: string, isNamed: (name: string) => boolean, judge: TextJudge): string {
   let masked = '';
   let done = 0;
-  for (const { 0: opening, 1: key, 2: sign, 3: flag, 4: element, index } of text.matchAll(ASSIGNMENT)) {
+  ASSIGNMENT.lastIndex = 0;
+  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+    const { 0: opening, 1: key, 2: sign, 3: flag, 4: element, index } = match;
     const name = key ?? flag ?? element ?? '';
     if (index < done || !isNamed(name)) continue;
     const ownsLine = key !== undefined && LINE_START.test(text.slice(Math.max(0, index - 80), index));
