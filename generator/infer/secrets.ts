@@ -25,9 +25,12 @@ function issuedSecrets({ path, reply }: Endpoint, { shapes }: Context): ValueRef
     .map((field) => `reply.${field}`);
 }
 
-/** What unseals a vault or makes its root token is sent as a plain `key`. */
-const keyShares = ({ path, body }: Endpoint, { shapes }: Context): ValueRef[] =>
-  /unseal|rekey|generate-root/.test(path) && shapes.at(body?.schema, 'key').length > 0 ? ['body.key'] : [];
+/** Vault's plain names for what unseals it, makes its root token or signs a role in. */
+function vaultSecrets({ path, body }: Endpoint): ValueRef[] {
+  if (!body) return [];
+  if (/\/(unseal|rekey|generate-root)\b/.test(path)) return ['body.key', 'reply.keys', 'reply.keys_base64'];
+  return /secret-id\b/.test(path) ? ['body.secret_id'] : [];
+}
 
 /** The operation stores or reads a secret, whatever its fields are called. */
 function isStore({ path, operationId }: Endpoint): boolean {
@@ -62,6 +65,9 @@ function inferredOf(endpoint: Endpoint, finder: SecretFinder, context: Context):
   return [
     ...parameters.flatMap(({ location, name, schema }) => {
       const shape = context.shapes.of(schema);
+      // In `/secrets/{secret}` it is the secret's name.
+      if (endpoint.path.includes(`secrets/{${name}}`) && location === 'path')
+        return nameOf(name).hint ? [`path.${name}${NOT_SECRET}`] : [];
       if (isSecretField(name, shape)) return [`${location}.${name}`];
       if (onlyLooksSecret(name, shape)) return [`${location}.${name}${NOT_SECRET}`];
       return finder.pathsIn(schema).map((path) => `${location}.${name}.${path}`);
@@ -69,7 +75,7 @@ function inferredOf(endpoint: Endpoint, finder: SecretFinder, context: Context):
     ...(body ? finder.pathsIn(body.schema) : []).map((path) => `body.${path}`),
     ...reply.schemas.flatMap((schema) => finder.pathsIn(schema)).map((path) => `reply.${path}`),
     ...issuedSecrets(endpoint, context),
-    ...keyShares(endpoint, context),
+    ...vaultSecrets(endpoint),
   ];
 }
 
@@ -86,7 +92,12 @@ function secretsOf(endpoint: Endpoint, inferred: ValueRef[], context: Context): 
   const names = new Set(masked.map((ref) => nameOf(ref).last));
   const guessed = inferred
     .flatMap((ref) => (ref.endsWith(NOT_SECRET) ? ref.slice(0, -1) : []))
-    .filter((ref) => !whole && !names.has(nameOf(ref).last) && !(ref.includes('**') && nameOf(ref).hint === 'secret'));
+    .filter(
+      (ref) =>
+        (!whole || ref.startsWith('path.')) &&
+        !names.has(nameOf(ref).last) &&
+        !(ref.includes('**') && nameOf(ref).hint === 'secret'),
+    );
   const sorted = (refs: string[]): string[] | undefined => unlessEmpty([...new Set(refs)].sort());
   return unlessEmpty(
     defined({

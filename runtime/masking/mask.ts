@@ -2,15 +2,8 @@
 // owner's rules hide, and the names and looks of what is there.
 import type { Call, CallArguments, FieldPath, ToolDeclaration } from '../core/declaration/tool.js';
 import { MASK } from '../core/field-path.js';
-import {
-  ExactNumber,
-  isContainer,
-  type JsonObject,
-  nestsDeeperThan,
-  stringifyJson,
-  tryParseJson,
-} from '../core/json.js';
-import { type Hint, isCard, isSecretName, looksSecret, type Name, nameOf } from './names.js';
+import { isContainer, type JsonObject, nestsDeeperThan, stringifyJson, tryParseJson } from '../core/json.js';
+import { type Hint, isCard, isSecretId, isSecretName, looksSecret, type Name, nameOf } from './names.js';
 import { scrub } from './scrub.js';
 import { maskTable, maskText, type TextJudge } from './text.js';
 
@@ -19,6 +12,7 @@ export { scrub };
 const MAX_JSON_TEXT_LENGTH = 1_000_000;
 const MAX_JSON_TEXT_DEPTH = 64;
 const CARD_NUMBER = /^[2-6](?:[ -]?\d){12,18}$/;
+const SESSION_COOKIE = /sess|sid$|auth/;
 const SECRET_TYPE = /^(secure_?string|secret(_text)?|password|sensitive|encrypted)$/i;
 
 /** Paths in which `*` stands for any key, and `**` for any number of them. */
@@ -136,6 +130,7 @@ export class Masker {
     if (scope === 'record' && (name.role === 'content' || (name.hint && !('value' in holder)))) return 'secret';
     if (name.role === 'number' && CARD_NUMBER.test(String(value)))
       return isCard(this.#trail.at(-2) ?? '', Object.keys(holder)) ? 'secret' : undefined;
+    if (isSecretId(name, holder) || (this.#trail[0] === 'cookies' && SESSION_COOKIE.test(name.last))) return 'secret';
     if (name.role !== 'content') return name.hint;
     for (const [key, sibling] of Object.entries(holder)) {
       const { role } = nameOf(key);
@@ -152,16 +147,15 @@ export class Masker {
       if (this.#isSecret(hint, value)) return this.#take(value, false);
       return hint === 'cursor' ? value : this.#text(value, scope);
     }
-    if (typeof value !== 'object' || value === null || value instanceof ExactNumber)
-      return hint === 'secret' && !name.isPlural && typeof value !== 'boolean' && value
-        ? this.#take(value, false)
-        : value;
+    // A number under `passwords` counts them, and a 0 or a 1 is a flag.
+    if (!isContainer(value))
+      return hint === 'secret' && !name.isPlural && Number(value) > 1 ? this.#take(value, false) : value;
     if (Array.isArray(value)) return this.#items(value, hint, name, scope);
-    if (scope === 'revealed' || scope === 'whole') return this.#fields(value as JsonObject, scope);
-    if (hint !== 'secret' && hint !== 'token') return this.#fields(value as JsonObject, 'plain');
+    if (scope === 'revealed' || scope === 'whole') return this.#fields(value, scope);
+    if (hint !== 'secret' && hint !== 'token') return this.#fields(value, 'plain');
     // `"secrets": { "DB": "…" }` is a store, and `"api_key": { "id": 1, "value": "…" }` a record.
-    const isStore = /(secrets|passwords|credentials)$/.test(name.last) && name.isPlural && !this.options.inError;
-    return this.#fields(value as JsonObject, isStore ? 'whole' : 'record');
+    const isStore = /(secrets|passwords|credentials)$/.test(name.last) && name.isPlural;
+    return this.#fields(value, isStore ? 'whole' : 'record');
   }
 
   #items(items: unknown[], hint: Hint | undefined, name: Name, scope: Scope): unknown[] {

@@ -26,7 +26,7 @@ export interface Name {
 const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const endingIn = (...patterns: string[]): RegExp => new RegExp(`(?:^|_)${anyOf(...patterns)}s?$`);
 
-/** Earlier ones win. Each is tried on the name in snake case, less an ending that says how the value is written. */
+/** Earlier ones win. Each is tried on the name in snake case, less an ending that says how or where the value is kept. */
 const HINTS: [RegExp, Hint | undefined][] = [
   [/^(has|is|uses?|masked|redacted|truncated|public|publishable|requires?|num|total|max|min)_/, undefined],
   [
@@ -44,7 +44,7 @@ const HINTS: [RegExp, Hint | undefined][] = [
       'cvv|cvc|csc|cvn|security_code|card_code|codigo_(de_)?seguranca|(card|new|old|current|user)_pin|pin_code|cryptogram',
       'card_?(number|num|no)|cc_number|numero_(do_)?cartao|cartao_numero|track_?[12](_data)?',
       '(secret|private|signing|api|hmac|encryption|master|access|session|application|unseal|recovery|root)_?key',
-      'keytab|secret_token|chave_(privada|secreta|(de_|da_)?api)|(recovery|backup|scratch)_code',
+      'keytab|secret_key_base|secret_token|chave_(privada|secreta|(de_|da_)?api)|(recovery|backup|scratch)_code',
       '(access|refresh|id|auth|authori[sz]ation|api|bearer|session|oauth|bot|subject|actor|personal|root|private)_?token',
       'token_(de_)?acesso',
     ),
@@ -61,7 +61,7 @@ const HINTS: [RegExp, Hint | undefined][] = [
   ],
   [
     endingIn(
-      '[a-z]*token|jwt|pass|credential|credenciais|secret_id',
+      '[a-z]*token|jwt|pass|credential|credenciais',
       '(licen[sc]e|consumer|client|account|shared|stream|webhook|app|auth|admin|service|subscription|server|write)_?key',
     ),
     'token',
@@ -89,7 +89,8 @@ const DESCRIBES = endingIn(
   'id|uuid|object|arn|name|nome|title|slug|path|namespace|type|kind|description|comment|status|state|visibility|scope|tag|label',
   'version|at|on|time|date|created|updated|ttl|duration|count|total|page|limit|size|offset|keys|error|warning|message',
 );
-const ENCODING = /(_(base_?64|b_?64|hex|pem|hash|digest|plain|plaintext|value|string|data|encrypted))*_?\d*$/;
+const ENCODING =
+  /(_(base_?64|b_?64|hex|pem|hash|digest|plain|plaintext|value|string|data|encrypted|raw|v\d|prod|live|test|dev|staging|old|new|current|previous|next))*_?\d*$/;
 
 const MAX_NAME_LENGTH = 100;
 const MAX_CACHED_NAMES = 20_000;
@@ -105,7 +106,7 @@ function readName(key: string): Name {
     .replace(/[^a-z\d]+/g, '_')
     .replace(/^_|_$/g, '');
   const stem = name.replace(ENCODING, '');
-  const hint = HINTS.find(([pattern]) => pattern.test(stem) || pattern.test(name))?.[1];
+  const hint = [stem, name].flatMap((each) => HINTS.filter(([pattern]) => pattern.test(each)))[0]?.[1];
   return {
     last: key.slice(key.lastIndexOf('.') + 1).toLowerCase(),
     // In an environment, `STRIPE_KEY` is a credential.
@@ -129,9 +130,9 @@ export function nameOf(key: string): Name {
 /** Whether a header or a variable of this name is likely to hold a credential. */
 export const isSecretName = (key: string): boolean => ![undefined, 'cursor'].includes(nameOf(key).hint);
 
-/** A setting's state, a validator's verdict, a reference to a variable, or what the API has masked itself. */
+/** A setting's state, a validator's verdict, code that fetches the value, or what the API has masked itself. */
 const NO_SECRET =
-  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|\{\{.*\}\}|(bearer |basic )?[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
+  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|process\.env\.\w+;?|[\w.]+[([].*[)\]];?|\{\{.*\}\}|(bearer |basic )?[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const LOOKS_SECRET: Record<Hint, (value: string) => boolean> = {
@@ -150,6 +151,10 @@ const LOOKS_SECRET: Record<Hint, (value: string) => boolean> = {
 
 export const looksSecret = (hint: Hint | undefined, value: string): boolean =>
   hint !== undefined && !NO_SECRET.test(value) && LOOKS_SECRET[hint](value);
+
+/** Beside a role or an accessor, as in Vault and Consul, a `secret_id` is the credential and not a secret's id. */
+export const isSecretId = ({ last }: Name, holder: object): boolean =>
+  (last === 'secret_id' || last === 'secretid') && Object.keys(holder).some((key) => /accessor|^role_?id$/i.test(key));
 
 /** Whether the `number` among these fields is a card's. */
 export const isCard = (holder: string, fields: Iterable<string>): boolean =>

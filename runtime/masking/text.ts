@@ -8,7 +8,7 @@ export interface TextJudge {
 
 /** Credentials that their issuers mark with a prefix, JSON Web Tokens, and private keys. */
 const SHAPES = [
-  '[sr]k_(?:live|test|prod)_[\\w-]{8,}|whsec_[\\w+/=-]{16,}|sk-(?:[a-z\\d]+-){0,2}[\\w-]{20}[A-Z][\\w-]*',
+  '[sr]k_(?:live|test|prod)_[\\w-]{8,}|whsec_[\\w+/=-]{16,}|sk-(?=[\\w-]{0,40}[A-Z])[\\w-]{30,}',
   'gh[pousr]_\\w{20,}|github_pat_\\w{20,}|gl(?:pat|rt|dt)-[\\w-]{16,}|xox[abeprs]-[\\w-]{10,}|npm_[A-Za-z\\d]{30,}',
   'hv[sbr]\\.[\\w-]{20,}|SG\\.[\\w-]{16,}\\.[\\w-]{16,}|AIza[\\w-]{35}|ya29\\.[\\w.-]{20,}|shp(?:at|ss|ca)_\\w{24,}',
   'eyJ[\\w-]{8,}\\.eyJ[\\w-]{8,}\\.[\\w-]*',
@@ -27,7 +27,7 @@ const PATTERNS = [
 
 /** Most text has none of these, and is spared the rest. */
 const SUSPECT = new RegExp(
-  `[=<]|[A-Za-z"'] ?:(?!//)|://(?:[^\\s/]{1,700}@|hooks|(?:\\w+\\.)?discord|api\\.tele)|--|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|${SHAPES}`,
+  `[=<]|[A-Za-z"'] ?:(?!//)|://(?:[^\\s/]{1,700}@|hooks|(?:\\w+\\.)?discord|api\\.tele)|--|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|\\b(?<!-)(?:${SHAPES})`,
 );
 
 /** `NAME=`, `name: `, `"name":`, `--name ` or `<name>`. */
@@ -37,6 +37,8 @@ const QUOTED = /\\"(.*?)\\"|"((?:[^"\\]|\\.){0,9999})"|'([^']{0,9999})'/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const ONE_WORD = /(?:(?:Bearer|Basic|Token) )?[^\s&#;,"'<>}]*/y;
 const ELEMENT_TEXT = /[^<]*(?=<\/)/y;
+/** A longer value is not searched again for assignments of its own, which keeps the search linear. */
+const MAX_NESTING_LENGTH = 200;
 const LINE_START = /(^|\n)[ \t]*(export |ENV |- )?$/;
 
 /** The value that starts at a position, less its quotes. */
@@ -59,6 +61,7 @@ function maskAssignments(text: string, isNamed: (name: string) => boolean, judge
     const ownsLine = key !== undefined && LINE_START.test(text.slice(Math.max(0, index - 80), index));
     const extent = element ? ELEMENT_TEXT : ownsLine ? REST_OF_LINE : ONE_WORD;
     const [start, value] = valueAt(text, index + opening.length, extent);
+    if (value.length > MAX_NESTING_LENGTH) ASSIGNMENT.lastIndex = start + value.length;
     // In a sentence, a colon is as often followed by an ordinary word. `==` is a comparison or base64's padding.
     const isProse =
       sign === ':' && extent === ONE_WORD && start === index + opening.length && /^\p{L}*[.!?]?$/u.test(value);

@@ -32,3 +32,7 @@ export const FIELDS = {
   link: names(`next nexturl nexturi nextlink odatanextlink nextpageurl nextpageuri nextpagelink nextrecordsurl nexthref
     nextpage`),
 };
+
+/** Any parameter that may page a list or cap it, whether or not we know how to use it. */
+export const MAY_PAGE =
+  /pag[ei]|limit|offset|cursor|marker|skip|continu|next|^max|(since|from|after|before|last|start)(id|at|index|key|row)$|^(p|pg|n|num|top|take|rows|size|count|first|last|after|before|batch(size)?|chunk|bookmark)$/;

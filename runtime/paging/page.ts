@@ -4,9 +4,10 @@ import type { Reply } from '../api/reply/reply.js';
 import type { Call, CallArguments, FieldPath, Paging } from '../core/declaration/tool.js';
 import { valueAt } from '../core/field-path.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';
-import { fold, PARAMETERS } from './names.js';
+import { fold, MAY_PAGE, PARAMETERS } from './names.js';
 import {
   accepts,
+  declaredIn,
   type LinkQuery,
   type Place,
   parameterNamed,
@@ -55,10 +56,8 @@ export class Page {
 
   /** No parameter could page the list, so it is all there is unless the reply says otherwise. */
   get isUnpaged(): boolean {
-    const { call } = this;
-    return (
-      !this.isDeclared && !parameterNamed(call, 'query', PAGING_NAMES) && !parameterNamed(call, 'body', PAGING_NAMES)
-    );
+    const names = [...declaredIn(this.call, 'query'), ...declaredIn(this.call, 'body')];
+    return !this.isDeclared && !names.some((name) => MAY_PAGE.test(fold(name)));
   }
 
   get askedSize(): number | undefined {

@@ -20,6 +20,8 @@ export interface Signs {
   position?: number;
   /** The reply has a place for the next page, such as `"next": null`, so an empty one means the end. */
   namesNext: boolean;
+  /** A field that we cannot follow may mean that there is more: a vague count, or an unknown kind of cursor. */
+  hints: { count?: number; onward: boolean };
   /** The number in the link to the last page. */
   lastPage?: number;
 }
@@ -29,6 +31,7 @@ type Field = [name: string, value: unknown];
 
 const TOTAL_HEADERS = ['x-total-count', 'x-total', 'total', 'total-count', 'x-wp-total'];
 const ABOUT_PAGING = new Set([...Object.values(FIELDS).flat(), 'kind', 'etag', 'total', 'count']);
+const ONWARD = /^(?!.*(sync|prev|delta|start)).*(next|cursor|continu|marker|bookmark|more|truncated)/;
 const MAX_ENVELOPE_KEYS = 200;
 
 export const isBlank = (value: unknown): boolean =>
@@ -104,6 +107,12 @@ export function signsOf({ data, headers }: Reply, paging: Paging): Signs {
       more !== undefined ||
       said([...FIELDS.link, ...(byNumber || paging.style === 'offset' ? [] : FIELDS.cursor)]).some(isBlank) ||
       links?.refs.some(({ rel }) => /^(prev|first|last)/.test(rel)) === true,
+    hints: {
+      count: firstCount(...said(['total', 'count'])),
+      onward: fields.some(
+        ([name, value]) => ONWARD.test(name) && !isBlank(value) && !isContainer(value) && Number(value) !== 0,
+      ),
+    },
     lastPage: countOf(/[?&]page=(\d+)/.exec(links?.rel('last')[0]?.uri ?? '')?.[1]),
   };
 }

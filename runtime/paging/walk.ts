@@ -98,6 +98,14 @@ function enlarged(call: Call): CallArguments {
     : call.args;
 }
 
+/** A first page that is the last only because nothing says otherwise, and that has a field which might. */
+function mayGoOn({ signs, items, isPositioned }: Page): boolean {
+  const isSure = signs.more === false || signs.namesNext || signs.total !== undefined || signs.totalPages !== undefined;
+  return (
+    !isSure && !isPositioned && items.length > 0 && (signs.hints.onward || (signs.hints.count ?? 0) > items.length)
+  );
+}
+
 class Walk {
   readonly #reads: Reads;
   readonly #say: Messages;
@@ -156,10 +164,15 @@ class Walk {
   /** Gives `undefined` at the end of the listing. */
   #argumentsAfter(page: Page, tally: Tally): CallArguments | undefined {
     const { saysMore, items, signs, askedSize = 0 } = page;
-    if (saysMore === false) return undefined;
     // On a first page, a total that equals the items may be only that page's count.
     if (saysMore === undefined && tally.isComplete && (tally.pages > 1 || !page.isDeclared)) return undefined;
-    if (saysMore === undefined && signs.total === undefined && (page.isUnpaged || items.length === 0)) return undefined;
+    if (
+      saysMore === false ||
+      (saysMore === undefined && signs.total === undefined && (page.isUnpaged || items.length === 0))
+    ) {
+      if (tally.pages === 1 && mayGoOn(page)) throw this.#stuck(this.#say.noNextPage);
+      return undefined;
+    }
 
     const isGuess = page.paging.style === 'page' && page.isPositional && !page.linked && signs.nextNumber === undefined;
     const mayCountFromZero = isGuess && !page.isPositioned && signs.position === undefined && page.canStartAt(0);

@@ -64,7 +64,9 @@ function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messag
 function listingOf(reply: Reply, call: Call): Page | undefined {
   const page = pageOf(reply, call);
   if (!page?.itemsPath || page.isDeclared) return page;
-  return page.saysMore !== undefined && (!page.isUnpaged || page.stepAfter()) ? page : undefined;
+  return page.saysMore !== undefined && (page.signs.more !== undefined || !page.isUnpaged || page.stepAfter())
+    ? page
+    : undefined;
 }
 
 /** What the contract declares beside the body, and what the reply says of itself. */

@@ -26,6 +26,7 @@ describe('what is masked with no word from the contract', () => {
       .split(' ')
       .map((name) => ({ git: { [name]: S } })),
     { recovery_codes: [S] },
+    { password_previous: S, API_KEY_V2: S, role_id: 'r', secret_id: S },
     { secrets: { DATABASE: S, name: 'main' } },
     { api_keys: [{ id: 'k1', key: S, scopes: ['read'] }] },
     [
@@ -93,6 +94,7 @@ it.each([
   { key: '0b8e2f4c-3a51-4c7e-9d20-5f6a7b8c9d0e', card_token: 'tok_12345678', authorization: 'iauth_1a2b3c4d' },
   { password_policy: 'strong', secret_name: 'db', reset_password: 'required', card_number: '411111******1111' },
   { id: '5O190127TN36', links: [{ href: 'https://a.example/checkout?token=5O190127TN36' }] },
+  { secret_id: 'prod/db-1', secret: 1, code: 'password = os.environ["DB"]\ntoken = get_token()' },
   { number: '4111111111111111', resenha: 'boa', sessions: [{ id: 's1' }], cvc_check: 'pass' },
   { text: 'Invalid token: expired. Write to ana@a.example at 10:30, or see https://a.example:8080/@ana' },
   { text: 'if (password == other) return;', image: `${'QUJD'.repeat(50)}token==` },
@@ -223,13 +225,16 @@ describe('a mask that is sent back', () => {
 });
 
 it.each([
-  'a'.repeat(2e6),
-  'token='.repeat(3e5),
-  'password="'.repeat(2e5),
-  '://a:'.repeat(4e5),
-  '<password>'.repeat(2e5),
-  '-----BEGIN PRIVATE KEY-----'.repeat(7e4),
-  'eyJaaaaaaaaa-'.repeat(15e4),
-])('hostile text is masked in good time (%#)', async (text) =>
-  expect(await shown({ text: `=${text}`, password: S })).toMatchObject({ password: M }),
-);
+  'a',
+  'token=',
+  'key=',
+  'key==',
+  'password="',
+  '://a:',
+  '<password>',
+  '-----BEGIN PRIVATE KEY-----',
+  'eyJaaaaaaaaa-',
+])('a megabyte of %s is masked in good time', async (piece) => {
+  const text = piece.repeat(1e6 / piece.length);
+  expect(await shown({ text, suspect: `=${text}`, password: S })).toMatchObject({ password: M });
+});

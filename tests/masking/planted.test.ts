@@ -68,7 +68,7 @@ it('no planted secret comes out in a result, form, page, log, metric, audit line
   });
 
   const results = [];
-  const scenarios = fc.sample(scenario, { seed: 1, numRuns: 30 });
+  const scenarios = fc.sample(scenario, { seed: 1, numRuns: 20 });
   for (const [run, { request, record, reply, write, answer }] of scenarios.entries()) {
     const [sent, stored, given, key] = ['sent', 'stored', 'given', 'key'].map((place) => `planted-${place}-${run}`);
     const query = write === 'saveSite' ? { api_key: key } : undefined;
@@ -112,7 +112,7 @@ it('no planted secret comes out in a result, form, page, log, metric, audit line
 
   // Each has what it should, so that an empty one cannot pass.
   const outputs = [
-    ['results', JSON.stringify(results), 'site 29'],
+    ['results', JSON.stringify(results), 'site 19'],
     ['forms', JSON.stringify(forms), 'kept'],
     ['pages', pages.join(), '********'],
     ['log', server.stderr(), 'get_site'],

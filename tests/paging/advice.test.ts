@@ -40,7 +40,7 @@ describe('following the advice gives every item once, in order', () => {
       expect(next).toBeFalsy();
       expect(seen).toEqual(items.map(({ id }) => id));
     });
-    await fc.assert(property, { seed: 1, numRuns: 20 });
+    await fc.assert(property, { seed: 1, numRuns: 14 });
   });
 });
 

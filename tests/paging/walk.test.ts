@@ -204,8 +204,12 @@ describe('a walk throws rather than give fewer', () => {
     const { call } = world.open();
     expect(await failureOf(walk(call, listing(undefined)))).toMatchObject({ code: 'paging' });
     expect(await walk(call, tool('GET /a', { query: { status: text } }))).toEqual(ALL);
-    world.script({ body: { data: ALL, has_more: true } });
-    expect(await failureOf(walk(call, tool('GET /a')))).toMatchObject({ code: 'paging' });
+    expect(await walk(call, tool('GET /a', { query: { from: text, start: text } }))).toEqual(ALL);
+    expect(await failureOf(walk(call, tool('GET /a', { query: { from_id: text } })))).toMatchObject({ code: 'paging' });
+    for (const sign of [{ has_more: true }, { total: 500 }, { resume_cursor: 'abc' }]) {
+      world.script({ body: { data: ALL, ...sign } });
+      expect(await failureOf(walk(call, tool('GET /a')))).toMatchObject({ code: 'paging' });
+    }
   });
 });
 

@@ -76,6 +76,24 @@ describe("a write's effect", () => {
       'none',
     ],
     ['a refusal that tells of work done', { status: 422, body: { created: 2, failed: 1 } }, write(), 'unknown'],
+    [
+      'a refusal that shows the record',
+      { status: 400, body: { error: { intent: { status: 'succeeded' } } } },
+      write(),
+      'none',
+    ],
+    [
+      'a refusal that repeats the key',
+      { status: 409, body: { message: 'Already paid', idempotency_key: 'k' } },
+      keyed,
+      'none',
+    ],
+    [
+      'results of which one succeeded',
+      { status: 400, body: { results: [{ status: 201 }, { status: 400 }] } },
+      write(),
+      'unknown',
+    ],
     ['a refusal of a field called created', { status: 400, body: { created: ['is not a date'] } }, write(), 'none'],
   ])('after %s', async (_, reply, declaration, effect) => expect(await outcome(reply, declaration)).toBe(effect));
 

@@ -10,13 +10,15 @@ import { sentenceOf } from './reasons.js';
 const SIGN_IN = /log-?_?in|sign-?_?in|\bsso\b|\/(o?auth2?|authorize|saml|maintenance)\b/i;
 const BATCH = /[Bb]atch|[Bb]ulk|(?<![a-z])(lotes?|imports?|many|multiple)(?![a-z])|(Import|Many|Multiple)(?![a-z])/;
 const DONE =
-  /^(created|updated|deleted|inserted|imported|processed|applied|accepted|succeeded|successes|successful|success|partial)(_?(count|ids|items|records))?$/i;
+  /^(created|updated|deleted|inserted|imported|processed|applied|succeeded|successes|successful|success)(_?(count|ids|items|records))?$/i;
+const ITEM_DONE = /^(20\d|ok|success|succeeded|created)$/i;
 /** A gateway or a guard refuses the whole request, before any of its items. */
 const BEFORE_ANY_ITEM = new Set([401, 403, 404, 405, 406, 411, 413, 414, 415, 429, 431]);
 /** A greater number under `created` is a time. */
 const MAX_COUNT = 1_000_000;
 
-const KEY_NAMED = /idempot|duplicate[ _-]request|request[ _-]?id/i;
+const KEY_NAMED = /idempot|duplicate[ _-]request|previous[ _]request[ _]in|request[ _-]?(id|key) (is|was|has|already)/i;
+const KEY_REPEATED = /"[\w-]*idempot[\w-]*":("[^" ]*"|null)/gi;
 const KEY_IN_USE =
   /in[ _-](use|progress|flight)|already|still|processing|outstanding|concurren|conflict|duplicate|different|mismatch|same param|re-?use|em (uso|andamento|processamento)|\bj[aá]\s|conflito|diferente/i;
 
@@ -72,7 +74,8 @@ export function saysFailed(body: unknown, call: Call, api: ApiSettings): boolean
   const own = call.tool.reply?.errorWhen;
   if (own) return own.some((rule) => matches(body, rule));
   if (api.errors?.when?.some((rule) => matches(body, rule))) return true;
-  if (isGraphQlFailure(body) || isJsonRpcFailure(body)) return true;
+  const listsErrors = !isWrite(call) && /(errors|validat\w+|lint)\/?$/.test(call.tool.request.path);
+  if ((isGraphQlFailure(body) && !listsErrors) || isJsonRpcFailure(body)) return true;
   const isFalse = [body.ok, body.success, body.Ok, body.Success, body.sucesso].some(
     (flag) => flag === false || flag === 'false',
   );
@@ -101,19 +104,21 @@ function isBatch({ tool, args: { body } }: Call): boolean {
 /** `"created": ["is not a date"]` finds fault with a field. */
 const isSentence = (value: unknown): boolean => typeof value === 'string' && value.includes(' ');
 
+/** A tally of what was done, or a list of results of which one is a success. */
 function tellsOfWorkDone(value: unknown, depth = 0): boolean {
-  if (!isContainer(value) || depth > 3) return false;
+  if (!isContainer(value) || depth > 2) return false;
+  if (Array.isArray(value))
+    return value.some(
+      (item) =>
+        isObject(item) &&
+        (item.ok === true ||
+          item.success === true ||
+          ITEM_DONE.test(String(item.status ?? item.statusCode ?? item.code))),
+    );
   return Object.entries(value).some(([key, inner]) => {
-    const isTally =
-      typeof inner === 'number'
-        ? inner > 0 && inner < MAX_COUNT
-        : inner === true || (Array.isArray(inner) && inner.length > 0 && !isSentence(inner[0]));
-    const isItemDone =
-      depth > 0 &&
-      (key === 'ok'
-        ? inner === true
-        : /^(status|status_?code|code)$/i.test(key) && /^(20\d|ok|success|succeeded|created)$/i.test(String(inner)));
-    return (DONE.test(key) && isTally) || isItemDone || tellsOfWorkDone(inner, depth + 1);
+    const count = Array.isArray(inner) && !isSentence(inner[0]) ? inner.length : inner;
+    const isTally = typeof count === 'number' && count > 0 && count < MAX_COUNT && DONE.test(key);
+    return isTally || (inner === true && /^partial/.test(key)) || tellsOfWorkDone(inner, depth + 1);
   });
 }
 
@@ -128,7 +133,7 @@ export function mayBeAppliedInPart(status: number, body: unknown, call: Call): b
 export function saysKeyInUse(status: number, body: unknown, { tool }: Call): boolean {
   if (BEFORE_ANY_ITEM.has(status) && status !== 429) return false;
   const text = (typeof body === 'string' ? body : stringifyJson(body)).slice(0, 4000);
-  if (KEY_NAMED.test(text.replace(/"request_?id":/gi, '')) && (status === 409 || KEY_IN_USE.test(text))) return true;
+  if (KEY_NAMED.test(text.replace(KEY_REPEATED, '')) && (status === 409 || KEY_IN_USE.test(text))) return true;
   // The draft standard gives a 409 for a key whose first request is still running.
   const isTerse =
     sentenceOf(body) === undefined ||
