@@ -92,6 +92,8 @@ const DESCRIBES = endingIn(
 const ENCODING =
   /(_(base_?64|b_?64|hex|pem|hash|digest|plain|plaintext|value|string|data|encrypted|raw|v\d|prod|live|test|dev|staging|old|new|current|previous|next))*_?\d*$/;
 
+/** A map's keys are often ids, which say nothing and would crowd the real names out of the cache. */
+const RECORD_ID = /^(?=.{0,8}\d)[a-z]{0,2}[\da-f-]{4,40}$/i;
 const MAX_NAME_LENGTH = 100;
 const MAX_CACHED_NAMES = 20_000;
 const names = new Map<string, Name>();
@@ -121,6 +123,7 @@ function readName(key: string): Name {
 export function nameOf(key: string): Name {
   let name = names.get(key);
   if (name) return name;
+  if (RECORD_ID.test(key)) return { last: key.toLowerCase(), isPlural: false, describes: false };
   name = readName(key);
   if (names.size >= MAX_CACHED_NAMES) names.clear();
   if (key.length <= MAX_NAME_LENGTH) names.set(key, name);

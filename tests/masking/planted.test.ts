@@ -115,8 +115,8 @@ it('no planted secret comes out in a result, form, page, log, metric, audit line
     ['results', JSON.stringify(results), 'site 19'],
     ['forms', JSON.stringify(forms), 'kept'],
     ['pages', pages.join(), '********'],
-    ['log', server.stderr(), 'get_site'],
-    ['metrics', metrics, 'get_site'],
+    ['log', server.stderr(), 'getSite'],
+    ['metrics', metrics, 'getSite'],
     ['audit', audit, '********'],
     ['journal', journal.join(), 'save_site'],
   ];

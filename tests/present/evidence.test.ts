@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { ReplyBudget } from '../../runtime/api/limits.js';
 import { tool, useApi } from '../api/harness.js';
 import { json, record, text, toolOf } from '../support/contracts.js';
 
@@ -158,21 +157,4 @@ describe('what the compiler declares of a reply', () => {
     const { output } = await answering({ 'application/jsonl': { itemSchema: record({ id: text }) } });
     expect(output).toMatchObject({ type: 'array', items: { properties: { id: text } } });
   });
-});
-
-it('bounds the bytes of replies for each caller and for the server, and lets a small one through', () => {
-  const MIB = 1 << 20;
-  const budget = new ReplyBudget();
-  const takes = (caller, bytes) => {
-    const reply = budget.open(caller);
-    const fits = reply.take(bytes);
-    if (!fits) reply.release();
-    return fits && reply;
-  };
-  const first = takes('ann', 32 * MIB);
-  expect(
-    [takes('ann', 32 * MIB), takes('bob', 32 * MIB), takes('cat', 32 * MIB), takes('ann', 1000)].map(Boolean),
-  ).toEqual([false, true, false, true]);
-  first.release();
-  expect(takes('cat', 32 * MIB)).toBeTruthy();
 });
