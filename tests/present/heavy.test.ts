@@ -25,7 +25,10 @@ it('bounds the bytes of replies for each caller and for the server, and lets a s
 
 it('takes 30 MB of decimals on a small heap, and then refuses only what does not fit at once', async () => {
   const decimals = Buffer.from(`[${'10.50,'.repeat(5e6)}1]`);
-  const api = await mockApi(() => ({ body: gzipSync(decimals, { level: 1 }), headers: { 'content-encoding': 'gzip' } }));
+  const api = await mockApi(() => ({
+    body: gzipSync(decimals, { level: 1 }),
+    headers: { 'content-encoding': 'gzip' },
+  }));
   const server = await connect({
     folder: await generateInto(contractOf({ '/series': { get: { operationId: 'series' } } })),
     args: ['--base-url', api.url],
@@ -37,7 +40,9 @@ it('takes 30 MB of decimals on a small heap, and then refuses only what does not
   // Replies that stop short of their end hold their bytes, until those past the limit have been refused.
   const open = [];
   api.reply = (_, response) => {
-    response.writeHead(200, { 'content-type': 'application/pdf' }).write(decimals.subarray(0, 21e6 + 1e6 * open.push(response)));
+    response
+      .writeHead(200, { 'content-type': 'application/pdf' })
+      .write(decimals.subarray(0, 21e6 + 1e6 * open.push(response)));
     return 'hang';
   };
   const calls = [server.call('series'), server.call('series')];
