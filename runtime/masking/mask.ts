@@ -137,7 +137,9 @@ export class Masker {
       if (role === 'flag' && sibling === true) return 'secret';
       if (role !== 'label' || typeof sibling !== 'string') continue;
       if (SECRET_TYPE.test(sibling)) return 'secret';
-      if (isSecretName(sibling)) return nameOf(sibling).hint;
+      // A product may be called "The Secret", and its `value` is then a price.
+      const isPrice = sibling.includes(' ') && /^[\d.,]+$/.test(String(isContainer(value) || value));
+      if (isSecretName(sibling) && !isPrice) return nameOf(sibling).hint;
     }
     return undefined;
   }
@@ -267,7 +269,7 @@ export function secretsIn(call: Call, hide?: readonly FieldPath[]): string[] {
 }
 
 /** Exactly eight, so that a card that the API has masked, or a rule in Markdown, is not taken for ours. */
-export const OUR_MASK = /(?<!\*)\*{8}(?!\*)/;
+const OUR_MASK = /(?<!\*)\*{8}(?!\*)/;
 
 export function holdsMask(value: unknown): boolean {
   if (typeof value === 'string') return value.includes(MASK) && OUR_MASK.test(value);

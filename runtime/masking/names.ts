@@ -133,9 +133,9 @@ export function nameOf(key: string): Name {
 /** Whether a header or a variable of this name is likely to hold a credential. */
 export const isSecretName = (key: string): boolean => ![undefined, 'cursor'].includes(nameOf(key).hint);
 
-/** A setting's state, a validator's verdict, code that fetches the value, or what the API has masked itself. */
+/** A setting's state, a validator's verdict, a reference to a variable, or what the API has masked itself. */
 const NO_SECRET =
-  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|process\.env\.\w+;?|[\w.]+[([].*[)\]];?|\{\{.*\}\}|(bearer |basic )?[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
+  /^(|true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|invalid|missing|expired|\$\{.*\}|\{\{.*\}\}|(bearer |basic )?[\d ]{0,8}[*•]{4,}[\d -]{0,6})$/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const LOOKS_SECRET: Record<Hint, (value: string) => boolean> = {

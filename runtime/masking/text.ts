@@ -37,6 +37,8 @@ const QUOTED = /\\"(.*?)\\"|"((?:[^"\\]|\\.){0,9999})"|'([^']{0,9999})'/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const ONE_WORD = /(?:(?:Bearer|Basic|Token) )?[^\s&#;,"'<>}]*/y;
 const ELEMENT_TEXT = /[^<]*(?=<\/)/y;
+/** A comparison, base64's padding, a nested value, the rest of an address, or code that fetches the secret. */
+const NO_VALUE = /^[=[{]|^\/\/|^process\.env\.|^[a-z]+([._][a-zA-Z]+){1,5}[([].*[)\]];?$/;
 /** A longer value is not searched again for assignments of its own, which keeps the search linear. */
 const MAX_NESTING_LENGTH = 200;
 const LINE_START = /(^|\n)[ \t]*(export |ENV |- )?$/;
@@ -62,10 +64,10 @@ function maskAssignments(text: string, isNamed: (name: string) => boolean, judge
     const extent = element ? ELEMENT_TEXT : ownsLine ? REST_OF_LINE : ONE_WORD;
     const [start, value] = valueAt(text, index + opening.length, extent);
     if (value.length > MAX_NESTING_LENGTH) ASSIGNMENT.lastIndex = start + value.length;
-    // In a sentence, a colon is as often followed by an ordinary word. `==` is a comparison or base64's padding.
+    // In a sentence, a colon is as often followed by an ordinary word.
     const isProse =
       sign === ':' && extent === ONE_WORD && start === index + opening.length && /^\p{L}*[.!?]?$/u.test(value);
-    if (isProse || /^[=[{]|^\/\//.test(value)) continue;
+    if (isProse || NO_VALUE.test(value)) continue;
     const shown = judge.named(name, value);
     if (shown === value) continue;
     masked += text.slice(done, start) + shown;

@@ -18,8 +18,6 @@ export interface WalkOptions {
   signal?: AbortSignal;
   /** How many pages may be on their way while the caller works on one. */
   ahead?: number;
-  /** Told the items so far, and the total where the API gives one. */
-  onPage?(progress: { items: number; total?: number }): void;
 }
 
 const DEFAULT_AHEAD = 8;
@@ -115,7 +113,7 @@ class Walk {
   constructor(
     private readonly tool: ToolDeclaration,
     read: Read,
-    private readonly options: WalkOptions,
+    options: WalkOptions,
   ) {
     this.#reads = new Reads(read, options.ahead ?? DEFAULT_AHEAD, options.signal);
     this.#say = MESSAGES[options.language];
@@ -129,7 +127,6 @@ class Walk {
         tally.add(page);
         const next = this.#argumentsAfter(page, tally);
         if (next) this.#readAhead(page, next);
-        this.options.onPage?.({ items: tally.count, total: page.signs.total });
         if (page.items.length > 0) yield page.items;
         page = next && (await this.#pageAfter(page, next, tally));
       }
@@ -144,10 +141,9 @@ class Walk {
   async #firstPage(given: CallArguments): Promise<Page> {
     const args = enlarged({ tool: this.tool, args: given });
     const reply = await this.#reads.take(args);
+    const { failure } = reply;
     const isRefused =
-      args !== given &&
-      reply.failure &&
-      /validation|conflict|too_large/.test(`${reply.failure.kind} ${reply.failure.code}`);
+      args !== given && failure && (/validation|conflict/.test(failure.kind) || failure.code === 'too_large');
     return isRefused ? this.#pageOf(await this.#reads.take(given), given) : this.#pageOf(reply, args);
   }
 
@@ -166,10 +162,8 @@ class Walk {
     const { saysMore, items, signs, askedSize = 0 } = page;
     // On a first page, a total that equals the items may be only that page's count.
     if (saysMore === undefined && tally.isComplete && (tally.pages > 1 || !page.isDeclared)) return undefined;
-    if (
-      saysMore === false ||
-      (saysMore === undefined && signs.total === undefined && (page.isUnpaged || items.length === 0))
-    ) {
+    const isAllThereIs = signs.total === undefined && (page.isUnpaged || items.length === 0);
+    if (!(saysMore ?? !isAllThereIs)) {
       if (tally.pages === 1 && mayGoOn(page)) throw this.#stuck(this.#say.noNextPage);
       return undefined;
     }
@@ -192,12 +186,8 @@ class Walk {
     const inDoubt = previous.saysMore === undefined;
     const isPastEnd = inDoubt && (tally.isComplete || tally.endedShort);
     const wasShort = inDoubt && previous.items.length < (previous.askedSize ?? 0) && previous.signs.total === undefined;
-    if (
-      reply.status === 404 || reply.status === 416
-        ? isPastEnd || wasShort
-        : isPastEnd && tally.isComplete && reply.status === 400
-    )
-      return undefined;
+    if ((reply.status === 404 || reply.status === 416) && (isPastEnd || wasShort)) return undefined;
+    if (reply.status === 400 && inDoubt && tally.isComplete) return undefined;
 
     const page = this.#pageOf(reply, args);
     const repeats = tally.repeats(page);

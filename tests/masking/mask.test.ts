@@ -58,6 +58,7 @@ describe('what is masked with no word from the contract', () => {
   ])('%j', async (body) => expect(await shown(JSON.stringify(body))).toEqual(masked(body)));
 
   it.each([
+    [{ password: 'get.it(now)', env: 'PASS=\nDB_PASSWORD=Pa55(word)' }, /get\.it\(now\)|Pa55\(word\)/g],
     [{ keys_base64: [HEX] }, HEX],
     [{ card: { number: '4111111111111111' } }, '4111111111111111'],
     [{ text: 'Card 4111 1111 1111 1111 was refused' }, '4111 1111 1111 1111'],
@@ -95,6 +96,7 @@ it.each([
   { password_policy: 'strong', secret_name: 'db', reset_password: 'required', card_number: '411111******1111' },
   { id: '5O190127TN36', links: [{ href: 'https://a.example/checkout?token=5O190127TN36' }] },
   { secret_id: 'prod/db-1', secret: 1, code: 'password = os.environ["DB"]\ntoken = get_token()' },
+  { lines: [{ name: 'O Segredo', value: 197.5 }] },
   { number: '4111111111111111', resenha: 'boa', sessions: [{ id: 's1' }], cvc_check: 'pass' },
   { text: 'Invalid token: expired. Write to ana@a.example at 10:30, or see https://a.example:8080/@ana' },
   { text: 'if (password == other) return;', image: `${'QUJD'.repeat(50)}token==` },
