@@ -94,24 +94,26 @@ async function harmlessRead(
 function blame({ kind, message, http_status, cause }: Failure, { api, settings }: Services): void {
   const code = typeof cause === 'string' ? cause : '';
   const text = code ? `${message} (${code})` : message;
-  const [cert, key] = ['CLIENT_CERT', 'CLIENT_KEY'].map((suffix) => variableName(api, suffix));
-  if (kind === 'auth') say('FAIL', 'credential', text);
-  else if (kind === 'scope') say('FAIL', 'scopes', text);
+  const { baseUrl } = settings.target;
+  const fail = (topic: Topic, advice = ''): void => say('FAIL', topic, `${text} ${advice}`.trim());
+  // Under TLS 1.3, a server that misses a client certificate may just hang up.
+  const hungUp = /^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/.test(code);
+  if (kind === 'auth') fail('credential');
+  else if (kind === 'scope') fail('scopes');
   else if (http_status === 407 || (kind === 'network' && /proxy/i.test(message)))
-    say('FAIL', 'proxy', `${text} Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.`);
-  else if (/ALERT/.test(code))
-    say('FAIL', 'certificate', `${text} The API wants a client certificate that it trusts, in ${cert} and ${key}.`);
-  else if (/ALTNAME|WRONG_VERSION|PACKET_LENGTH|EPROTO/.test(code))
-    say('FAIL', 'address', `${text} Check the host name, the port, and http against https.`);
-  else if (/CERT|UNABLE_TO/.test(code))
-    say(
-      'FAIL',
+    fail('proxy', 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.');
+  else if (/ALERT/.test(code) || (hungUp && baseUrl.startsWith('https:')))
+    fail(
       'certificate',
-      `${text} If a private authority signed it, name that one's file in NODE_EXTRA_CA_CERTS.`,
+      `The API may want a client certificate that it trusts, in ${variableName(api, 'CLIENT_CERT')}.`,
     );
+  else if (hungUp || /ALTNAME|WRONG_VERSION|PACKET_LENGTH|EPROTO/.test(code))
+    fail('address', 'Check the host name, the port, and http against https.');
+  else if (/CERT|UNABLE_TO/.test(code))
+    fail('certificate', "If a private authority signed it, name that one's file in NODE_EXTRA_CA_CERTS.");
   else if (kind === 'network' || http_status === 404 || (http_status && http_status < 400))
-    say('FAIL', 'address', `${text} Check ${settings.target.baseUrl}, its path included.`);
-  else say('FAIL', 'read', text);
+    fail('address', `Check ${baseUrl}, its path included.`);
+  else fail('read');
 }
 
 function checkScopes({ operations }: Services, granted: string[]): void {

@@ -63,21 +63,25 @@ function readSchemes(declared: Map<string, Node>, users: Map<string, Node>, cont
   const supported = new Map(ways);
   for (const [name, user] of users) {
     if (declared.has(name)) continue;
+    const guess: AuthScheme = /basic/i.test(name) ? { type: 'basic' } : (keyParameter(context) ?? { type: 'bearer' });
     // A name that nothing declares is most often the old name of a scheme that nothing uses.
     const others = [...supported.keys()];
     const meant = [
       others.filter((other) => other.toLowerCase() === name.toLowerCase()),
-      others.filter((other) => !users.has(other)),
-      others,
+      ...(guess.type === 'basic' ? [] : [others.filter((other) => !users.has(other)), others]),
     ].find(({ length }) => length > 0);
-    const guess: AuthScheme = /basic/i.test(name) ? { type: 'basic' } : (keyParameter(context) ?? { type: 'bearer' });
     ways.set(name, meant?.flatMap((other) => supported.get(other) ?? []) ?? [guess]);
     for (const other of meant ?? []) if (!users.has(other)) ways.delete(other);
     const message = `The security scheme "${name}" is not declared, and is taken for ${meant?.join(' or ') ?? guess.type}.`;
     reader.warn('security-scheme', pointerTo(user.pointer, 'security'), message, ADVICE);
   }
   const key = ways.size === 0 && keyParameter(context);
-  if (key) return { apiKey: key };
+  if (key) {
+    const message =
+      'No security scheme is declared, so the key parameter of most operations is filled in from the environment.';
+    reader.warn('security-scheme', '/components/securitySchemes', message, ADVICE);
+    return { apiKey: key };
+  }
   return Object.fromEntries(
     [...ways].flatMap(([name, schemes]) =>
       schemes.map((scheme, index) => [index ? `${name}:${index + 1}` : name, scheme]),

@@ -165,7 +165,7 @@ export function describeSent(
     ...Object.keys(connection?.secretHeaders ?? {}).map(say.fixedHeader),
     ...(signRequest ? [say.signature] : []),
   );
-  return sent.length > 0 && say.sent(sent);
+  return sent.length > 0 && say.sent(sent).replace(/…\.$/, '…');
 }
 
 /** What a credential adds to a request, and the texts that no result may hold because of it. */

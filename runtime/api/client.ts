@@ -15,10 +15,10 @@ import { type CurrentCredential, currentCredential } from './credential.js';
 import type { CredentialHook, SignRequest } from './hooks.js';
 import type { Reply } from './reply/reply.js';
 import { withoutMasks } from './reply/restore.js';
+import { loadXmlWriter } from './request/body.js';
 import { RequestBuilder } from './request/builder.js';
 import { showRequest } from './request/show.js';
 import type { Route } from './request/url.js';
-import { loadXmlWriter } from './request/xml.js';
 import type { Sender } from './send.js';
 import { declaredBasePath, type Target } from './target.js';
 

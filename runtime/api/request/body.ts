@@ -4,9 +4,15 @@ import { isContainer, isObject, type JsonObject, stringifyJson } from '../../cor
 import { reject } from '../arguments/problems.js';
 import { concreteType, formatFor, multipartBody, OCTET_STREAM, readFile } from './multipart.js';
 import { encodingOf, isJsonType, joinPairs, type Pair, percentEncode, textOf, urlPairsOf } from './styles.js';
-import { xmlOf } from './xml.js';
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
+
+let xmlWriter: typeof import('./xml.js') | undefined;
+
+/** Its library is slow to load, and few APIs need it. */
+export async function loadXmlWriter(): Promise<void> {
+  xmlWriter ??= await import('./xml.js');
+}
 
 function formPairs(name: string, value: unknown, encoding: Encoding): Pair[] {
   const { style, explode, allowReserved, mediaType } = encoding;
@@ -22,7 +28,8 @@ function fieldsOf(body: unknown): JsonObject {
   return body;
 }
 
-function plainText(body: unknown, mediaType: string): string {
+function plainText(body: unknown, { mediaType, xml }: BodyMapping): string {
+  if (xml && xmlWriter && isContainer(body)) return xmlWriter.xmlOf(body, xml);
   if (Array.isArray(body) && /ndjson|jsonl/.test(mediaType))
     return body.map((line) => `${stringifyJson(line)}\n`).join('');
   if (isContainer(body)) reject(['body'], (say) => say.type(['string'], Array.isArray(body) ? 'array' : 'object'));
@@ -56,10 +63,7 @@ export function encodeBody(body: unknown, mapping: BodyMapping): Encoded {
     case 'multipart':
       return multipartBody(mapping.parts && Array.isArray(body) ? body : fieldsOf(body), mapping);
     case 'text':
-      return inUtf8(
-        mapping.xml && isContainer(body) ? xmlOf(body, mapping.xml) : plainText(body, mapping.mediaType),
-        declared ?? 'text/plain',
-      );
+      return inUtf8(plainText(body, mapping), declared ?? 'text/plain');
     case 'binary': {
       const { bytes, contentType } = readFile(body, ['body']);
       return { bytes, contentType: contentType ?? declared ?? OCTET_STREAM };

@@ -1,5 +1,5 @@
 // Writes a body's fields as XML, under the names and in the order that the contract gives.
-import type { create } from 'xmlbuilder2';
+import { create } from 'xmlbuilder2';
 import type { BodyMapping, XmlNode } from '../../core/declaration/request.js';
 import { isContainer, isObject } from '../../core/json.js';
 import { type Path, reject } from '../arguments/problems.js';
@@ -9,13 +9,6 @@ type Element = ReturnType<typeof create>;
 
 const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*(:[\p{L}_][\p{L}\p{N}_.-]*)?$/u;
 const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
-
-let createDocument: typeof create | undefined;
-
-/** The library is slow to load, and few APIs need it. */
-export async function loadXmlWriter(): Promise<void> {
-  createDocument ??= (await import('xmlbuilder2')).default.create;
-}
 
 function checked(value: unknown, path: Path): string {
   const text = textOf(value);
@@ -27,7 +20,6 @@ const escaped = (value: unknown, path: Path): string =>
   checked(value, path).replaceAll('&', '&amp;').replaceAll('\r', '&#13;');
 
 export function xmlOf(body: object, { root, types = {} }: NonNullable<BodyMapping['xml']>): string {
-  if (!createDocument) throw new Error('the XML writer is not loaded');
   const contentOf = (node: XmlNode): XmlNode => (node.type === undefined ? node : (types[node.type] ?? node));
 
   function fill(element: Element, node: XmlNode, value: unknown, path: Path): void {
@@ -57,7 +49,7 @@ export function xmlOf(body: object, { root, types = {} }: NonNullable<BodyMappin
     for (const [index, item] of value.entries()) write(holder, name, items, item, [...path, index]);
   }
 
-  const document = createDocument({ version: '1.0', encoding: 'UTF-8' });
+  const document = create({ version: '1.0', encoding: 'UTF-8' });
   write(document, 'body', { ...root, as: 'wrapped' }, body, ['body']);
   return document.end();
 }
