@@ -43,7 +43,9 @@ export class Pacer {
   /** How many more requests may start before `#resetAt`. */
   #remaining = Infinity;
   #resetAt = 0;
-  #inFlight = 0;
+  #started = 0;
+  /** The latest request whose reply has been read. */
+  #heard = 0;
   #pauseMs = FIRST_PAUSE_MS;
 
   /** When the next request may start. */
@@ -59,15 +61,13 @@ export class Pacer {
       );
   }
 
-  /** Each start is followed by one `finish`. */
-  start(): void {
+  /** Counts a request that is leaving, and gives its number. */
+  start(): number {
     this.#remaining--;
-    this.#inFlight++;
+    return ++this.#started;
   }
 
-  finish(response?: HttpResponse): void {
-    this.#inFlight--;
-    if (!response) return;
+  hear(number: number, response: HttpResponse): void {
     const now = performance.now();
     const isOver = this.#resetAt <= now;
     const reset = secondsUntil(rateLimit(response, 'reset'), response);
@@ -80,9 +80,10 @@ export class Pacer {
       return;
     }
     if (isOver) this.#pauseMs = FIRST_PAUSE_MS;
-    const remaining = Number(rateLimit(response, 'remaining')) - this.#inFlight;
-    // A slower reply to an earlier request must not lift a pause.
-    if (reset === undefined || Number.isNaN(remaining) || this.readyAt > now) return;
+    const remaining = Number(rateLimit(response, 'remaining')) - (this.#started - number);
+    // A slower reply to an earlier request is out of date, and must not lift a pause.
+    if (reset === undefined || Number.isNaN(remaining) || number < this.#heard || this.readyAt > now) return;
+    this.#heard = number;
     this.#remaining = remaining;
     this.#resetAt = now + reset * 1000;
   }

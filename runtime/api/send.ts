@@ -14,6 +14,7 @@ import { runHook } from './hooks.js';
 import { type Exchange, HttpClient, originOf } from './http.js';
 import { DEFAULT_TIMEOUT_MS, MAX_CACHED_TOKENS, MAX_REDIRECTS, RETRY_WINDOW_MS } from './limits.js';
 import { isRateLimited, Pacer } from './pacing.js';
+import { isWrite } from './reply/evidence.js';
 import { failedReply, type Reply, type ReplyContext, readReply } from './reply/reply.js';
 import { withoutMasks } from './reply/restore.js';
 import { isHeaderValue, percentEncode } from './request/styles.js';
@@ -120,8 +121,8 @@ export class Sender {
       const isPaced = pacer && (history.effect === 'none' || !policy?.write);
       if (isPaced) await pacer.wait(patientUntil, signal);
       if (isPaced || !policy) policy = { ...this.#policy(call, request), signal, callerId: caller.id };
-      let exchange: Exchange | undefined;
-      pacer?.start();
+      const number = pacer?.start() ?? 0;
+      let exchange: Exchange;
       try {
         auth ??= await this.#authFor(call, caller, context);
         const first = await this.#signed({ request, auth }, context);
@@ -131,9 +132,8 @@ export class Sender {
         // What became of the earlier attempt matters more than why this one was not made.
         if (last) return last;
         throw error;
-      } finally {
-        pacer?.finish(exchange && 'status' in exchange ? exchange : undefined);
       }
+      if ('status' in exchange) pacer?.hear(number, exchange);
       record(history, exchange);
       last = exchange;
 
@@ -223,11 +223,12 @@ export class Sender {
   /** With no call, it is a token request's, which may always go again. */
   #policy(call?: PreparedCall, request?: PreparedRequest): RetryPolicy {
     const { api, backoffMs = DEFAULT_BACKOFF_MS } = this.options;
-    const { risk, idempotency } = call?.tool.safety ?? {};
+    const { idempotency } = call?.tool.safety ?? {};
+    const isRead = call !== undefined && !isWrite(call);
     const keyed = idempotency?.honoured === true && idempotency.header.toLowerCase() in (request?.headers ?? {});
     return {
-      write: risk !== 'read',
-      resendable: !call || risk === 'read' || keyed,
+      write: !isRead,
+      resendable: !call || isRead || keyed,
       refusals: [call?.tool.reply?.refusalStatuses, api.errors?.refusalStatuses],
       deadline: performance.now() + Math.min(RETRY_WINDOW_MS, (idempotency?.retentionSeconds ?? Infinity) * 1000),
       backoffMs,

@@ -7,6 +7,8 @@ import { textOf } from './styles.js';
 
 type Element = ReturnType<typeof create>;
 
+/** The library holds about 1 kB for each. */
+const MAX_VALUES = 100_000;
 const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*(:[\p{L}_][\p{L}\p{N}_.-]*)?$/u;
 const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
@@ -22,6 +24,8 @@ const escaped = (value: unknown, path: Path): string =>
 export function xmlOf(body: object, { root, types = {} }: NonNullable<BodyMapping['xml']>): string {
   const contentOf = (node: XmlNode): XmlNode => (node.type === undefined ? node : (types[node.type] ?? node));
 
+  let values = 0;
+
   function fill(element: Element, node: XmlNode, value: unknown, path: Path): void {
     if (!isObject(value)) return void element.txt(escaped(value, path));
     const fields = new Map(contentOf(node).fields);
@@ -31,6 +35,7 @@ export function xmlOf(body: object, { root, types = {} }: NonNullable<BodyMappin
 
   function write(parent: Element, key: string, node: XmlNode, value: unknown, path: Path): void {
     if (value === null || value === undefined) return;
+    if (++values > MAX_VALUES) reject(['body'], (say) => say.xmlSize(MAX_VALUES));
     const { name = key, namespace, as } = node;
     if (as === 'text') return void parent.txt(escaped(value, path));
     if (as === 'cdata') {
