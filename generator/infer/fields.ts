@@ -73,7 +73,7 @@ const KINDS = Object.entries({
   open: `${FLAG}(private|active|enabled|protected|ativo|(require|enforce)_\\w+)`,
   // Grave whenever they are given.
   access:
-    /^(\w+_)?(roles?|permissions?|privileges?|acls?|scopes|policies|grants|password|passwd|senha|owner|(ssh|public|authorized)_keys?|(white|allow)_?list|(allowed|trusted)_(ips?|origins|hosts|domains|users))(_ids?|_names?)?$|^(access|read|write|admins|members|collaborators|shared_link|secret|credentials|(is_)?(mfa|2fa|two_factor)\w*)$/,
+    /^(\w+_)?(roles?|permissions?|privileges?|acls?|scopes|policies|grants|password|passwd|senha|owner|(ssh|public|private|authorized)_?keys?|(white|allow)_?list|(allowed|trusted)_(ips?|origins|hosts|domains|users))(_ids?|_names?)?$|^(access|read|write|admins|members|collaborators|shared_link|secret|credentials|(is_)?(mfa|2fa|two_factor)\w*)$/,
   code: /^(\w+_)?(script|source_code|sql|shell|entrypoint|user_data|cloud_init|bytecode|commands?)$/,
   address: /^((webhook|hook|forward|forwarding|push|notify|notification)_(url|uri|to|address|email)|redirect_ur[il]s)$/,
   payee: /^(iban|account_number|routing_number|bank_account|external_account|pix_key|chave_pix|payout_\w+)$/,

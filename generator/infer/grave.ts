@@ -65,6 +65,8 @@ function setsStanding({ steps, last, headline: [verb = ''], endsWithId }: Eviden
     return `It sets the ${own} of a record in "${parent}".`;
   if (endsWithId && /^(add|assign|attach)s?$/.test(verb) && [parent, own].includes('teams'))
     return 'It gives a team access to something.';
+  if (/^(domain|zone)s$/.test(parent) && own === 'records') return 'It changes where a domain leads.';
+  if (own === 'proxy' && is.MACHINES(parent)) return 'It passes any request on.';
   if (is.PRINCIPALS(parent) && /^(groups?|e?mails?)$/.test(own)) return says(own, 'may change who has access');
   return last.length > 1 && last.includes('public') ? says('public', 'may change who has access') : undefined;
 }

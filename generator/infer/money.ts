@@ -6,7 +6,7 @@ import * as is from './vocabulary.js';
 const RECIPIENT_FIELD =
   /^(destination|to|destino)(_(account|wallet|address))?(_u?id)?$|^(recipient|beneficiary|payee|receiver|creditor|iban|destinatario|favorecido)(_u?id)?$/;
 const PAYMENT_FIELD = /^(payment_(method|source|token)\w*|card_(number|token)|cvv|cvc|(forma|metodo)_(de_)?pagamento)$/;
-const PAYEE = /payee|beneficiar|(bank|external)_?account|payout_(method|account)/;
+const PAYEE = /payee|beneficiar|(bank|external)_?account|payout_(method|account|setting)/;
 const COLLECTION_FIELD = /payment|pagamento|auto_|collection|charge/;
 const MARKET_FIELD = /^((limit|stop)_price|time_in_force|tif|leverage)$/;
 /** Changing one of these may change what is owed, or when. */

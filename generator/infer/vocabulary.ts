@@ -164,7 +164,7 @@ export const ACCESS = words(
   en('firewall collaborator administrator owner ownership invitation invite share entitlement protection'),
   en('(service|sub)_(account|user) licensee restriction delegate consent ban authenticator feature_flag'),
   'polic(y|ies) access security iam rbac sso saml ldap oidc oauth2? scim mfa 2fa totp two_factor sharing visibility',
-  'authn? authentication root sys dns nameservers? loginlinks? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
+  'principals? authn? authentication root sys dns nameservers? loginlinks? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
   'senhas? chaves? permiss(ao|oes) credencia(l|is) acessos? convites? certificados?',
 );
 
@@ -182,7 +182,7 @@ const ACCOUNTS = words(en('account client application app participant guest tena
 export const MACHINES = words(
   en('server instance machine vm droplet cluster node pod container database volume disk network vpc gateway'),
   en('balancer nodebalancer domain zone host stack replica router vpn tunnel daemon runner mount license licence'),
-  'servidor(es)? dominios?',
+  'registr(y|ies) servidor(es)? dominios?',
 );
 
 /** An act on one may stop a service, and an update is judged by its fields. */
