@@ -10,9 +10,8 @@ import { updateFolder } from '../output/write.js';
 import { bundleServer, bundleTools, escapeBeyondAscii, type Part } from './bundle.js';
 import { type IdentityOptions, identityOf } from './identity.js';
 import { BUILT } from './layout.js';
-import { licencesOf } from './licences.js';
 import { choosePlatforms, nativeFiles } from './native.js';
-import { LICENCES_FILE, packagingFiles } from './packaging.js';
+import { LICENCES_FILE, licencesOf, packagingFiles } from './packaging.js';
 
 export interface BuildOptions extends IdentityOptions {
   out: string;

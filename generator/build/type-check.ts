@@ -7,7 +7,7 @@ import type { GeneratedFiles } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
 import { packageFile } from '../../runtime/core/package-files.js';
 import { listing } from '../diagnostics.js';
-import { EXTENSION_TYPES_FILE, emitExtensionTypes } from '../emit/extension-types.js';
+import { EXTENSION_TYPES_FILE, emitExtensionTypes } from '../emit/code.js';
 
 /** The checker keeps all that it has seen, about 300 kB a file, so a large API is checked in parts. */
 const FILES_AT_ONCE = 2500;
@@ -50,9 +50,14 @@ function describe({ file, start = 0, messageText }: ts.Diagnostic): string {
 
 function problemsIn(project: Project, sources: SourceFile[]): string[] {
   const program = project.getProgram().compilerObject;
-  return sources.flatMap(({ compilerNode }) =>
-    [...program.getSyntacticDiagnostics(compilerNode), ...program.getSemanticDiagnostics(compilerNode)].map(describe),
-  );
+  const wanted = new Set<string>(sources.map((source) => source.getFilePath()));
+  // The program has each file after those that it imports, so a long chain of schemas takes the checker no stack.
+  return program
+    .getSourceFiles()
+    .filter(({ fileName }) => wanted.has(fileName))
+    .flatMap((file) =>
+      [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(describe),
+    );
 }
 
 export function checkGeneratedCode({ root, files }: GeneratedFiles, progress: (message: string) => void): void {

@@ -1,8 +1,9 @@
-import type { ApiDeclaration } from '../../runtime/core/declaration/catalog.js';
+import { type ApiDeclaration, type CatalogTool, toolFile } from '../../runtime/core/declaration/catalog.js';
+import type { Paging } from '../../runtime/core/declaration/tool.js';
 import type { ToolModel } from '../model.js';
 import type { Emitted, ZodEmitter } from '../zod/emitter.js';
 import { literal, print } from '../zod/print.js';
-import { docComment, stringLiteral } from '../zod/text.js';
+import { docComment, propertyKey, stringLiteral } from '../zod/text.js';
 import { leadOf } from './describe.js';
 import { NOTICE, render } from './template.js';
 
@@ -58,3 +59,20 @@ export function emitSchema(name: string, zod: ZodEmitter): string {
 
 export const emitApi = (api: ApiDeclaration): string =>
   render('generated/api.ts', { header: `// ${NOTICE}`, settings: print(literal(api)) });
+
+/** It lists every tool, so git is told to ignore it: two branches would both change it. */
+export const EXTENSION_TYPES_FILE = 'tools.d.ts';
+
+/** Tells `opuntia/extend` which tools an API has, so that a hand-written extend.ts is typed against them. */
+export const emitExtensionTypes = (tools: { tool: CatalogTool; paging?: Paging }[]): string =>
+  render('generated/tools.d.ts', {
+    header: `// ${NOTICE}`,
+    tools: tools.map(({ tool, paging }) => ({
+      name: propertyKey(tool.name),
+      module: stringLiteral(`./${toolFile(tool).replace(/\.ts$/, '.js')}`),
+      // A tool that carries another call may be either, and `never` fits both.
+      read: tool.carries ? 'never' : tool.risk === 'read',
+      items: print(literal(paging?.items?.split('.') ?? [])),
+      renamed: print(literal(Object.entries(tool.renamed ?? {}))),
+    })),
+  });

@@ -1,11 +1,15 @@
 // Lays out a generated folder. No file is shared between operations, so that changes to two of them never conflict.
-
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { DataFile, JsonSchema } from '../../runtime/core/declaration/catalog.js';
-import { API_DATA_FILE, API_FILE, toolFile } from '../../runtime/core/declaration/catalog.js';
+import {
+  API_DATA_FILE,
+  API_FILE,
+  type DataFile,
+  type JsonSchema,
+  toolFile,
+} from '../../runtime/core/declaration/catalog.js';
 import { engineFile } from '../../runtime/core/package-files.js';
 import { constraintsOf, refName } from '../../runtime/schema/keywords.js';
 import type { ApiModel } from '../model.js';
@@ -13,8 +17,7 @@ import { identifier, shortHash } from '../names.js';
 import { buildSearchData } from '../search/search-data.js';
 import { ZodEmitter } from '../zod/emitter.js';
 import { catalogTool, printData, schemaDataFile, toolDataFile } from './catalog.js';
-import { emitApi, emitSchema, emitTool, schemaFile } from './code.js';
-import { EXTENSION_TYPES_FILE, emitExtensionTypes } from './extension-types.js';
+import { EXTENSION_TYPES_FILE, emitApi, emitExtensionTypes, emitSchema, emitTool, schemaFile } from './code.js';
 import { printMembers } from './json.js';
 import { emitReadme } from './readme.js';
 

@@ -11,8 +11,8 @@ import {
 import { UsageError } from '../../runtime/core/errors.js';
 import { tryParseJson } from '../../runtime/core/json.js';
 import { type Diagnostic, listing } from '../diagnostics.js';
+import { EXTENSION_TYPES_FILE } from '../emit/code.js';
 import { README_FILE, withChecksum } from '../emit/emit.js';
-import { EXTENSION_TYPES_FILE } from '../emit/extension-types.js';
 import { NOTICE } from '../emit/template.js';
 import type { Lock } from '../normalise/tool-names.js';
 import { isFolder } from '../sources.js';
