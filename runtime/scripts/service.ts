@@ -1,5 +1,6 @@
 // `<name>_script`: gives each script its turn, answers its requests, and keeps the result of one that outlasts its call.
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { within } from '../core/async.js';
 import type { Caller } from '../core/caller.js';
@@ -84,6 +85,7 @@ export class Scripts {
     if (code.length > LIMITS.codeLength) throw pastLimit(this.#say, 'codeLength');
     if (!hasRoom(this.#waiting.keys(), caller, MAX_WAITING)) throw new Refusal('rate_limit', ...this.#say.tooMany);
     const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
     const script = {
       caller,
       stop,
