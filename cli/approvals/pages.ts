@@ -19,7 +19,7 @@ export interface OwnPage {
 
 async function open(sealer: Sealer, operationIds: string[]): Promise<void> {
   const link = await signInLink(sealer, operationIds.length === 1 ? operationIds[0] : undefined);
-  const writes = countOf(operationIds.length);
+  const purpose = operationIds.length > 0 ? ` to decide on ${countOf(operationIds.length)}` : '';
   const isOpen =
     canOpenBrowser(process.env) &&
     (await openBrowser(link, process.env).then(
@@ -28,21 +28,21 @@ async function open(sealer: Sealer, operationIds: string[]): Promise<void> {
     ));
   console.log(
     isOpen
-      ? `Opened the approval page for ${writes}. If no window came up, run this again with BROWSER=none.`
-      : `Sign in to decide on ${writes}. The link works once, for ${TICKET_SECONDS / 60} minutes. Never give it to an agent.\n  ${link}`,
+      ? `Opened the approval page${purpose}. If no window came up, run this again with BROWSER=none.`
+      : `Sign in${purpose}. The link works once, for ${TICKET_SECONDS / 60} minutes. Never give it to an agent.\n  ${link}`,
   );
 }
 
-/** Gives the writes that no page shows. */
+/** Gives the writes that no page shows. With none waiting, it opens every page that answers. */
 async function openRunning({ store, admin }: Opened, operationIds: string[]): Promise<string[]> {
   const greeted = (await recordedPages(store)).map(async ({ origin }) => {
     const sealer = new Sealer(async () => admin, origin);
-    return { sealer, waiting: (await sayHello(sealer)) ?? [] };
+    return { sealer, waiting: await sayHello(sealer) };
   });
   const left = new Set(operationIds);
   for (const { sealer, waiting } of await Promise.all(greeted)) {
-    const here = waiting.filter((id) => left.delete(id));
-    if (here.length > 0) await open(sealer, here);
+    const here = waiting?.filter((id) => left.delete(id));
+    if (here && (here.length > 0 || operationIds.length === 0)) await open(sealer, here);
   }
   return [...left];
 }

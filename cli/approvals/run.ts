@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { servedStores } from '../../runtime/approvals/address.js';
 import { localUser } from '../../runtime/approvals/index.js';
 import type { CompiledApi } from '../../runtime/core/declaration/catalog.js';
 import { UsageError } from '../../runtime/core/errors.js';
@@ -33,9 +34,10 @@ function describeWrite(view: WriteListing): string {
   return lines.map(visible).join('\n');
 }
 
-function storesOf(given?: string, apiName?: string): string[] {
+async function storesOf(given?: string, apiName?: string): Promise<string[]> {
   if (given !== undefined) return [given];
-  return apiName ? [defaultStore(apiName)].filter(existsSync) : defaultStores();
+  const usual = apiName ? [defaultStore(apiName)] : defaultStores();
+  return [...new Set([...usual, ...(await servedStores())])].filter(existsSync);
 }
 
 async function decide(journals: Listed[], id: string, to: 'rejected' | 'succeeded' | 'failed'): Promise<void> {
@@ -50,7 +52,7 @@ async function decide(journals: Listed[], id: string, to: 'rejected' | 'succeede
 
 async function review(journals: Listed[], { list, baseUrl }: ApprovalsFlags, compiled?: CompiledApi): Promise<void> {
   const views = journals.flatMap(({ waiting }) => waiting);
-  if (views.length === 0) return console.log('Nothing is waiting.');
+  if (views.length === 0) console.log('Nothing is waiting.');
   for (const view of views) console.log(`${describeWrite(view)}\n`);
   if (views.some(({ state }) => state === 'unknown')) {
     console.log(
@@ -59,7 +61,7 @@ async function review(journals: Listed[], { list, baseUrl }: ApprovalsFlags, com
   }
   for (const journal of list ? [] : journals) {
     const ids = journal.waiting.map(({ operationId }) => operationId);
-    if (ids.length > 0) await openPages(journal, ids, compiled && { compiled, baseUrl });
+    await openPages(journal, ids, compiled && { compiled, baseUrl });
   }
 }
 
@@ -68,7 +70,7 @@ export async function runApprovals(flags: ApprovalsFlags, compiled?: CompiledApi
   const apiName = compiled?.catalog.api.name;
   const journals: Listed[] = [];
   try {
-    for (const store of storesOf(flags.store, apiName)) {
+    for (const store of await storesOf(flags.store, apiName)) {
       const journal: Listed = { store, admin: await openJournalAdmin(store), waiting: [] };
       journals.push(journal);
       journal.waiting = (await journal.admin.waiting()).filter(({ api }) => api === (apiName ?? api));

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { digest } from '../core/caller.js';
 import { defaultStore, isPostgres } from '../journal/store.js';
 
@@ -51,6 +51,9 @@ interface PageRecord {
   server: string;
   /** When the page's link was last given out. */
   usedAt: number;
+  /** The process that serves it, and its journal, in a record that is kept in the data folder. */
+  pid: number;
+  store: string;
 }
 
 function prefixOf(store: string): string {
@@ -59,17 +62,25 @@ function prefixOf(store: string): string {
   return join(dirname(defaultStore('.')), `postgres-${digest(host, pathname).slice(0, 12)}.page-`);
 }
 
+/** Stands for every SQLite journal, so that `opuntia approvals` finds a page with no `--store`. */
+const anyStore = (): string => join(dirname(defaultStore('.')), 'running');
+
 export async function recordPage(store: string, origin: string, server: string): Promise<void> {
-  const file = prefixOf(store) + new URL(origin).port;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFile(file, `${origin} ${server}\n`, { mode: 0o600 });
+  const write = async (beside: string, more: string): Promise<void> => {
+    const file = prefixOf(beside) + new URL(origin).port;
+    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+    await writeFile(file, `${origin} ${server}\n${more}`, { mode: 0o600 });
+  };
+  await write(store, '');
+  if (!isPostgres(store)) await write(anyStore(), `${process.pid}\n${resolve(store)}\n`);
 }
 
 async function readRecord(file: string): Promise<PageRecord[]> {
   const [text, { mtimeMs }] = await Promise.all([readFile(file, 'utf8'), stat(file)]);
   if (Date.now() - mtimeMs > KEPT_MS) return rm(file).then(() => []);
-  const [origin = '', server = ''] = text.trim().split(' ');
-  return URL.canParse(origin) ? [{ origin, server, usedAt: mtimeMs }] : [];
+  const [address = '', pid, store = ''] = text.split('\n');
+  const [origin = '', server = ''] = address.split(' ');
+  return URL.canParse(origin) ? [{ origin, server, usedAt: mtimeMs, pid: Number(pid), store }] : [];
 }
 
 /** Newest first. Records that have gone unused for a week are removed. */
@@ -81,3 +92,15 @@ export async function recordedPages(store: string): Promise<PageRecord[]> {
   const records = await Promise.all(files.map((file) => readRecord(file).catch(() => [])));
   return records.flat().sort((a, b) => b.usedAt - a.usedAt);
 }
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The SQLite journals whose page is served on this machine now. */
+export const servedStores = async (): Promise<string[]> =>
+  (await recordedPages(anyStore())).filter(({ pid }) => isRunning(pid)).map(({ store }) => store);

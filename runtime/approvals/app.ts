@@ -1,27 +1,29 @@
-// The page's routes: guards first, then the ways of signing in, then what a person can see and decide.
+// The page, put together: guards first, then the ways of signing in, then what is behind them.
 import { hash } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { Caller } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
-import type { WriteService } from '../writes/service.js';
-import type { Approver, Decision } from '../writes/types.js';
-import { pathOf, ROOT } from './address.js';
+import { ROOT } from './address.js';
 import { Frame } from './html.js';
 import type { ApprovalsOptions } from './index.js';
 import type { Notice } from './messages.js';
+import { Routes } from './routes.js';
+import { SCRIPT } from './script.js';
 import { Sealer } from './seal.js';
-import { formOf, Sessions } from './sessions.js';
+import { Sessions } from './sessions.js';
 import { keySignIn, type LocalMachine, localSignIn } from './sign-in.js';
 import { STYLE } from './style.js';
-import { listScreen, writeScreen } from './write-screen.js';
 
-const MAX_FORM_BYTES = 64 * 1024;
+/** Room for the ticks of the largest plan. */
+const MAX_FORM_BYTES = 256 * 1024;
 
 const POLICY = [
   "default-src 'none'",
   `style-src 'sha256-${hash('sha256', STYLE, 'base64')}'`,
+  `script-src 'sha256-${hash('sha256', SCRIPT, 'base64')}'`,
+  "connect-src 'self'",
   'img-src data:',
   "form-action 'self'",
   "frame-ancestors 'none'",
@@ -78,59 +80,13 @@ function mount(app: Hono, frame: Frame, sessions: Sessions, { path, answer }: Pa
   app.get(`${ROOT}/${path}`, handler);
 }
 
-type Decide = (service: WriteService, id: string, approver: Approver, seen: string) => Promise<Decision | undefined>;
-
-const DECISIONS: Record<string, Decide> = {
-  approve: (service, id, approver, seen) => service.approve(id, approver, seen),
-  reject: (service, id, approver) => service.reject(id, approver),
-  happened: (service, id, approver) => service.settle(id, 'succeeded', approver),
-  'did-not-happen': (service, id, approver) => service.settle(id, 'failed', approver),
-};
-
-function routeWrites(
-  app: Hono,
-  frame: Frame,
-  sessions: Sessions,
-  writes: () => Promise<WriteService>,
-  local?: LocalMachine,
-): void {
-  const list = sessions.signedIn(async (c, visitor) =>
-    frame.show(c, listScreen(frame, await (await writes()).list(visitor)), 200, visitor),
-  );
-  const show = sessions.signedIn(async (c, visitor) => {
-    const { id = '' } = c.req.param();
-    const service = await writes();
-    const view = await service.view(id, visitor);
-    if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
-    const others = (await service.list(visitor)).filter(({ operationId }) => operationId !== id).length;
-    return frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others }), 200, visitor);
-  });
-  app.get(ROOT, list).get(`${ROOT}/:id`, show);
-
-  for (const [name, decide] of Object.entries(DECISIONS)) {
-    const handler = sessions.signedIn(async (c, visitor) => {
-      const { id = '' } = c.req.param();
-      const service = await writes();
-      const view = (await decide(service, id, visitor, (await formOf(c)).seen ?? ''))?.view;
-      if (!view) return frame.notice(c, frame.words.notYours, 404, { visitor });
-      local?.decided();
-      // A write that was sent must be reported even if the journal has gone since, when the next page could not.
-      return service.ready().then(
-        () => c.redirect(pathOf(id), 303),
-        () => frame.show(c, writeScreen(frame, view, { csrf: visitor.csrf, others: 0 }), 200, visitor),
-      );
-    });
-    app.post(`${ROOT}/:id/${name}`, handler);
-  }
-}
-
 export async function createApp(options: ApprovalsOptions, origin: string, local?: LocalMachine): Promise<Hono> {
   const { api, target, log, writes, keys, oidc, routes = [] } = options;
   const frame = new Frame(api, target.timeZone);
   const { words } = frame;
-  const sessions = new Sessions(frame, new Sealer(writes, origin), [
-    ...(local ? [localSignIn(local, writes, words)] : []),
-    ...(keys ? [keySignIn(keys, writes, words)] : []),
+  const sessions = new Sessions(frame, new Sealer(writes, origin), writes, [
+    ...(local ? [localSignIn(local, options, words)] : []),
+    ...(keys ? [keySignIn(keys, options, words)] : []),
     ...(oidc ? [(await import('./oidc.js')).oidcSignIn(await oidc(), log, words)] : []),
   ]);
 
@@ -143,9 +99,13 @@ export async function createApp(options: ApprovalsOptions, origin: string, local
   app.post('*', (c, next) => (isFromAnotherOrigin(c, origin) ? frame.notice(c, words.foreignForm, 403) : next()));
   sessions.route(app);
   for (const route of routes) mount(app, frame, sessions, route);
-  routeWrites(app, frame, sessions, writes, local);
+  new Routes(options, frame, local?.decided).mount(app, sessions);
 
-  app.notFound((c) => c.text(`Not found. The MCP endpoint is /mcp, and the approval page is ${ROOT}.`, 404));
+  app.notFound((c) =>
+    c.req.path.startsWith(`${ROOT}/`)
+      ? frame.notice(c, words.noSuchPage, 404)
+      : c.text(`Not found. The MCP endpoint is /mcp, and the approval page is ${ROOT}.`, 404),
+  );
   app.onError((error, c) => {
     const isRefusal = error instanceof Refusal;
     const text = isRefusal ? error.message : words.internalFault(logFault(log, error, {}));

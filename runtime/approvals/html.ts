@@ -8,6 +8,7 @@ import type { Locale } from '../effects/format.js';
 import { markHidden } from '../effects/text.js';
 import { pathOf, ROOT, SIGN_OUT } from './address.js';
 import { MESSAGES, type Messages, type Notice } from './messages.js';
+import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
 export type Html = ReturnType<typeof html>;
@@ -60,8 +61,8 @@ const LOGO = `data:image/svg+xml,${encodeURIComponent(
     '<circle cx="26.5" cy="3.6" r="2.5" fill="#e0457b"/></svg>',
 )}`;
 
-export const form = (action: string, hidden: Record<string, string | undefined>, content: Html): Html =>
-  html`<form method="post" action="${action}">
+export const form = (action: string, hidden: Record<string, string | undefined>, content: Html, id?: string): Html =>
+  html`<form method="post" action="${action}"${id && html` id="${id}"`}>
     ${Object.entries(hidden).map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}${content}
   </form>`;
 
@@ -71,8 +72,12 @@ export const card = (emblem: Icon, tone: string, title: string, content: Html): 
 export interface Screen {
   title: string;
   body: Html;
-  /** The page has no script, so it stays true by loading again. */
-  refreshSeconds?: number;
+  /** How soon the script looks for news, which it puts in the parts that are marked `data-live`. */
+  updateSeconds?: number;
+  /** When this changes, the whole screen loads again. */
+  revision?: string;
+  /** With scripts off, such a screen loads again by itself. One that is being read never does. */
+  isUnderWay?: boolean;
 }
 
 interface NoticeOptions {
@@ -94,7 +99,8 @@ export class Frame {
   }
 
   async show(c: Context, screen: Screen, status: ContentfulStatusCode, visitor?: { name: string }): Promise<Response> {
-    if (screen.refreshSeconds && c.req.method === 'GET') c.header('refresh', String(screen.refreshSeconds));
+    const { pathname, search } = new URL(c.req.url);
+    const address = c.req.method === 'GET' ? pathname + search : pathOf(c.req.param('id'));
     const signOut = html`<button class="link">${this.words.signOut}</button>`;
     const account =
       visitor &&
@@ -107,10 +113,12 @@ export class Frame {
 <title>${screen.title} · ${this.#title}</title>
 <link rel="icon" href="${LOGO}">
 <style>${raw(STYLE)}</style>
+${screen.isUnderWay && html`<noscript><meta http-equiv="refresh" content="5; url=${address}"></noscript>`}
 </head>
 <body>
 <header><a class="brand" href="${ROOT}"><img src="${LOGO}" alt="">${visible(this.#title)}</a>${account}</header>
-<main>${screen.body}</main>
+<main data-address="${address}" data-revision="${screen.revision}" data-seconds="${screen.updateSeconds}">${screen.body}</main>
+${visitor && html`<script type="module">${raw(SCRIPT)}</script>`}
 </body>
 </html>`;
     return c.html(page, status);
@@ -118,11 +126,12 @@ export class Frame {
 
   notice(
     c: Context,
-    { title, text, ok }: Notice,
+    { title, text, ok, action }: Notice,
     status: ContentfulStatusCode,
     { back, visitor }: NoticeOptions = {},
   ): Promise<Response> {
     const content = html`<p role="alert">${visible(text)}</p>
+      ${action && html`<a class="button primary" href="${action.href}">${action.label}</a>`}
       <a class="button" href="${pathOf(back)}">${back ? this.words.backToWrite : this.words.backToList}</a>`;
     return this.show(
       c,

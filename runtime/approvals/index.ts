@@ -1,11 +1,13 @@
 // How a write reaches a person: the page's link, its port, and a browser window. The page loads on its first visit.
 import { userInfo } from 'node:os';
+import { resolve } from 'node:path';
 import { lazy } from '../core/async.js';
 import { type Caller, digest } from '../core/caller.js';
 import type { ApiSettings } from '../core/declaration/api.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import { defaultStore } from '../journal/store.js';
+import { defaultStore, isPostgres } from '../journal/store.js';
+import type { PlanService } from '../plans/service.js';
 import type { WriteService } from '../writes/service.js';
 import { type LoopbackServer, pathOf, recordedPages, recordPage, serveOnLoopback } from './address.js';
 import type { PageRoute } from './app.js';
@@ -22,6 +24,9 @@ export interface ApprovalsOptions {
   store?: string;
   /** Throws a `Refusal` in a server that cannot write. */
   writes(): Promise<WriteService>;
+  plans(): Promise<PlanService>;
+  /** The API is a stand-in that starts afresh with each server. */
+  isSandbox?: boolean;
   /** Absent on stdio, where the page takes a loopback port of its own. */
   origin?(): string;
   /** Each of these three is a way to sign in. With `operator`, the server is on the person's own machine. */
@@ -54,10 +59,19 @@ export function localUser(): string {
   }
 }
 
+const quoted = (path: string): string => (/^[\w/\\:.-]+$/.test(path) ? path : `"${path}"`);
+
+/** The command that finds this page. A PostgreSQL URL may hold a password, so it is left for the person to fill in. */
+function approvalsCommand(store: string, apiName: string): string {
+  const [, script = ''] = process.argv;
+  const program = script.endsWith('server.mjs') ? `node ${quoted(script)}` : 'opuntia';
+  if (store === defaultStore(apiName)) return `${program} approvals`;
+  return `${program} approvals --store ${isPostgres(store) ? 'postgres://…' : quoted(resolve(store))}`;
+}
+
 export class Approvals {
   readonly #options: ApprovalsOptions;
   readonly #store: string;
-  readonly #startedAt = Date.now();
   readonly #resumed: Promise<void> | undefined;
   #loopback: LoopbackServer | undefined;
   #isClosed = false;
@@ -72,26 +86,21 @@ export class Approvals {
 
   /** The address of a write, a plan or a mounted route. It holds no secret and signs nobody in. */
   async urlFor(place: string): Promise<string> {
-    const { origin, operator, log } = this.#options;
-    if (!origin) await this.#start();
-    if (operator) {
-      await recordPage(this.#store, this.#origin(), this.#server()).catch((error) => {
-        log.warn({ reason: messageOf(error) }, '`opuntia approvals` will not find this page');
-      });
-    }
+    if (!this.#options.origin) await this.#start();
+    await this.#record();
     return this.#origin() + pathOf(place);
   }
 
-  /** A write has begun to wait for a person. On their own machine, their browser opens on it, signed in. */
-  announce(operationId: string): void {
-    const { operator, env, writes } = this.#options;
+  /** A write or a plan has begun to wait for a person. On their own machine, their browser opens on it, signed in. */
+  announce(id: string): void {
+    const { operator, env, writes, plans } = this.#options;
     if (!operator || !canOpenBrowser(env)) return;
-    writes()
-      .then(async (service) => {
-        // A write that was asked for with another key is not for the operator's window.
-        const waiting = await service.list({ name: operator.label, caller: operator });
-        if (waiting.some((view) => view.operationId === operationId)) await this.#openWindow('announced', operationId);
-      })
+    const approver = { name: operator.label, caller: operator };
+    // A write that was asked for with another key is not for the operator's window.
+    const isOperators = async (): Promise<unknown> =>
+      (await (await writes()).view(id, approver)) ?? (await plans()).view(id, approver, { offset: 0, limit: 0 });
+    isOperators()
+      .then((found) => found && this.#openWindow('announced', id))
       // If the journal has just gone, the page could show nothing either.
       .catch(() => {});
   }
@@ -105,11 +114,12 @@ export class Approvals {
   }
 
   readonly #app = lazy(async () => {
-    const { operator, env } = this.#options;
+    const { api, operator, env } = this.#options;
+    await this.#record();
     const local: LocalMachine | undefined = operator && {
       operator,
       user: localUser(),
-      since: this.#startedAt,
+      command: approvalsCommand(this.#store, api.name),
       openWindow: canOpenBrowser(env) ? (place) => this.#openWindow('requested', place) : undefined,
       decided: () => {
         this.#windows = { announced: [], requested: [] };
@@ -118,13 +128,22 @@ export class Approvals {
     return (await import('./app.js')).createApp(this.#options, this.#origin(), local);
   });
 
+  async #record(): Promise<void> {
+    const { operator, log } = this.#options;
+    if (!operator) return;
+    await recordPage(this.#store, this.#origin(), this.#server()).catch((error) => {
+      log.warn({ reason: messageOf(error) }, '`opuntia approvals` may not find this page');
+    });
+  }
+
   #origin(): string {
     return this.#options.origin?.() ?? this.#loopback?.origin ?? '';
   }
 
   #server(): string {
-    const { api, target, operator, origin } = this.#options;
-    return digest(api.name, target, operator?.id, Boolean(origin));
+    const { api, target, operator, origin, isSandbox } = this.#options;
+    // Each sandbox has a new address, and the page must come back to say that the old one is gone.
+    return digest(api.name, isSandbox ? 'sandbox' : [target.baseUrl, operator?.id], Boolean(origin));
   }
 
   readonly #start = lazy(async () => {

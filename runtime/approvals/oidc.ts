@@ -4,7 +4,7 @@ import * as oidc from 'openid-client';
 import type { Caller } from '../core/caller.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import { SIGN_IN } from './address.js';
+import { pathOf, SIGN_IN } from './address.js';
 import type { Messages } from './messages.js';
 import { type Claims, SealedCookie, type SignIn } from './sessions.js';
 
@@ -19,7 +19,6 @@ export interface OidcProvider {
 
 interface Flow {
   checks: { pkceCodeVerifier: string; expectedState: string; expectedNonce: string };
-  next?: string;
 }
 
 export function oidcSignIn({ provider, accountOf }: OidcProvider, log: Log, { signIn: words }: Messages): SignIn {
@@ -62,24 +61,27 @@ export function oidcSignIn({ provider, accountOf }: OidcProvider, log: Log, { si
     route(app, sessions) {
       const cookie = new SealedCookie<Flow>('flow', sessions.sealer);
       app.get(START, async (c) => {
-        const { next, afresh } = c.req.query();
+        const { next = '', afresh } = c.req.query();
         const checks = {
           pkceCodeVerifier: oidc.randomPKCECodeVerifier(),
-          expectedState: oidc.randomState(),
+          // The provider hands the place back, so a callback that is opened again still leads there.
+          expectedState: `${oidc.randomState()}.${next}`,
           expectedNonce: oidc.randomNonce(),
         };
         const url = await authorizationUrl({ checks }, sessions.sealer.origin, Boolean(afresh)).catch(logged);
         if (!url) return sessions.askToSignIn(c, next, words.providerDown, 503);
-        await cookie.write(c, { checks, next }, FLOW_SECONDS);
+        await cookie.write(c, { checks }, FLOW_SECONDS);
         return c.redirect(url, 303);
       });
       app.get(CALLBACK, async (c) => {
         const flow = await cookie.read(c);
+        const next = c.req.query('state')?.replace(/^[^.]*\.?/, '');
+        if (!flow && (await sessions.visitorOf(c))) return c.redirect(pathOf(next), 303);
         cookie.clear(c);
         const callback = new URL(CALLBACK + new URL(c.req.url).search, sessions.sealer.origin);
         const claims = flow && (await identify(flow, callback).catch(logged));
-        if (!claims) return sessions.askToSignIn(c, flow?.next, words.providerRefused);
-        return sessions.start(c, 'oidc', claims, flow.next);
+        if (!claims) return sessions.askToSignIn(c, next, words.providerRefused);
+        return sessions.start(c, 'oidc', claims, next);
       });
     },
   };

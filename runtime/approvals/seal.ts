@@ -45,12 +45,11 @@ export class Sealer {
 
 export interface Ticket {
   id: string;
-  madeAt: number;
 }
 
 /** A link that signs one browser in, once. It must never reach a tool result or a log. */
 export async function signInLink(sealer: Sealer, next = ''): Promise<string> {
-  const ticket = await sealer.seal('ticket', { id: randomUUID(), madeAt: Date.now() }, TICKET_SECONDS);
+  const ticket = await sealer.seal('ticket', { id: randomUUID() }, TICKET_SECONDS);
   return `${sealer.origin}${TICKET}?${new URLSearchParams(next ? { next, ticket } : { ticket })}`;
 }
 

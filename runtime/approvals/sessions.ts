@@ -5,10 +5,12 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { digest } from '../core/caller.js';
+import type { WriteService } from '../writes/service.js';
 import type { Approver } from '../writes/types.js';
-import { pathOf, ROOT, SIGN_OUT } from './address.js';
+import { pathOf, ROOT, SIGN_IN, SIGN_OUT } from './address.js';
 import type { Frame, Html } from './html.js';
 import type { Sealer } from './seal.js';
+import { isTokenSpent, spendToken } from './spent-tokens.js';
 
 const SESSION_SECONDS = 3600;
 
@@ -20,7 +22,7 @@ export type Claims = Record<string, string>;
 
 interface Session {
   method: SignIn['name'];
-  /** Every form that decides something must carry it. */
+  /** Names the session. Every form that decides something must carry it. */
   csrf: string;
   claims: Claims;
 }
@@ -78,10 +80,12 @@ export class SealedCookie<T extends object> {
 export class Sessions {
   readonly sealer: Sealer;
   readonly #frame: Frame;
+  readonly #writes: () => Promise<WriteService>;
   readonly #methods: SignIn[];
   readonly #cookie: SealedCookie<Session>;
 
-  constructor(frame: Frame, sealer: Sealer, methods: SignIn[]) {
+  constructor(frame: Frame, sealer: Sealer, writes: () => Promise<WriteService>, methods: SignIn[]) {
+    this.#writes = writes;
     this.sealer = sealer;
     this.#frame = frame;
     this.#methods = methods;
@@ -91,9 +95,25 @@ export class Sessions {
   route(app: Hono): void {
     for (const method of this.#methods) method.route(app, this);
     app.post(SIGN_OUT, async (c) => {
+      const session = await this.#cookie.read(c);
+      if (session) await this.spend(session.csrf);
       this.#cookie.clear(c);
       return c.redirect(pathOf((await formOf(c)).next), 303);
     });
+    // The address that a form was posted to stays in the browser, and people open it again.
+    app.on('GET', [SIGN_OUT, `${SIGN_IN}/*`], (c) => c.redirect(pathOf(c.req.query('next')), 303));
+  }
+
+  /** Gives `true` only the first time for each ticket or session. */
+  async spend(id: string): Promise<boolean> {
+    return spendToken(await (await this.#writes()).journal(), id);
+  }
+
+  async visitorOf(c: Context): Promise<Visitor | undefined> {
+    const session = await this.#cookie.read(c);
+    if (!session || (await isTokenSpent(await (await this.#writes()).journal(), session.csrf))) return undefined;
+    const approver = await this.#methods.find(({ name }) => name === session.method)?.approverOf(session.claims);
+    return approver && { ...approver, csrf: session.csrf };
   }
 
   /** Starts a session, and sends the browser on to the place that it came for. */
@@ -115,13 +135,11 @@ export class Sessions {
       const { pathname, search } = new URL(c.req.url);
       const isPost = c.req.method === 'POST';
       const next = isPost ? c.req.param('id') : pathname.slice(ROOT.length + 1) + search;
-      const session = await this.#cookie.read(c);
-      const approver =
-        session && (await this.#methods.find(({ name }) => name === session.method)?.approverOf(session.claims));
-      if (!approver) return this.askToSignIn(c, next, isPost ? words.signIn.ended : undefined);
-      if (isPost && !isSame(session.csrf, (await formOf(c)).csrf))
+      const visitor = await this.visitorOf(c);
+      if (!visitor) return this.askToSignIn(c, next, isPost ? words.signIn.ended : undefined);
+      if (isPost && !isSame(visitor.csrf, (await formOf(c)).csrf))
         return this.#frame.notice(c, words.staleForm, 403, { back: next });
-      return answer(c, { ...approver, csrf: session.csrf });
+      return answer(c, visitor);
     };
   }
 }

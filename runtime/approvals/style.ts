@@ -67,7 +67,12 @@ header bdi { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .code { border: 1px solid var(--line); border-radius: .625rem; background: var(--well); line-height: 1.65; overflow: clip; }
 .code > * { padding: .75rem 1rem; }
 .code > * + * { border-top: 1px solid var(--line); }
-.code.scroll { max-height: 15rem; overflow: auto; }
+details .code { margin-top: .5rem; }
+summary { padding: .25rem 0; color: var(--accent); font-size: .875rem; font-weight: 500; cursor: pointer; }
+.facts { font-size: .9375rem; }
+.facts del { color: var(--soft); }
+.facts ins { font-weight: 600; text-decoration: none; }
+.secret dd { user-select: all; }
 .address { word-break: break-all; }
 .address b { margin-right: .25rem; color: var(--pear); }
 .pairs { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 0 1rem; }
@@ -92,9 +97,17 @@ button.link { flex: none; min-height: 2rem; padding: 0; border: 0; background: n
   position: sticky; bottom: 0; display: flex; align-items: center; gap: .75rem; padding: 1rem 2rem;
   border-top: 1px solid var(--line); border-radius: 0 0 1rem 1rem; background: var(--card);
 }
+.decide:not(:has(a, button)) { display: none; }
 .decide > .aside { flex: 1; }
+.next { margin-left: auto; }
+.next:not(:has(a)) { display: none; }
+.next .button { width: 100%; gap: .25rem; }
+.next:only-child .button { border-color: transparent; background: var(--accent); color: var(--on-accent); }
+[aria-busy] button, button:disabled { opacity: .5; cursor: default; }
 /* A tab that opens by itself must not catch a click that was meant for another window. */
 .decide button { min-width: 8rem; animation: arm .5s step-end; }
+/* Nor must what takes a button's place catch the second half of a double tap. */
+.decide .button, #stop button { animation: arm 1s step-end; }
 @keyframes arm { from { pointer-events: none; } }
 progress { display: block; width: 9rem; height: .25rem; margin-top: .35rem; border: 0; border-radius: 1rem; overflow: hidden; appearance: none; background: var(--line); }
 progress::-webkit-progress-bar { background: var(--line); }
@@ -109,7 +122,7 @@ progress::-moz-progress-bar { background: var(--accent); }
 .narrow > p:not(.callout), .narrow form p { color: var(--soft); }
 .narrow form, .narrow > div { display: grid; gap: .875rem; }
 .narrow .aside { text-align: center; }
-.narrow code { white-space: nowrap; color: var(--ink); }
+.narrow code { display: block; margin-top: .25rem; user-select: all; color: var(--ink); }
 .narrow label { display: grid; gap: .25rem; font-size: .875rem; font-weight: 600; }
 .narrow input { min-height: 2.75rem; padding: 0 .75rem; border: 1px solid var(--soft); border-radius: .5rem; background: var(--well); color: inherit; font: 1rem var(--mono); }
 .alternative { padding-top: 1rem; border-top: 1px solid var(--line); }
@@ -122,9 +135,48 @@ progress::-moz-progress-bar { background: var(--accent); }
 .list li + li { border-top: 1px solid var(--line); }
 .list a { display: flex; align-items: center; justify-content: space-between; gap: 1rem; padding: 1.25rem 1.5rem; color: inherit; text-decoration: none; outline-offset: -2px; }
 .list a:hover { background: var(--well); }
+.rules li { display: grid; gap: .25rem; padding: 1rem 1.5rem; }
+.rules progress { width: 100%; }
+h2.heading { margin-top: 2rem; font-size: 1rem; color: var(--ink); }
 .list strong { display: block; margin: .5rem 0 .125rem; font-weight: 600; overflow: clip; }
 
+[hidden] { display: none !important; }
+body:has(.wide) { max-width: 62rem; }
+input[type=checkbox] { flex: none; width: 1.25rem; min-height: 0; height: 1.25rem; accent-color: var(--accent); }
+.tick, .narrow .tick { display: flex; align-items: center; gap: .625rem; min-height: 2.75rem; font-size: .9375rem; }
+.wide h1 { font-size: 1.75rem; }
+.tools, .pages { display: flex; flex-wrap: wrap; align-items: center; gap: .25rem .875rem; padding: .75rem 2rem; border-top: 1px solid var(--line); }
+.tools [type=search] { flex: 1 1 12rem; min-height: 2.75rem; padding: 0 .75rem; border: 1px solid var(--line); border-radius: .5rem; background: var(--well); color: inherit; font: inherit; }
+.pages:not(:has(a)) { display: none; }
+.pages .button { min-height: 2.75rem; padding-inline: 1rem; font-size: .875rem; }
+.pages [aria-current] { background: var(--good-wash); color: var(--good); }
+.rows ul { padding: 0; list-style: none; content-visibility: auto; contain-intrinsic-size: auto 300rem; }
+.rows li { display: flex; border-top: 1px solid var(--line); font-size: .9375rem; }
+.rows li > :first-child { flex: 1; display: flex; align-items: center; gap: .875rem; padding: .7rem 0 .7rem 2rem; }
+.rows label { cursor: pointer; }
+.rows li:hover { background: var(--well); }
+.rows span:not(.badge) { flex: 1; overflow: clip; }
+.rows .badge { flex: none; }
+.rows small { display: block; margin-top: .25rem; color: var(--soft); font-size: .8125rem; }
+.rows b { flex: none; font-weight: 600; font-variant-numeric: tabular-nums; }
+.rows input:not(:checked) ~ * { color: var(--soft); }
+.rows input:not(:checked) ~ b { text-decoration: line-through; }
+.rows a { display: grid; place-items: center; width: 3rem; color: var(--soft); font-size: 1.25rem; text-decoration: none; outline-offset: -2px; }
+.rows a::after { content: "›"; }
+.tally { color: var(--ink); font-size: 1rem; font-weight: 600; }
+.progress progress { width: 100%; height: .625rem; margin: 0 0 .75rem; }
+html:has(.rows) { scroll-padding-bottom: 9rem; }
+
 @media (max-width: 36rem) {
+  .wide h1 { font-size: 1.25rem; }
+  .tools, .pages { padding-inline: 1rem; }
+  .rows li > :first-child { padding-left: 1rem; }
+  .rows li > div { flex-wrap: wrap; gap: .25rem; }
+  .rows li > div > span:not(.badge) { flex-basis: 100%; }
+  .rows b { display: none; }
+  .rules li { padding-inline: 1rem; }
+  .decide > .button { flex: 1; padding-inline: .5rem; }
+  .next { flex-basis: 100%; }
   body { padding-inline: .625rem; }
   header { min-height: 3.625rem; padding-block: .875rem .75rem; }
   h1 { font-size: 1.125rem; }

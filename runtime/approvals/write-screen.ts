@@ -1,184 +1,155 @@
-// A write on its own page and in the list: what it does, exactly what it sends, and what the person can do about it.
+// One write: what it does, exactly what it sends, and what the person can do about it.
 import { html } from 'hono/html';
 import type { ShownRequest } from '../api/client.js';
 import { formatTime } from '../effects/format.js';
-import type { WriteListing, WriteView } from '../writes/types.js';
-import { pathOf, ROOT } from './address.js';
-import { card, type Frame, form, type Html, type Icon, icon, jsonBlock, type Screen, visible } from './html.js';
-import type { Messages, Standing } from './messages.js';
+import { MESSAGES as EFFECTS } from '../effects/messages.js';
+import type { WriteView } from '../writes/types.js';
+import { pathOf } from './address.js';
+import { card, type Frame, form, type Html, jsonBlock, type Screen, visible } from './html.js';
+import {
+  badge,
+  callout,
+  environmentBadge,
+  type Look,
+  lookOf,
+  nextButton,
+  particulars,
+  standingOf,
+  timer,
+  type Visit,
+  warning,
+} from './parts.js';
 
-const LOOKS: Record<Standing, { tone: 'good' | 'bad' | 'caution' | 'quiet'; icon: Icon }> = {
-  awaiting_approval: { tone: 'caution', icon: 'clock' },
-  queued: { tone: 'quiet', icon: 'clock' },
-  skipped: { tone: 'quiet', icon: 'cross' },
-  running: { tone: 'caution', icon: 'clock' },
-  pending: { tone: 'caution', icon: 'clock' },
-  unknown: { tone: 'caution', icon: 'question' },
-  succeeded: { tone: 'good', icon: 'check' },
-  declined: { tone: 'bad', icon: 'cross' },
-  failed: { tone: 'bad', icon: 'cross' },
-  rejected: { tone: 'quiet', icon: 'cross' },
-  expired: { tone: 'quiet', icon: 'clock' },
-};
+export const VERDICTS = { happened: 'succeeded', 'did-not-happen': 'failed' } as const;
+export type Verdict = keyof typeof VERDICTS;
 
-/** A write that the API accepted is not done while its outcome is pending, or has failed. */
-function standingOf({ state, outcome }: WriteListing): Standing {
-  if (state !== 'succeeded') return state;
-  return outcome === 'pending' ? 'pending' : outcome === 'failed' ? 'declined' : state;
-}
+const SECRET_KEPT_MS = 24 * 3_600_000;
 
-function badges(view: WriteListing, words: Messages): Html {
-  const standing = standingOf(view);
-  const { tone, icon: name } = LOOKS[standing];
-  const isRenamed = view.production && view.environment !== 'production';
-  const environment = view.production
-    ? html`<span class="badge production">${words.production}${isRenamed && html` · ${visible(view.environment)}`}</span>`
-    : html`<span class="badge quiet">${visible(view.environment)}</span>`;
-  return html`<p class="badges"><span class="badge ${tone}">${icon(name)}${words.standing[standing].title}</span>${environment}</p>`;
-}
-
-const timeOf = (date: Date, { locale }: Frame): Html =>
-  html`<time datetime="${date.toISOString()}">${formatTime(date, locale)}</time>`;
-
-const secondsLeft = ({ expiresAt }: WriteListing): number =>
-  Math.max(0, Math.ceil(((expiresAt?.getTime() ?? 0) - Date.now()) / 1000));
-
-const timeLeft = (view: WriteListing, words: Messages): string => words.minutesLeft(Math.ceil(secondsLeft(view) / 60));
-
-const LIST_REFRESH_SECONDS = 15;
-const UNDER_WAY_REFRESH_SECONDS = 5;
-/** A bank may take days, and a forgotten tab must not poll it for that long. */
-const FOLLOW_MS = 20 * 60_000;
-
-const pairs = (entries: [string, string][]): Html | false =>
+const pairs = (entries: [string, string | Html][], className = ''): Html | false =>
   entries.length > 0 &&
-  html`<dl class="pairs">${entries.map(([name, value]) => html`<dt>${visible(name)}</dt><dd>${visible(value)}</dd>`)}</dl>`;
+  html`<dl class="pairs ${className}">${entries.map(([name, value]) => html`<dt>${visible(name)}</dt><dd>${typeof value === 'string' ? visible(value) : value}</dd>`)}</dl>`;
+
+const section = (title: string, content: Html | false): Html | false =>
+  content && html`<section><h2>${title}</h2>${content}</section>`;
 
 /** The query is shown a second time, decoded, because nobody can check `%2C` by eye. */
-function requestSection({ method, url, headers = {}, body }: ShownRequest, words: Messages): Html {
-  return html`<section>
-    <h2>${words.request}</h2>
-    <div class="code">
-      <p class="address"><b>${visible(method)}</b> ${visible(url)}</p>
-      ${pairs([...(URL.parse(url)?.searchParams ?? [])])}
-      ${pairs(Object.entries(headers))}
-      ${body !== undefined && jsonBlock(body)}
-    </div>
-  </section>`;
-}
+const requestBlock = ({ method, url, headers = {}, body }: ShownRequest): Html =>
+  html`<div class="code">
+    <p class="address"><b>${visible(method)}</b> ${visible(url)}</p>
+    ${pairs([...(URL.parse(url)?.searchParams ?? [])])}
+    ${pairs(Object.entries(headers))}
+    ${body !== undefined && jsonBlock(body)}
+  </div>`;
 
-/** Only what the API said may scroll out of sight. The request never does. */
-const dataSection = (title: string, value: unknown): Html | false =>
+/** Only what the API said may be folded away. The request never is. */
+const folded = (title: string, value: unknown): Html | false =>
   value !== undefined &&
   value !== null &&
-  html`<section><h2>${title}</h2><div class="code scroll" tabindex="0">${jsonBlock(value)}</div></section>`;
+  html`<details><summary>${title}</summary><div class="code">${jsonBlock(value)}</div></details>`;
 
-function duplicateWarning({ duplicate: earlier }: WriteView, frame: Frame): Html | undefined {
+const changeTable = ({ changes }: WriteView): Html | false =>
+  pairs(
+    changes.map(({ field, from, to }) => [
+      field,
+      html`${from !== undefined && html`<del>${visible(from)}</del> → `}<ins>${visible(to)}</ins>`,
+    ]),
+    'facts',
+  );
+
+function warnings(frame: Frame, { duplicate, recordChanged, recordProblem, reason }: WriteView): Html {
+  const { record } = EFFECTS[frame.locale.language];
   const words = frame.words.duplicate;
-  return (
-    earlier &&
-    html`<div class="callout bad" role="alert">${icon('warning')}<div>
-      <strong>${words.title}</strong>
-      <p>${earlier.state === 'succeeded' ? words.succeeded : words.undecided}
-        <a href="${pathOf(earlier.operationId)}">${words.see}</a> (${timeOf(earlier.at, frame)})</p>
-    </div></div>`
-  );
+  const earlier =
+    duplicate &&
+    html`<p>${words[duplicate.state === 'succeeded' ? 'succeeded' : 'inDoubt'](words[duplicate.kind], formatTime(duplicate.at, frame.locale))}
+      ${duplicate.operationId && html`<a href="${pathOf(duplicate.operationId)}">${words.see}</a>`}</p>`;
+  return html`${earlier && callout({ tone: 'bad', icon: 'warning' }, words.title, earlier)}
+    ${warning(recordChanged && record.changed)}${warning(recordProblem && record[recordProblem])}
+    ${reason && callout({ tone: 'quiet', icon: 'question' }, reason)}`;
 }
 
-function outcome(view: WriteView, words: Messages): Html {
-  const standing = standingOf(view);
-  const { tone, icon: name } = LOOKS[standing];
+/** A person's verdict is never shown as the API's. */
+function lookOfWrite(frame: Frame, view: WriteView): Look {
+  const look = lookOf(frame, standingOf(view));
+  if (view.settledBy !== 'person') return look;
+  return { ...look, tone: 'quiet', ...frame.words.byPerson[view.state === 'succeeded' ? 'succeeded' : 'failed'] };
+}
+
+function outcome(look: Look, view: WriteView): Html {
   const { result } = view;
-  const hasReason = result?.ok === false && standing !== 'rejected' && standing !== 'expired';
-  return html`<div class="callout ${tone}" role="status">${icon(name)}<div>
-    <strong>${words.standing[standing].text}</strong>
-    ${hasReason && html`<p>${visible(result.message)}</p>`}
-  </div></div>`;
+  const hasReason = result?.ok === false && ['failed', 'declined', 'skipped'].includes(standingOf(view));
+  return callout(look, look.text, hasReason && html`<p>${visible(result.message)}</p>`);
 }
 
-function decisions(view: WriteView, words: Messages, csrf: string): Html | false {
-  const choice = (action: string, label: string, className = ''): Html =>
-    form(
-      `${pathOf(view.operationId)}/${action}`,
-      { csrf, seen: view.seen },
-      html`<button class="${className}">${label}</button>`,
-    );
-  if (view.state === 'unknown') {
-    return html`<footer class="decide"><p class="aside">${words.settleAdvice}</p>
-      ${choice('did-not-happen', words.didNotHappen)}${choice('happened', words.happened)}</footer>`;
+function secrets({ words, locale }: Frame, { createdSecrets = {}, createdAt }: WriteView): Html | false {
+  const list = pairs(Object.entries(createdSecrets), 'secret');
+  const until = formatTime(new Date(createdAt.getTime() + SECRET_KEPT_MS), locale);
+  const shown = html`<p>${words.secret.text(until)}</p><details><summary>${words.secret.show}</summary><div class="code">${list}</div></details>`;
+  return list && callout({ tone: 'quiet', icon: 'lock' }, words.secret.title, shown);
+}
+
+function actions(frame: Frame, view: WriteView, visit: Visit): Html {
+  const { words } = frame;
+  const { operationId, planId, state, seen, duplicate } = view;
+  const path = pathOf(operationId);
+  if (state === 'unknown') {
+    return html`<p class="aside">${words.verdict.advice}</p>
+      <a class="button" href="${path}/did-not-happen">${words.verdict.didNotHappen}</a>
+      <a class="button" href="${path}/happened">${words.verdict.happened}</a>${nextButton(frame, visit)}`;
   }
-  const lifetime = Math.ceil(((view.expiresAt?.getTime() ?? 0) - view.createdAt.getTime()) / 1000);
-  return (
-    view.state === 'awaiting_approval' &&
-    html`<footer class="decide">
-      <label class="aside">${timeLeft(view, words)}<progress max="${lifetime}" value="${secondsLeft(view)}"></progress></label>
-      ${choice('reject', words.reject)}${choice('approve', words.approve, view.duplicate ? 'primary risky' : 'primary')}
-    </footer>`
-  );
+  if (planId) return html`<a class="button" href="${pathOf(planId)}">${words.plan.open}</a>`;
+  if (state !== 'awaiting_approval') return nextButton(frame, visit);
+  const choice = (action: string, label: string, className = ''): Html =>
+    form(`${path}/${action}`, { csrf: visit.csrf, seen }, html`<button class="${className}">${label}</button>`);
+  return html`<div class="aside">${timer(frame, view)}</div>
+    ${choice('reject', words.reject)}${choice('approve', words.approve, duplicate ? 'primary risky' : 'primary')}`;
 }
 
-function particulars(view: WriteView, frame: Frame): Html {
+const UPDATE_SECONDS: Record<string, number> = { awaiting_approval: 5, unknown: 5, queued: 2, running: 1, pending: 1 };
+
+export function writeScreen(frame: Frame, view: WriteView, visit: Visit): Screen {
   const { words } = frame;
-  const rows = [
-    [words.askedBy, visible(view.callerLabel)],
-    [words.askedAt, timeOf(view.createdAt, frame)],
-    [words.tool, html`<code>${visible(view.tool)}</code>`],
-    ...(view.approvedBy ? [[words.approvedBy, visible(view.approvedBy)]] : []),
-  ];
-  return html`<dl class="particulars">${rows.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
-}
-
-/** A waiting write loads again as each minute runs out, so the time left is true and an expiry shows by itself. */
-function refreshSeconds(view: WriteView): number | undefined {
-  if (view.state === 'awaiting_approval') return (Math.max(secondsLeft(view) - 1, 0) % 60) + 2;
-  const isFollowed = standingOf(view) === 'pending' && Date.now() - view.createdAt.getTime() < FOLLOW_MS;
-  return view.state === 'running' || isFollowed ? UNDER_WAY_REFRESH_SECONDS : undefined;
-}
-
-interface Surroundings {
-  csrf: string;
-  /** How many other writes wait for this person. */
-  others: number;
-}
-
-export function writeScreen(frame: Frame, view: WriteView, page: Surroundings): Screen {
-  const { words } = frame;
-  const isWaiting = view.state === 'awaiting_approval';
+  const standing = standingOf(view);
+  const look = lookOfWrite(frame, view);
+  const isWaiting = standing === 'awaiting_approval';
   return {
-    title: words.standing[standingOf(view)].title,
-    refreshSeconds: refreshSeconds(view),
+    title: look.title,
+    revision: `${standing} ${isWaiting && view.seen}`,
+    updateSeconds: UPDATE_SECONDS[standing],
+    isUnderWay: standing === 'running' || standing === 'pending',
     body: html`<article class="card ${view.production && 'live'}">
       <div class="content">
-        ${badges(view, words)}
+        <p class="badges">${badge(look)}${environmentBadge(frame, view)}</p>
         <h1>${visible(view.effect)}</h1>
-        ${isWaiting ? html`<p class="lead">${words.standing.awaiting_approval.text}</p>` : outcome(view, words)}
-        ${isWaiting && duplicateWarning(view, frame)}
-        ${requestSection(view.request, words)}
+        ${isWaiting && !view.planId && html`<p class="lead">${look.text}</p>`}
+        ${warning(visit.notice)}
+        ${isWaiting ? warnings(frame, view) : outcome(visit.notice ? { ...look, tone: 'quiet' } : look, view)}
+        ${secrets(frame, view)}
+        ${section(words.changes, changeTable(view))}
+        ${section(words.request, requestBlock(view.request))}
       </div>
       <div>
         <div class="content rest">
-          ${dataSection(words.reply, view.result?.data)}
-          ${dataSection(words.record, view.record)}
-          ${particulars(view, frame)}
+          ${section(words.record, pairs(Object.entries(view.shown), 'facts'))}
+          ${folded(words.wholeRecord, view.record)}
+          ${folded(words.reply, view.result?.data)}
+          ${particulars(frame, view)}
         </div>
-        ${decisions(view, words, page.csrf)}
+        <footer class="decide">${actions(frame, view, visit)}</footer>
       </div>
     </article>
-    <p class="below"><code>${view.operationId}</code>${page.others > 0 && html`<a href="${ROOT}">${words.others(page.others)}${icon('arrow')}</a>`}</p>`,
+    <p class="below"><code>${view.operationId}</code></p>`,
   };
 }
-export function listScreen(frame: Frame, views: WriteListing[]): Screen {
-  const { words } = frame;
-  const item = (view: WriteListing): Html => html`<li><a href="${pathOf(view.operationId)}">
-    <div>
-      ${badges(view, words)}
-      <strong>${visible(view.effect)}</strong>
-      <p class="aside">${timeOf(view.createdAt, frame)}${view.state === 'awaiting_approval' && ` · ${timeLeft(view, words)}`}</p>
-    </div>${icon('arrow')}
-  </a></li>`;
-  const body =
-    views.length > 0
-      ? html`<h1 class="heading">${words.listTitle}</h1><ul class="card list">${views.map(item)}</ul>`
-      : card('check', 'good', words.nothingWaits.title, html`<p>${words.nothingWaits.text}</p>`);
-  return { title: words.listTitle, body, refreshSeconds: LIST_REFRESH_SECONDS };
+
+/** A verdict has a page and a box of its own, so that no stray tap can give one. */
+export function verdictScreen({ words }: Frame, view: WriteView, verdict: Verdict, csrf: string): Screen {
+  const { happened, didNotHappen, ifHappened, ifNot, checked, confirm, back } = words.verdict;
+  const [title, consequence] = verdict === 'happened' ? [happened, ifHappened] : [didNotHappen, ifNot];
+  const path = pathOf(view.operationId);
+  const fields = html`<label class="tick"><input type="checkbox" name="checked" value="yes" required>${checked}</label>
+    <button class="primary">${confirm}</button>`;
+  const content = html`<p class="callout quiet">${visible(view.effect)}</p><p>${consequence}</p>
+    ${form(`${path}/${verdict}`, { csrf }, fields)}<a class="button" href="${path}">${back}</a>`;
+  return { title, body: card('question', 'caution', title, content) };
 }

@@ -1,0 +1,92 @@
+// What a write and a plan show alike: their state, their environment, their time left and who asked.
+import { html } from 'hono/html';
+import { formatTime } from '../effects/format.js';
+import type { WriteListing } from '../writes/types.js';
+import { pathOf } from './address.js';
+import { type Frame, type Html, type Icon, icon, visible } from './html.js';
+import type { Notice, Standing } from './messages.js';
+
+export interface Look extends Notice {
+  tone: 'good' | 'bad' | 'caution' | 'quiet';
+  icon: Icon;
+}
+
+export const TONES: Record<Standing, Pick<Look, 'tone' | 'icon'>> = {
+  awaiting_approval: { tone: 'caution', icon: 'clock' },
+  queued: { tone: 'quiet', icon: 'clock' },
+  running: { tone: 'caution', icon: 'clock' },
+  pending: { tone: 'caution', icon: 'clock' },
+  unknown: { tone: 'caution', icon: 'question' },
+  succeeded: { tone: 'good', icon: 'check' },
+  declined: { tone: 'bad', icon: 'cross' },
+  failed: { tone: 'bad', icon: 'cross' },
+  rejected: { tone: 'quiet', icon: 'cross' },
+  skipped: { tone: 'quiet', icon: 'cross' },
+  expired: { tone: 'quiet', icon: 'clock' },
+};
+
+/** A write that the API accepted is not done while its outcome is pending, or has failed. */
+export function standingOf({ state, outcome }: WriteListing): Standing {
+  if (state !== 'succeeded' || !outcome || outcome === 'succeeded') return state;
+  return outcome === 'failed' ? 'declined' : 'pending';
+}
+
+export const lookOf = ({ words }: Frame, standing: Standing): Look => ({
+  ...TONES[standing],
+  ...words.standing[standing],
+});
+
+export const badge = ({ tone, icon: name, title }: Omit<Look, 'text'>): Html =>
+  html`<span class="badge ${tone}">${icon(name)}${title}</span>`;
+
+export const duplicateBadge = ({ words }: Frame): Html =>
+  badge({ tone: 'bad', icon: 'warning', title: words.duplicate.mark });
+
+export function environmentBadge({ words }: Frame, { production, environment }: Asked): Html {
+  if (!production) return html`<span class="badge quiet">${visible(environment)}</span>`;
+  return html`<span class="badge production">${words.production}${environment !== 'production' && html` · ${visible(environment)}`}</span>`;
+}
+
+export const callout = ({ tone, icon: name }: Pick<Look, 'tone' | 'icon'>, title: string, more?: Html | false): Html =>
+  html`<div class="callout ${tone}" role="${name === 'warning' ? 'alert' : 'status'}">${icon(name)}<div><strong>${visible(title)}</strong>${more}</div></div>`;
+
+export const warning = (text: string | false | undefined): Html | undefined =>
+  text ? callout({ tone: 'caution', icon: 'warning' }, text) : undefined;
+
+export const timeOf = ({ locale }: Frame, date: Date): Html =>
+  html`<time datetime="${date.toISOString()}">${formatTime(date, locale)}</time>`;
+
+export type Asked = Pick<WriteListing, 'production' | 'environment' | 'createdAt' | 'expiresAt' | 'approvedBy'> &
+  Partial<Pick<WriteListing, 'callerLabel' | 'tool'>>;
+
+const minutesTo = (end: Date | undefined, start = Date.now()): number =>
+  Math.max(0, Math.ceil(((end?.getTime() ?? 0) - start) / 60_000));
+
+export const timeLeft = ({ words }: Frame, { expiresAt }: Asked): string => words.minutesLeft(minutesTo(expiresAt));
+
+export const timer = (frame: Frame, asked: Asked): Html =>
+  html`<label data-live="timer">${timeLeft(frame, asked)}
+    <progress max="${minutesTo(asked.expiresAt, asked.createdAt.getTime())}" value="${minutesTo(asked.expiresAt)}"></progress></label>`;
+
+export function particulars(frame: Frame, { callerLabel, createdAt, tool, approvedBy }: Asked): Html {
+  const { words } = frame;
+  const rows = [
+    [words.askedBy, callerLabel && visible(callerLabel)],
+    [words.askedAt, timeOf(frame, createdAt)],
+    [words.tool, tool && html`<code>${visible(tool)}</code>`],
+    [words.approvedBy, approvedBy && visible(approvedBy)],
+  ];
+  return html`<dl class="particulars">${rows.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+}
+
+/** What surrounds one write or plan on its page. */
+export interface Visit {
+  csrf: string;
+  /** The ids of the others that wait for this person, oldest first. */
+  others: string[];
+  /** Says that the decision just made had no effect. */
+  notice?: string;
+}
+
+export const nextButton = ({ words }: Frame, { others }: Visit): Html =>
+  html`<div class="next" data-live="next">${others.length > 0 && html`<a class="button" href="${pathOf(others[0])}">${words.next(others.length)}${icon('arrow')}</a>`}</div>`;
