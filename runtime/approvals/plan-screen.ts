@@ -151,6 +151,8 @@ function actions(frame: Frame, plan: PlanView, visit: Visit): Html {
     ${choice('reject', words.reject)}${choice('approve', words.approve, 'primary')}`;
 }
 
+const UPDATE_SECONDS: Record<string, number> = { awaiting_approval: 10, running: 1, paused: 3 };
+
 export function planScreen(frame: Frame, plan: PlanView, page: RowPage, visit: Visit): Screen {
   const { words, locale } = frame;
   const { state, rows, duplicates } = plan;
@@ -165,7 +167,8 @@ export function planScreen(frame: Frame, plan: PlanView, page: RowPage, visit: V
   return {
     title: `${words.plan.name}: ${look.title}`,
     revision: `${state} ${isWaiting && duplicates}`,
-    updateSeconds: { awaiting_approval: 10, running: 1, paused: 3 }[state as string],
+    // The writes that were on their way when a plan stopped have still to end.
+    updateSeconds: plan.counts.running ? 1 : UPDATE_SECONDS[state],
     isUnderWay: state === 'running',
     body: html`<article class="card wide ${plan.production && 'live'}">
       <div class="content">

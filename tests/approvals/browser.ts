@@ -35,10 +35,12 @@ export async function newTab(options?: BrowserContextOptions): Promise<Page> {
   browser ??= chromium.launch({ executablePath, args: OFFLINE });
   const context = await (await browser).newContext(options);
   context.on('request', (request) => {
-    if (!/^(data:|http:\/\/(127\.0\.0\.1|localhost):)/.test(request.url())) outside.push(request.url());
+    if (!/^(data:|https?:\/\/(127\.0\.0\.1|localhost):)/.test(request.url())) outside.push(request.url());
   });
   return context.newPage();
 }
+
+export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true };
 
 export const textOf = (tab: Page) => tab.locator('body').innerText();
 

@@ -51,8 +51,10 @@ describe.each(['stdio', 'http'] as const)('the page of a local %s server', (tran
     expect(await approve({ csrf }, { cookie, origin: 'null' })).toBe(403);
     expect(await approve({ csrf }, { cookie, origin: shop.api.url })).toBe(403);
     expect(await approve({ csrf }, { cookie, 'sec-fetch-site': 'same-site' })).toBe(403);
-    expect(await approve({ csrf, padding: 'x'.repeat(70_000) }, { cookie })).toBe(413);
-    expect((await fetch(`${asked.approvalUrl}/approve?csrf=${csrf}`, { headers: { cookie } })).status).toBe(404);
+    expect(await approve({ csrf, padding: 'x'.repeat(300_000) }, { cookie })).toBe(413);
+    expect((await fetch(`${asked.approvalUrl}/approve?csrf=${csrf}`, { headers: { cookie } })).url).toBe(
+      asked.approvalUrl,
+    );
     expect(shop.refundsOf(order)).toEqual([]);
   });
 
@@ -63,7 +65,7 @@ describe.each(['stdio', 'http'] as const)('the page of a local %s server', (tran
     expect([statusCode, (await body.text()).includes(order)]).toEqual([403, false]);
   });
 
-  it('forbids scripts, frames, caches and referrers, and hides its cookie', async () => {
+  it('forbids other scripts, frames, caches and referrers, and hides its cookie', async () => {
     const { headers } = await fetch(asked.approvalUrl, { headers: { cookie: session.cookie } });
     expect(Object.fromEntries(headers)).toMatchObject({
       'content-security-policy': expect.stringMatching(/^default-src 'none';(?!.*unsafe).*frame-ancestors 'none'/),

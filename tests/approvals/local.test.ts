@@ -48,13 +48,14 @@ describe.skipIf(!hasChromium)('the local approval page', () => {
       `POST ${shop.api.url}/orders/a1/refund?note=`,
     ])
       expect(text).toContain(part);
-    for (const part of ['late, again', '"amount": 149.9', '"status": "paid"', '15 minutes left'])
-      expect(text).toContain(part);
-    expect(text).not.toContain('7731-9904');
+    for (const part of ['late, again', '"amount": 149.9', '15 minutes left']) expect(text).toContain(part);
+    expect(text).toMatch(/status\s+paid/);
+    expect(await tab.content()).not.toContain('7731-9904');
     expect(shop.refundsOf('a1')).toHaveLength(0);
 
     const stale = await signedInAt(asked.approvalUrl);
     await press(tab, 'Approve');
+    await tab.getByText('The API’s reply').click();
     expect(await textOf(tab)).toMatch(/The write went through[\s\S]*"refund": "rf_1"/);
     await press(stale, 'Approve');
     expect(shop.refundsOf('a1').map(({ body }) => JSON.parse(body))).toEqual([{ amount: 149.9, pin: '7731-9904' }]);
@@ -97,7 +98,10 @@ describe.skipIf(!hasChromium)('the local approval page', () => {
     await press(tab, 'Corner Shop', 'link');
     await tab.getByRole('link', { name: new RegExp(`Outcome unknown.*${order}`) }).click();
     await tab.waitForURL(asked.approvalUrl);
-    await press(tab, button);
+    await press(tab, button, 'link');
+    await tab.getByLabel('I have checked').check();
+    await press(tab, 'Record it');
+    expect(await textOf(tab)).toContain('A person recorded');
     expect([await statusOf(asked), shop.refundsOf(order).length]).toEqual([state, 1]);
   });
 

@@ -39,6 +39,18 @@ export const generateShop = (scheme: object | null = SCHEMES.clientCredentials, 
             },
           },
         },
+        '/payouts': {
+          post: {
+            operationId: 'createPayout',
+            requestBody: anyBody,
+            responses: ok,
+            'x-mcp': {
+              scopes: ['orders:refund'],
+              effect: 'Pay {amount} to {body.to}.',
+              amount: { value: 'body.amount', currency: 'USD' },
+            },
+          },
+        },
         '/notes': {
           get: { operationId: 'listNotes', responses: ok },
           post: { operationId: 'createNote', requestBody: anyBody, responses: ok },
