@@ -15,6 +15,7 @@ export interface Opened {
 export interface OwnPage {
   compiled: CompiledApi;
   baseUrl?: string;
+  rules?: string;
 }
 
 async function open(sealer: Sealer, operationIds: string[]): Promise<void> {
@@ -53,9 +54,9 @@ function untilInterrupted(): Promise<void> {
   return new Promise<void>((stop) => process.on('SIGINT', stop).on('SIGTERM', stop)).then(() => clearInterval(alive));
 }
 
-async function serveOwn(journal: Opened, operationIds: string[], { compiled, baseUrl }: OwnPage): Promise<void> {
+async function serveOwn(journal: Opened, operationIds: string[], { compiled, ...options }: OwnPage): Promise<void> {
   const { createServer } = await import('../../runtime/server.js');
-  const server = createServer(compiled, { store: journal.store, baseUrl, tools: ['none'] });
+  const server = createServer(compiled, { ...options, store: journal.store, tools: ['none'] });
   try {
     await server.approvalPage();
     const left = await openRunning(journal, operationIds);

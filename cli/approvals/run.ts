@@ -12,6 +12,7 @@ import { type Opened, openPages } from './pages.js';
 export interface ApprovalsFlags {
   store?: string;
   baseUrl?: string;
+  rules?: string;
   list?: boolean;
   reject?: string;
   happened?: string;
@@ -50,7 +51,11 @@ async function decide(journals: Listed[], id: string, to: 'rejected' | 'succeede
   console.log(describeWrite(view));
 }
 
-async function review(journals: Listed[], { list, baseUrl }: ApprovalsFlags, compiled?: CompiledApi): Promise<void> {
+async function review(
+  journals: Listed[],
+  { list, baseUrl, rules }: ApprovalsFlags,
+  compiled?: CompiledApi,
+): Promise<void> {
   const views = journals.flatMap(({ waiting }) => waiting);
   if (views.length === 0) console.log('Nothing is waiting.');
   for (const view of views) console.log(`${describeWrite(view)}\n`);
@@ -61,7 +66,7 @@ async function review(journals: Listed[], { list, baseUrl }: ApprovalsFlags, com
   }
   for (const journal of list ? [] : journals) {
     const ids = journal.waiting.map(({ operationId }) => operationId);
-    await openPages(journal, ids, compiled && { compiled, baseUrl });
+    await openPages(journal, ids, compiled && { compiled, baseUrl, rules });
   }
 }
 

@@ -22,6 +22,7 @@ export function registerApprovals(
     .description('List the writes that wait for a person, open the approval page, and settle unknown writes')
     .option('--store <path|url>', 'the write journal (default: those in your data folder)')
     .option('--base-url <url>', 'the one that the server was given, if this command has to serve the page')
+    .option('--rules <file>', 'likewise')
     .option('--list', 'only list: open no page')
     .addHelpText('after', examples(name, `BROWSER=none ${name} --store journal.db`, `${name} --happened <id>`));
   for (const option of DECISIONS) {

@@ -56,10 +56,6 @@ const en = {
   },
   duplicate: {
     title: 'This may be a duplicate',
-    identical: 'An identical write',
-    similar: 'A similar write',
-    succeeded: (write: string, at: string): string => `${write} went through on ${at}. Approving does it again.`,
-    inDoubt: (write: string, at: string): string => `${write} was sent on ${at}, and may have gone through.`,
     see: 'See the earlier one',
     mark: 'Possible duplicate',
   },
@@ -216,10 +212,6 @@ const ptBR: Messages = {
   },
   duplicate: {
     title: 'Isto pode ser uma duplicata',
-    identical: 'Uma operação idêntica',
-    similar: 'Uma operação parecida',
-    succeeded: (write, at) => `${write} foi realizada em ${at}. Aprovar faz tudo outra vez.`,
-    inDoubt: (write, at) => `${write} foi enviada em ${at} e pode ter sido realizada.`,
     see: 'Ver a anterior',
     mark: 'Possível duplicata',
   },

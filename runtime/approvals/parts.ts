@@ -1,5 +1,6 @@
 // What a write and a plan show alike: their state, their environment, their time left and who asked.
 import { html } from 'hono/html';
+import { type Duplicate, earlierWrite } from '../effects/form.js';
 import { formatTime } from '../effects/format.js';
 import type { WriteListing } from '../writes/types.js';
 import { pathOf } from './address.js';
@@ -90,3 +91,7 @@ export interface Visit {
 
 export const nextButton = ({ words }: Frame, { others }: Visit): Html =>
   html`<div class="next" data-live="next">${others.length > 0 && html`<a class="button" href="${pathOf(others[0])}">${words.next(others.length)}${icon('arrow')}</a>`}</div>`;
+
+/** A person is given a link to the earlier write, and has no use for its id. */
+export const duplicateText = ({ locale }: Frame, duplicate: Duplicate): string =>
+  earlierWrite({ ...duplicate, operationId: undefined }, locale).replace(/^./, (first) => first.toUpperCase());

@@ -1,7 +1,7 @@
 // A plan: its totals and every row to tick while it waits, and then its progress.
 import { html } from 'hono/html';
 import { planSentence } from '../effects/form.js';
-import { formatCount, formatMoney, formatTime, formatTotals, type Money, totalsOf } from '../effects/format.js';
+import { formatCount, formatMoney, formatTotals, type Money, totalsOf } from '../effects/format.js';
 import { MESSAGES as EFFECTS } from '../effects/messages.js';
 import type { PlanListing, PlanRow, PlanView } from '../plans/types.js';
 import { pathOf } from './address.js';
@@ -11,6 +11,7 @@ import {
   badge,
   callout,
   duplicateBadge,
+  duplicateText,
   environmentBadge,
   type Look,
   lookOf,
@@ -66,14 +67,10 @@ function sharedEnding(rows: PlanRow[]): string {
 
 function rowText(frame: Frame, row: PlanRow, ending: string): Html {
   const { effect, duplicate, recordProblem, message, state } = row;
-  const { words, locale } = frame;
+  const { locale } = frame;
   const earlier = state === 'awaiting_approval' && duplicate;
   const notes = [
-    earlier &&
-      words.duplicate[earlier.state === 'succeeded' ? 'succeeded' : 'inDoubt'](
-        words.duplicate[earlier.kind],
-        formatTime(earlier.at, locale),
-      ),
+    earlier && duplicateText(frame, earlier),
     state === 'awaiting_approval' && recordProblem && EFFECTS[locale.language].record[recordProblem],
     message,
   ];

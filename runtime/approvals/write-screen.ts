@@ -9,6 +9,7 @@ import { card, type Frame, form, type Html, jsonBlock, type Screen, visible } fr
 import {
   badge,
   callout,
+  duplicateText,
   environmentBadge,
   type Look,
   lookOf,
@@ -61,7 +62,7 @@ function warnings(frame: Frame, { duplicate, recordChanged, recordProblem, reaso
   const words = frame.words.duplicate;
   const earlier =
     duplicate &&
-    html`<p>${words[duplicate.state === 'succeeded' ? 'succeeded' : 'inDoubt'](words[duplicate.kind], formatTime(duplicate.at, frame.locale))}
+    html`<p>${duplicateText(frame, duplicate)}
       ${duplicate.operationId && html`<a href="${pathOf(duplicate.operationId)}">${words.see}</a>`}</p>`;
   return html`${earlier && callout({ tone: 'bad', icon: 'warning' }, words.title, earlier)}
     ${warning(recordChanged && record.changed)}${warning(recordProblem && record[recordProblem])}
