@@ -93,6 +93,10 @@ export async function recordedPages(store: string): Promise<PageRecord[]> {
   return records.flat().sort((a, b) => b.usedAt - a.usedAt);
 }
 
+/** The record beside the journal stays, for the next start. */
+export const forgetServedStore = (origin: string): Promise<void> =>
+  rm(prefixOf(anyStore()) + new URL(origin).port, { force: true });
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

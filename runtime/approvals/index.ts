@@ -9,7 +9,14 @@ import type { Log } from '../core/log.js';
 import { defaultStore, isPostgres } from '../journal/store.js';
 import type { PlanService } from '../plans/service.js';
 import type { WriteService } from '../writes/service.js';
-import { type LoopbackServer, pathOf, recordedPages, recordPage, serveOnLoopback } from './address.js';
+import {
+  forgetServedStore,
+  type LoopbackServer,
+  pathOf,
+  recordedPages,
+  recordPage,
+  serveOnLoopback,
+} from './address.js';
 import type { PageRoute } from './app.js';
 import type { OidcProvider } from './oidc.js';
 import type { Keys, LocalMachine } from './sign-in.js';
@@ -110,6 +117,7 @@ export class Approvals {
 
   close(): void {
     this.#isClosed = true;
+    if (this.#options.operator && this.#origin()) forgetServedStore(this.#origin()).catch(() => {});
     this.#loopback?.close();
   }
 

@@ -1,24 +1,27 @@
 // All that waits for a person, and the owner's rules.
 import { html } from 'hono/html';
-import { planSentence } from '../effects/form.js';
 import { formatMoney, type Money } from '../effects/format.js';
-import type { PlanListing } from '../plans/types.js';
 import type { RulesInForce } from '../rules/rules.js';
-import type { WriteListing } from '../writes/types.js';
 import { pathOf } from './address.js';
 import { card, type Frame, type Html, icon, type Screen, visible } from './html.js';
-import { badge, duplicateBadge, environmentBadge, lookOf, standingOf, timeLeft, timeOf } from './parts.js';
-import { lookOfPlan } from './plan-screen.js';
-
-export type Waiting = WriteListing | PlanListing;
-
-export const idOf = (each: Waiting): string => ('operationId' in each ? each.operationId : each.planId);
+import {
+  badge,
+  duplicateBadge,
+  environmentBadge,
+  idOf,
+  lookOf,
+  standingOf,
+  timeLeft,
+  timeOf,
+  type Waiting,
+} from './parts.js';
+import { lookOfPlan, titleOfPlan } from './plan-screen.js';
 
 function item(frame: Frame, each: Waiting): Html {
   const [look, sentence, isDuplicate] =
     'operationId' in each
       ? [lookOf(frame, standingOf(each)), each.effect, each.duplicate]
-      : [lookOfPlan(frame, each), `${frame.words.plan.name}: ${planSentence(each, frame.locale)}`, each.duplicates > 0];
+      : [lookOfPlan(frame, each), titleOfPlan(frame, each), each.duplicates > 0];
   const isWaiting = each.state === 'awaiting_approval';
   return html`<li><a href="${pathOf(idOf(each))}">
     <div>

@@ -2,10 +2,15 @@
 import { html } from 'hono/html';
 import { type Duplicate, earlierWrite } from '../effects/form.js';
 import { formatTime } from '../effects/format.js';
+import type { PlanListing } from '../plans/types.js';
 import type { WriteListing } from '../writes/types.js';
 import { pathOf } from './address.js';
 import { type Frame, type Html, type Icon, icon, visible } from './html.js';
 import type { Notice, Standing } from './messages.js';
+
+export type Waiting = WriteListing | PlanListing;
+
+export const idOf = (each: Waiting): string => ('operationId' in each ? each.operationId : each.planId);
 
 export interface Look extends Notice {
   tone: 'good' | 'bad' | 'caution' | 'quiet';
@@ -26,10 +31,11 @@ export const TONES: Record<Standing, Pick<Look, 'tone' | 'icon'>> = {
   expired: { tone: 'quiet', icon: 'clock' },
 };
 
-/** A write that the API accepted is not done while its outcome is pending, or has failed. */
+const OUTCOMES = { succeeded: 'succeeded', pending: 'pending', failed: 'declined', unreadable: 'unknown' } as const;
+
+/** A write that the API accepted is not done while its outcome is pending, failed or unreadable. */
 export function standingOf({ state, outcome }: WriteListing): Standing {
-  if (state !== 'succeeded' || !outcome || outcome === 'succeeded') return state;
-  return outcome === 'failed' ? 'declined' : 'pending';
+  return state === 'succeeded' && outcome ? OUTCOMES[outcome] : state;
 }
 
 export const lookOf = ({ words }: Frame, standing: Standing): Look => ({
@@ -43,7 +49,7 @@ export const badge = ({ tone, icon: name, title }: Omit<Look, 'text'>): Html =>
 export const duplicateBadge = ({ words }: Frame): Html =>
   badge({ tone: 'bad', icon: 'warning', title: words.duplicate.mark });
 
-export function environmentBadge({ words }: Frame, { production, environment }: Asked): Html {
+export function environmentBadge({ words }: Frame, { production, environment }: Waiting): Html {
   if (!production) return html`<span class="badge quiet">${visible(environment)}</span>`;
   return html`<span class="badge production">${words.production}${environment !== 'production' && html` · ${visible(environment)}`}</span>`;
 }
@@ -57,24 +63,22 @@ export const warning = (text: string | false | undefined): Html | undefined =>
 export const timeOf = ({ locale }: Frame, date: Date): Html =>
   html`<time datetime="${date.toISOString()}">${formatTime(date, locale)}</time>`;
 
-export type Asked = Pick<WriteListing, 'production' | 'environment' | 'createdAt' | 'expiresAt' | 'approvedBy'> &
-  Partial<Pick<WriteListing, 'callerLabel' | 'tool'>>;
-
 const minutesTo = (end: Date | undefined, start = Date.now()): number =>
   Math.max(0, Math.ceil(((end?.getTime() ?? 0) - start) / 60_000));
 
-export const timeLeft = ({ words }: Frame, { expiresAt }: Asked): string => words.minutesLeft(minutesTo(expiresAt));
+export const timeLeft = ({ words }: Frame, { expiresAt }: Waiting): string => words.minutesLeft(minutesTo(expiresAt));
 
-export const timer = (frame: Frame, asked: Asked): Html =>
+export const timer = (frame: Frame, asked: Waiting): Html =>
   html`<label data-live="timer">${timeLeft(frame, asked)}
     <progress max="${minutesTo(asked.expiresAt, asked.createdAt.getTime())}" value="${minutesTo(asked.expiresAt)}"></progress></label>`;
 
-export function particulars(frame: Frame, { callerLabel, createdAt, tool, approvedBy }: Asked): Html {
+export function particulars(frame: Frame, asked: Waiting): Html {
+  const { callerLabel, createdAt, approvedBy } = asked;
   const { words } = frame;
   const rows = [
-    [words.askedBy, callerLabel && visible(callerLabel)],
+    [words.askedBy, visible(callerLabel)],
     [words.askedAt, timeOf(frame, createdAt)],
-    [words.tool, tool && html`<code>${visible(tool)}</code>`],
+    [words.tool, 'tool' in asked && html`<code>${visible(asked.tool)}</code>`],
     [words.approvedBy, approvedBy && visible(approvedBy)],
   ];
   return html`<dl class="particulars">${rows.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;

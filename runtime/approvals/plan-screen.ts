@@ -42,11 +42,29 @@ const LIKE: Record<PlanListing['state'], Standing> = {
   expired: 'expired',
 };
 
-/** A plan that has finished is green only if nothing in it failed or is in doubt. */
-export function lookOfPlan({ words }: Frame, { state, counts }: PlanListing): Look {
-  const isMixed = state === 'finished' && Boolean(counts.failed || counts.unknown);
-  return { ...TONES[isMixed ? 'unknown' : LIKE[state]], ...words.plan.states[state] };
+/** The counts by state, with the successes split as `standingOf` splits them. */
+function standings({ counts, outcomes }: PlanListing): Partial<Record<Standing, number>> {
+  const { succeeded = 0, unknown = 0, ...others } = counts;
+  const { pending = 0, failed: declined = 0, unreadable = 0 } = outcomes;
+  return {
+    succeeded: succeeded - pending - declined - unreadable,
+    pending,
+    declined,
+    unknown: unknown + unreadable,
+    ...others,
+  };
 }
+
+/** A plan that has finished is green only if nothing in it is pending, has failed or is in doubt. */
+export function lookOfPlan({ words }: Frame, plan: PlanListing): Look {
+  const { pending, declined, failed, unknown } = standings(plan);
+  if (plan.state === 'finished' && pending) return { ...TONES.pending, ...words.plan.accepted };
+  const isMixed = plan.state === 'finished' && Boolean(declined || failed || unknown);
+  return { ...TONES[isMixed ? 'unknown' : LIKE[plan.state]], ...words.plan.states[plan.state] };
+}
+
+export const titleOfPlan = ({ words, locale }: Frame, { count, counts, totals }: PlanListing): string =>
+  `${words.plan.name}: ${planSentence({ count: count - (counts.skipped ?? 0), totals }, locale)}`;
 
 /** One withdrawal must not hide among 10,000 refunds. */
 function byTool({ locale }: Frame, rows: PlanRow[]): Html {
@@ -121,9 +139,10 @@ function sentRows(frame: Frame, { planId, rows }: PlanView, { offset, only }: Ro
     </nav>`;
 }
 
-function progress(frame: Frame, { count, counts }: PlanView): Html {
+function progress(frame: Frame, plan: PlanView): Html {
+  const { count, counts } = plan;
   const left = (counts.queued ?? 0) + (counts.running ?? 0);
-  const badges = Object.entries(counts).map(([state, number]) => {
+  const badges = Object.entries(standings(plan)).map(([state, number]) => {
     const look = lookOf(frame, state as Standing);
     return number > 0 && badge({ ...look, title: `${look.title}: ${formatCount(number, frame.locale)}` });
   });
@@ -158,19 +177,22 @@ export function planScreen(frame: Frame, plan: PlanView, page: RowPage, visit: V
   const ending = isWaiting ? sharedEnding(rows) : '';
   const waiting = (): Html => html`<p class="lead">${look.text}${visible(ending)}</p>
     ${duplicates > 0 && callout({ tone: 'bad', icon: 'warning' }, words.plan.duplicates(formatCount(duplicates, locale)))}
-    ${byTool(frame, rows)}`;
+    ${byTool(
+      frame,
+      rows.filter((row) => row.state === state),
+    )}`;
   const decided = (): Html =>
-    html`${callout(look, look.text, Boolean(plan.pausedBecause) && html`<p>${visible(plan.pausedBecause ?? '')}</p>`)}${progress(frame, plan)}`;
+    html`${callout(look, look.text, plan.pausedBecause && html`<p>${words.plan.paused[plan.pausedBecause]}</p>`)}${progress(frame, plan)}`;
   return {
     title: `${words.plan.name}: ${look.title}`,
-    revision: `${state} ${isWaiting && duplicates}`,
+    revision: `${look.title} ${isWaiting && duplicates}`,
     // The writes that were on their way when a plan stopped have still to end.
-    updateSeconds: plan.counts.running ? 1 : UPDATE_SECONDS[state],
+    updateSeconds: plan.counts.running || plan.outcomes.pending ? 1 : UPDATE_SECONDS[state],
     isUnderWay: state === 'running',
     body: html`<article class="card wide ${plan.production && 'live'}">
       <div class="content">
         <p class="badges">${badge(look)}${environmentBadge(frame, plan)}</p>
-        <h1>${words.plan.name}: ${visible(planSentence(plan, locale))}</h1>
+        <h1>${visible(titleOfPlan(frame, plan))}</h1>
         ${isWaiting ? waiting() : decided()}
         ${warning(visit.notice)}
         ${particulars(frame, plan)}

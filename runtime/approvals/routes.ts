@@ -5,8 +5,8 @@ import type { Decision, WriteView } from '../writes/types.js';
 import { pathOf, ROOT } from './address.js';
 import type { Frame } from './html.js';
 import type { ApprovalsOptions } from './index.js';
-import { idOf, listScreen, type Waiting } from './list-screen.js';
-import { standingOf, type Visit } from './parts.js';
+import { listScreen } from './list-screen.js';
+import { idOf, standingOf, type Visit, type Waiting } from './parts.js';
 import { planScreen, ROWS_PER_PAGE, type RowPage } from './plan-screen.js';
 import { formOf, type Sessions, type Visitor } from './sessions.js';
 import { VERDICTS, type Verdict, verdictScreen, writeScreen } from './write-screen.js';
@@ -67,6 +67,8 @@ export class Routes {
     if (plan?.state === 'awaiting_approval' && !c.req.header('x-update'))
       plan = await plans.view(id, visitor, { offset: 0, limit: plan.count });
     if (!plan) return this.#notFound(c, visitor);
+    // The next update shows what this finds.
+    if (plan.outcomes.pending) await within(FOLLOW_WAIT_MS, plans.refresh(id, visitor));
     return frame.show(c, planScreen(frame, plan, page, await this.#visit(c, visitor, id, plan)), 200, visitor);
   }
 

@@ -24,8 +24,6 @@ import {
 export const VERDICTS = { happened: 'succeeded', 'did-not-happen': 'failed' } as const;
 export type Verdict = keyof typeof VERDICTS;
 
-const SECRET_KEPT_MS = 24 * 3_600_000;
-
 const pairs = (entries: [string, string | Html][], className = ''): Html | false =>
   entries.length > 0 &&
   html`<dl class="pairs ${className}">${entries.map(([name, value]) => html`<dt>${visible(name)}</dt><dd>${typeof value === 'string' ? visible(value) : value}</dd>`)}</dl>`;
@@ -82,9 +80,12 @@ function outcome(look: Look, view: WriteView): Html {
   return callout(look, look.text, hasReason && html`<p>${visible(result.message)}</p>`);
 }
 
-function secrets({ words, locale }: Frame, { createdSecrets = {}, createdAt }: WriteView): Html | false {
+function secrets(
+  { words, locale }: Frame,
+  { createdSecrets = {}, secretsUntil = new Date() }: WriteView,
+): Html | false {
   const list = pairs(Object.entries(createdSecrets), 'secret');
-  const until = formatTime(new Date(createdAt.getTime() + SECRET_KEPT_MS), locale);
+  const until = formatTime(secretsUntil, locale);
   const shown = html`<p>${words.secret.text(until)}</p><details><summary>${words.secret.show}</summary><div class="code">${list}</div></details>`;
   return list && callout({ tone: 'quiet', icon: 'lock' }, words.secret.title, shown);
 }
