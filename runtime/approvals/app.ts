@@ -95,7 +95,13 @@ export async function createApp(options: ApprovalsOptions, origin: string, local
     await next();
     for (const [name, value] of Object.entries(HEADERS)) c.res.headers.set(name, value);
   });
-  app.post('*', bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.text('The form is too large.', 413) }));
+  app.post(
+    '*',
+    bodyLimit({
+      maxSize: MAX_FORM_BYTES,
+      onError: (c) => c.text('The form is too large.', 413, { connection: 'close' }),
+    }),
+  );
   app.post('*', (c, next) => (isFromAnotherOrigin(c, origin) ? frame.notice(c, words.foreignForm, 403) : next()));
   sessions.route(app);
   for (const route of routes) mount(app, frame, sessions, route);

@@ -122,8 +122,9 @@ export class Approvals {
   }
 
   readonly #app = lazy(async () => {
-    const { api, operator, env } = this.#options;
-    await this.#record();
+    const { api, operator, env, writes } = this.#options;
+    // The page may be visited before any write, and `opuntia approvals` needs its journal to make a ticket.
+    if (operator) await Promise.allSettled([this.#record(), writes().then((service) => service.ready())]);
     const local: LocalMachine | undefined = operator && {
       operator,
       user: localUser(),

@@ -67,14 +67,14 @@ export const titleOfPlan = ({ words, locale }: Frame, { count, counts, totals }:
   `${words.plan.name}: ${planSentence({ count: count - (counts.skipped ?? 0), totals }, locale)}`;
 
 /** One withdrawal must not hide among 10,000 refunds. */
-function byTool({ locale }: Frame, rows: PlanRow[]): Html {
+function byTool({ locale }: Frame, rows: PlanRow[]): Html | false {
   const amounts = new Map<string, (Money | undefined)[]>();
   for (const { tool, amount } of rows) if (!amounts.get(tool)?.push(amount)) amounts.set(tool, [amount]);
   const lines = [...amounts].map(
     ([tool, each]) => html`<dt><code>${visible(tool)}</code></dt>
       <dd>${[formatCount(each.length, locale), formatTotals(totalsOf(each), locale)].filter(Boolean).join(' · ')}</dd>`,
   );
-  return html`<dl class="pairs facts">${lines}</dl>`;
+  return lines.length > 1 && html`<dl class="pairs facts">${lines}</dl>`;
 }
 
 /** A closing sentence that every row has, such as "This cannot be undone.", is said once. */
@@ -96,8 +96,11 @@ function rowText(frame: Frame, row: PlanRow, ending: string): Html {
   return html`<span>${visible(effect.slice(0, effect.length - ending.length))}${note && html`<small>${earlier && duplicateBadge(frame)} ${visible(note)}</small>`}</span>`;
 }
 
-const amountCell = ({ locale }: Frame, { amount }: PlanRow): Html | undefined =>
-  amount && html`<b>${formatMoney(amount, locale)}</b>`;
+/** A phone has no room to say it twice. */
+function amountCell({ locale }: Frame, { amount, effect }: PlanRow): Html | undefined {
+  const text = amount && formatMoney(amount, locale);
+  return text ? html`<b class="${effect.includes(text) && 'said'}">${text}</b>` : undefined;
+}
 
 /** Only ticked boxes are posted, so a row that never reached the browser is never approved. */
 function rowToTick(frame: Frame, row: PlanRow, ending: string): Html {

@@ -173,7 +173,8 @@ html:has(.rows) { scroll-padding-bottom: 9rem; }
   .rows li > :first-child { padding-left: 1rem; }
   .rows li > div { flex-wrap: wrap; gap: .25rem; }
   .rows li > div > span:not(.badge) { flex-basis: 100%; }
-  .rows b { display: none; }
+  .said { display: none; }
+  .facts { font-size: .875rem; }
   .rules li { padding-inline: 1rem; }
   .decide > .button { flex: 1; padding-inline: .5rem; }
   .next { flex-basis: 100%; }

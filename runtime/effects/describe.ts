@@ -132,8 +132,9 @@ class Description {
     );
     const texts = amountFirst.map(({ field, from, to }) => {
       const values = [from, to].flatMap((value) => (value === undefined ? [] : inline(this.format(field, value))));
-      const isPlain = this.#isAmount(field) && from !== undefined;
-      return isPlain ? values.join(' → ') : `${inline(field)} ${from === undefined ? '→ ' : ''}${values.join(' → ')}`;
+      if (this.#isAmount(field) && from !== undefined) return values.join(' → ');
+      const quoted = values.map((text) => (text.includes(' ') && !this.#isAmount(field) ? `"${text}"` : text));
+      return `${inline(field)} ${from === undefined ? '→ ' : ''}${quoted.join(' → ')}`;
     });
     return this.#list(texts, '; ');
   }

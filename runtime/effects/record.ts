@@ -22,9 +22,11 @@ const NAMES = [
   'email',
 ];
 
-/** The words of a field that says how much, to whom, or in what state. */
-const FACT =
-  /(^|_)(amount|total|price|value|valor|preco|cents|quantity|currency|status|state|name|nome|title|email|role|owner|customer|buyer|payer|payee|recipient|beneficiary|destination|account|iban|pix_key|to)$/;
+/** The last word of a field that says how much, or to whom. */
+const AMOUNT_OR_PARTY =
+  /(^|_)(amount|total|value|valor|cents|quantity|owner|customer|buyer|payer|payee|recipient|beneficiary|destination|account|iban|pix_key|to|attributes)$/;
+/** These count for the record and its parties, and not for what it only points at, such as an order's product. */
+const DESCRIPTION = /(^|_)(price|preco|currency|status|state|name|nome|title|email|role)$/;
 const MAX_FACTS = 16;
 const MAX_DEPTH = 3;
 
@@ -47,6 +49,11 @@ const wordsOf = (key: string): string =>
     .toLowerCase()
     .replace(/_(id|number)$/, '');
 
+function isFact(path: string): boolean {
+  const [key = '', holder] = path.replace(/\.id$/, '').split('.').slice(-2).map(wordsOf).reverse();
+  return AMOUNT_OR_PARTY.test(key) || (DESCRIPTION.test(key) && (holder === undefined || AMOUNT_OR_PARTY.test(holder)));
+}
+
 /** Nearest first. Times, counters and links are left out, because they move while nothing that matters does. */
 export function factsOf(record: JsonObject): [field: string, value: unknown][] {
   const facts: [string, unknown][] = [];
@@ -55,12 +62,7 @@ export function factsOf(record: JsonObject): [field: string, value: unknown][] {
     const below: [string, unknown][] = [];
     for (const [path, value] of level) {
       if (isObject(value)) for (const key of Object.keys(value)) below.push([`${path}.${key}`, value[key]]);
-      else if (
-        !Array.isArray(value) &&
-        value !== null &&
-        FACT.test(wordsOf(path.replace(/\.id$/, '').split('.').at(-1) ?? ''))
-      )
-        facts.push([path, value]);
+      else if (!Array.isArray(value) && value !== null && isFact(path)) facts.push([path, value]);
     }
     level = below;
   }

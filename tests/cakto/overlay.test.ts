@@ -136,8 +136,8 @@ it.each(['token_create', 'card_tokens_create'])('does not run %s', async (operat
 });
 
 it.each([
-  ['html', /HTML/],
-  ['broken-json', /JSON/],
+  ['html', /página da web/],
+  ['broken-json', /dados ilegíveis/],
 ])('names the fault when a reply is %s, and does not blame a scope', async (kind, named) => {
   cakto.faults.add({ kind, times: 3 });
   const result = await cakto.call('balance_retrieve');

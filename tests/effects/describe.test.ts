@@ -132,7 +132,16 @@ describe('a sentence', () => {
 
   it('notes how much, to whom and in what state, and not what moves by itself', () => {
     const tool = toolWith({ effect: 'Refund {record.note}' }, 'POST', { readBack: { volatile: ['total'] } });
-    const order = { amount: 10, status: 'paid', note: 'n', payee: { iban: 'A' }, views: 1, updatedAt: 't', total: 1 };
+    const order = {
+      amount: 10,
+      status: 'paid',
+      note: 'n',
+      payee: { iban: 'A' },
+      product: { price: 3 },
+      views: 1,
+      updatedAt: 't',
+      total: 1,
+    };
     expect(said(tool, {}, order).shown).toEqual({ amount: '10', status: 'paid', note: 'n', 'payee.iban': 'A' });
   });
 });
