@@ -83,19 +83,20 @@ export const identicalWrites = query<{ fingerprint: string; account: string; sin
     .limit(LATEST),
 );
 
-type Since = { key: string; since: number };
+type Since = { key: string; since: number; plan: string };
 
 const sentWrites = (column: 'similar_key' | 'removal_key'): ReturnType<typeof query<Since, WriteRow>> =>
-  query((db, { key, since }) =>
+  query((db, { key, since, plan }) =>
     selectWrites(db)
       .where(column, '=', key)
       .where('effect_at', '>=', since)
       .where('effect_at', '<', sql.lit(WAITING))
+      .where(sql<boolean>`(state <> 'running' or coalesce(approval_id, '-') <> ${plan})`)
       .orderBy('effect_at', 'desc')
       .limit(LATEST),
   );
 
-/** Those in doubt first, then those that succeeded since a time. */
+/** Those in doubt first, then those that succeeded since a time. What `plan` is sending is left out. */
 export const similarWrites = sentWrites('similar_key');
 export const removals = sentWrites('removal_key');
 

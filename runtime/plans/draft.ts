@@ -1,5 +1,6 @@
 // Checks a list of writes, reads their records, and freezes the list: as a draft, or as rows that wait for approval.
 import { hash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { Caller } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { type Failure, Refusal } from '../core/result.js';
@@ -114,6 +115,7 @@ export class Draft {
       patienceMs: READ_PATIENCE_MS,
       signal: AbortSignal.any([deps.closing, ...(signal ? [signal] : [])]),
     };
+    setMaxListeners(0, reader.signal);
     await inParallel(writes, async (write, position) => {
       try {
         const facts = await factsOf(deps, write.call, reader);

@@ -8,8 +8,8 @@ import { LEASE_MS } from '../journal/housekeeper.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { claim, claiming, hookVerdict } from '../writes/claim.js';
 import { apply, applyToPlan, current } from '../writes/machine.js';
-import { factsOf, hasChanged, isPassing } from '../writes/record.js';
-import { follow, reconcile, reload, resend, send, waitFor } from '../writes/send.js';
+import { type Facts, factsOf, hasChanged, isPassing } from '../writes/record.js';
+import { follow, reconcile, reload, resend, type Sending, send, waitFor } from '../writes/send.js';
 import { priorColumns, restore, seal, unseal } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
 import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './draft.js';
@@ -44,6 +44,15 @@ export async function followPending(deps: Deps, id: string, caller: Caller, limi
   return open;
 }
 
+interface Job {
+  row: WholeWrite;
+  record: string;
+  /** It has failed before, in this run. */
+  isLast: boolean;
+  /** Lets another write start. */
+  release(): void;
+}
+
 export class PlanRun {
   readonly #say: Messages;
   /** Writes at once. It grows with success, and falls to one on any trouble. */
@@ -53,6 +62,8 @@ export class PlanRun {
   #troubles = 0;
   #hasDoubts = false;
   #pause: Pause | undefined;
+  /** The fields that this run has set, by record. */
+  readonly #changed = new Map<string, string[]>();
   readonly #halt = new AbortController();
   readonly #signal: AbortSignal;
 
@@ -96,78 +107,90 @@ export class PlanRun {
     });
   }
 
+  async *#queue(): AsyncGenerator<WholeWrite> {
+    const { journal } = this.deps;
+    const { id } = this.plan;
+    for (let after: number | null | undefined = -1; after != null; ) {
+      const range = firstRows(id, BATCH, after);
+      const rows = await journal.transact(async (tx) =>
+        (await findPlan(tx, journal.cipher, id))?.state === 'approved' ? ROWS.queued(tx, range) : [],
+      );
+      yield* rows as WholeWrite[];
+      after = rows.at(-1)?.position;
+    }
+  }
+
+  /** Names the record that a write changes. A create under some parent changes none. */
+  async #recordOf(row: WholeWrite): Promise<string> {
+    const tool = await this.deps.declaration(row.tool);
+    if (tool?.request.method === 'POST' && !tool.followUp?.readBack) return row.id;
+    const path = Object.values(unseal(this.deps.journal.cipher, row, 'request')?.args.path ?? {});
+    return path.length > 0 ? canonicalJson(path.map(String)) : row.id;
+  }
+
   /** Goes through the queue once, and gives whether it left any write there. */
   async #pass(isLast: boolean): Promise<boolean> {
-    const { journal } = this.deps;
-    const active = new Set<Promise<unknown>>();
-    // Writes to one record go in the order of the list. Each gives whether it is out of the queue.
-    const byRecord = new Map<string, Promise<boolean>>();
-    let isLeft = false;
+    const slots = new Set<Promise<void>>();
+    const jobs: Promise<boolean>[] = [];
+    // Writes to one record go in the order of the list, and none passes one that stays in the queue.
+    const latest = new Map<string, Promise<boolean>>();
     try {
-      for (let after = -1; !this.#signal.aborted; ) {
-        const rows = await journal.transact(async (tx) => {
-          const isApproved = (await findPlan(tx, journal.cipher, this.plan.id))?.state === 'approved';
-          return isApproved ? ROWS.queued(tx, firstRows(this.plan.id, BATCH, after)) : [];
+      for await (const row of this.#queue()) {
+        while (slots.size >= this.#width) await Promise.race(slots);
+        if (this.#signal.aborted) break;
+        const record = await this.#recordOf(row);
+        const slot = new Promise<void>((resolve) => {
+          const release = (): void => {
+            slots.delete(slot);
+            resolve();
+          };
+          const turn = latest.get(record) ?? Promise.resolve(true);
+          const job = turn.then(
+            (isFree) => isFree && !this.#signal.aborted && this.#sendOne({ row, record, isLast, release }),
+          );
+          job.catch(() => this.stop()).then(release);
+          latest.set(record, job);
+          jobs.push(job);
         });
-        if (rows.length === 0) break;
-        for (const row of rows as WholeWrite[]) {
-          while (active.size >= this.#width) await Promise.race(active);
-          if (this.#signal.aborted) break;
-          after = row.position ?? after;
-          const path = Object.values(unseal(journal.cipher, row, 'request')?.args.path ?? {});
-          const record = path.length > 0 ? canonicalJson(path.map(String)) : row.id;
-          const turn = byRecord.get(record) ?? Promise.resolve(true);
-          const done = turn.then((isFree) => isFree && !this.#signal.aborted && this.#sendOne(row, isLast));
-          byRecord.set(record, done);
-          const job = done.then((isOut) => {
-            isLeft ||= !isOut;
-            active.delete(job);
-          });
-          // Its failure is thrown where it is awaited.
-          job.catch(() => this.stop());
-          active.add(job);
-        }
+        slots.add(slot);
       }
     } finally {
-      await Promise.allSettled(active);
+      await Promise.allSettled(jobs);
     }
-    await Promise.all(active);
-    return isLeft;
+    return (await Promise.all(jobs)).includes(false);
   }
 
   /** Gives whether the write is out of the queue. */
-  async #sendOne(row: WholeWrite, isLast: boolean): Promise<boolean> {
+  async #sendOne(job: Job): Promise<boolean> {
+    const { journal } = this.deps;
+    const { row, isLast } = job;
+    // One write that keeps failing while others work is given up. A limit or a credential is never its own fault.
+    const mayWait = (failure: Failure): boolean =>
+      isPassing(failure) && (!isLast || failure.kind === 'auth' || failure.kind === 'rate_limit');
     try {
-      const failure = await this.#attempt(row, isLast);
+      const failure = await this.#attempt(job, mayWait);
       return !failure || this.#putOff(failure);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { result } = error;
-      if (result.kind === 'auth' || (isPassing(result) && !isLast) || this.#signal.aborted) return this.#putOff(result);
-      const change = {
-        cause: 'refused',
-        result: seal(this.deps.journal.cipher, row.id, 'result', { result }),
-      } as const;
-      await this.deps.journal.transact((tx) => apply(tx, row, 'skip', change));
+      if (mayWait(result) || this.#signal.aborted) return this.#putOff(result);
+      const sealed = seal(journal.cipher, row.id, 'result', { result });
+      await journal.transact((tx) => apply(tx, row, 'skip', { cause: 'refused', result: sealed }));
       return true;
     }
   }
 
   /** Throws a `Refusal` for a write that may not go, and gives the failure of one that is back in the queue. */
-  async #attempt(row: WholeWrite, isLast: boolean): Promise<Failure | undefined> {
-    const { deps, caller } = this;
-    const { cipher } = deps.journal;
+  async #attempt({ row, record, release }: Job, requeues: Sending['requeues']): Promise<Failure | undefined> {
+    const { deps } = this;
     const say = this.#say;
-    const write = await restore(deps, row, caller);
-    await deps.client.whenReady(write.caller, this.#signal);
-    const facts = await factsOf(deps, write.call, {
-      caller: write.caller,
-      patienceMs: READ_PATIENCE_MS,
-      signal: this.#signal,
-    });
+    const write = await restore(deps, row, this.caller);
+    const { caller } = write;
+    await deps.client.whenReady(caller, this.#signal);
+    const facts = await factsOf(deps, write.call, { caller, patienceMs: READ_PATIENCE_MS, signal: this.#signal });
     const { failure } = facts;
     if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), say.notSent);
-    if (hasChanged(unseal(cipher, row, 'shown')?.shown, unseal(cipher, row, 'summary').recordProblem, facts)) {
+    if (write.call.tool.followUp?.readBack && this.#hasChanged(row, record, facts)) {
       throw new Refusal('conflict', say.recordChanged, say.notSent, { code: 'record_changed' });
     }
     const byPerson = !this.plan.summary.byClient;
@@ -184,11 +207,35 @@ export class PlanRun {
       throw new Refusal('conflict', answer.earlier ? say.duplicateSince : say.needsPerson, say.notSent);
     if (answer.kind !== 'claimed') return undefined;
 
-    const { row: sent, told } = await send(deps, answer, write, { patienceMs: SEND_PATIENCE_MS, requeues: !isLast });
+    // The next write's claim can then share a commit with this one's result.
+    const onApplied = (): void => {
+      this.#noteAnswer();
+      if (record !== row.id)
+        this.#changed.set(record, [
+          ...(this.#changed.get(record) ?? []),
+          ...facts.effect.changes.map(({ field }) => field),
+        ]);
+      release();
+    };
+    const { row: sent, told } = await send(deps, answer, write, { patienceMs: SEND_PATIENCE_MS, requeues, onApplied });
     if (sent.state === 'queued') return told?.result as Failure;
     if (sent.state === 'unknown') this.#noteTrouble('api_down', false);
-    else this.#noteAnswer();
+    if (sent.state === 'failed') this.#noteAnswer();
     return undefined;
+  }
+
+  /** What an earlier write of the plan set was approved too, unless it alters the amount that this one moves. */
+  #hasChanged(row: WholeWrite, record: string, facts: Facts): boolean {
+    const { cipher } = this.deps.journal;
+    const shown = { ...unseal(cipher, row, 'shown')?.shown };
+    for (const field of this.#changed.get(record) ?? []) {
+      const now = facts.effect.shown[field];
+      if (now !== undefined) shown[field] = now;
+    }
+    return (
+      (facts.effect.amount?.value ?? null) !== row.amount ||
+      hasChanged(shown, unseal(cipher, row, 'summary').recordProblem, facts)
+    );
   }
 
   #putOff({ kind }: Failure): false {

@@ -48,7 +48,7 @@ async function isUndone(tx: Transaction, deps: Deps, { call, keys }: Write, row:
   const result = unseal(cipher, await withPayload(tx, row), 'result');
   const made = new Made(call, result?.data ?? result?.result.data, result?.result.location);
   for (const name of made.names) {
-    for (const later of await removals(tx, { key: removalKey(deps, keys, name), since: row.sent_at ?? 0 })) {
+    for (const later of await removals(tx, { key: removalKey(deps, keys, name), since: row.sent_at ?? 0, plan: '' })) {
       const isDone = later.state === 'succeeded' && !isDeclined(later);
       if (isDone && made.isDeletedBy(shownOf(cipher, await withPayload(tx, later)).request)) return true;
     }
@@ -82,7 +82,9 @@ export async function findDuplicate(
   const { repeatable, repeatableDeclared, repeatWindowSeconds = DAY_MS / 1000 } = write.call.tool.safety;
   const { similar: key } = write.keys;
   const similar = key
-    ? newestFirst(await current(tx, await similarWrites(tx, { key, since: warns ? 1 : IN_DOUBT })))
+    ? newestFirst(
+        await current(tx, await similarWrites(tx, { key, since: warns ? 1 : IN_DOUBT, plan: self.approval_id ?? '' })),
+      )
     : [];
   // The writes of one plan were judged together. A declined write had no effect that a person could double.
   const counts = (row: WriteRow): boolean =>

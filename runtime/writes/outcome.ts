@@ -25,7 +25,13 @@ const readBackOf = (read: Read | undefined): object | undefined =>
   read && { tool: read.tool, arguments: { ...read.path, ...(read.query && { query: read.query }) } };
 
 /** Adds to what the caller is told the state that `data` shows. A state that is not declared final is pending. */
-export function judge({ say }: PreviewDeps, outcome: Outcome, told: ToolResult, data: unknown, poll?: Read): Judged {
+export function judge(
+  { say, adviceFor }: PreviewDeps,
+  outcome: Outcome,
+  told: ToolResult,
+  data: unknown,
+  poll?: Read,
+): Judged {
   const state = String(valueAt(data, outcome.field));
   const { read_back, next_step, ...rest } = told;
   if (outcome.succeeded.includes(state))
@@ -34,7 +40,7 @@ export function judge({ say }: PreviewDeps, outcome: Outcome, told: ToolResult, 
     return {
       outcome: 'pending',
       poll,
-      result: { ...told, outcome: 'pending', next_step: say.pendingNext(poll?.tool) },
+      result: { ...told, outcome: 'pending', next_step: say.pendingNext(poll && adviceFor(poll.tool)) },
     };
   const reason = outcome.reason && valueAt(data, outcome.reason);
   const because = reason ? ` ${typeof reason === 'string' ? reason : stringifyJson(reason)}` : '';
@@ -64,7 +70,7 @@ export function judgeReply(deps: PreviewDeps, call: PreparedCall, reply: Reply, 
   // With no states declared, a poll could not tell when it is done.
   return {
     outcome: 'pending',
-    result: { ...told, outcome: 'pending', next_step: deps.say.acceptedNext(read?.tool) },
+    result: { ...told, outcome: 'pending', next_step: deps.say.acceptedNext(read && deps.adviceFor(read.tool)) },
     ...kept,
   };
 }

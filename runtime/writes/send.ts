@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import { messageOf } from '../core/errors.js';
-import { Refusal } from '../core/result.js';
+import { type Failure, Refusal } from '../core/result.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
@@ -11,7 +11,7 @@ import { scrub } from '../masking/mask.js';
 import { type Claimed, claim, claiming } from './claim.js';
 import { apply, type Change, DAY_MS, findWrite, isWaiting, loadWhole, TRANSITIONS } from './machine.js';
 import { findEvidence, judge, judgeEvidence, judgeReply } from './outcome.js';
-import { isPassing, lookUp, recordReader, shortRecord } from './record.js';
+import { lookUp, recordReader, shortRecord } from './record.js';
 import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
 import type { Deps } from './types.js';
 
@@ -37,8 +37,10 @@ export function noteSettled({ log, onSettled }: Deps, { id, tool, state }: Write
 export interface Sending {
   /** How long it may wait for the API's rate limit. */
   patienceMs?: number;
-  /** A failure that had no effect, and may pass, puts the write back in its plan's queue. */
-  requeues?: boolean;
+  /** Whether a failure that had no effect puts the write back in its plan's queue. */
+  requeues?(failure: Failure): boolean;
+  /** The API has taken the write. Its result is next in line for the journal. */
+  onApplied?(): void;
 }
 
 type Ending = keyof typeof TRANSITIONS.running;
@@ -47,7 +49,7 @@ function endingOf({ effect, failure }: Reply, { attempt }: WriteRow, { requeues 
   if (effect === 'applied') return 'succeed';
   // The refusal of a resend says nothing about the attempt before it.
   if (effect === 'unknown' || attempt > 1) return 'doubt';
-  return requeues && isPassing(failure) ? 'queue' : 'fail';
+  return failure && requeues?.(failure) ? 'queue' : 'fail';
 }
 
 async function settle(
@@ -96,6 +98,7 @@ async function sendAndSettle(
   }
   const save = (): Promise<WriteRow | undefined> => journal.transact((tx) => settle(tx, claimed, event, change));
   const unrecorded = { ...claimed, outcome, state: TRANSITIONS.running[event] };
+  if (event === 'succeed') sending.onApplied?.();
   try {
     const row = await save();
     if (row || event === 'succeed') return { row: row ?? unrecorded, told };

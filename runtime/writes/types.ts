@@ -40,6 +40,8 @@ export interface WriteOptions {
   read(name: string, args: CallArguments, options: SendOptions & { caller: Caller }): Promise<Reply>;
   /** Gives `undefined` for a tool that this build lacks. */
   declaration(name: string): Promise<ToolDeclaration | undefined>;
+  /** How a model can call a tool here. Gives `undefined` where it cannot. */
+  adviceFor(name: string): string | undefined;
   /** A SQLite file or a PostgreSQL URL. By default, a file in the user's data folder. */
   store?: string;
   env?: NodeJS.ProcessEnv;

@@ -28,6 +28,21 @@ test('writes go several at once, but those of one record in order', async () => 
   expect(Object.keys(shop.order(1)).slice(3)).toEqual(range(6).map((step) => `step${step}`));
 });
 
+test("a plan's own change to a record skips none of its later writes, unless it alters their amount", async () => {
+  const shop = await ordersShop(undefined, CLIENT);
+  const update = (id: number, body: object) => ({ tool: 'update_order', arguments: { id, body } });
+  const writes = [
+    update(1, { status: 'held' }),
+    update(1, { name: 'Ana' }),
+    update(2, { total: '99.00' }),
+    ...cancels([2]),
+  ];
+  expect(await shop.plan({ writes, confirm: true })).toMatchObject({
+    counts: { succeeded: 3 },
+    rows: [{ position: 3, status: 'skipped' }],
+  });
+});
+
 test("a rate limit is waited out, and a write's own refusal stops no other", async () => {
   const shop = await ordersShop(undefined, CLIENT);
   shop.faults.next = ({ body }) =>
