@@ -26,14 +26,15 @@ export class Person {
 
   /** Submits the form whose address ends in `action`, with its hidden fields, its ticked boxes and what is typed in. */
   async submit(action: string, typed: Record<string, string> = {}): Promise<void> {
-    const form = new RegExp(`<form[^>]* action="([^"]*/${action})"[^>]*>(.*?)</form>`, 's').exec(this.#page);
+    const form = new RegExp(`<form[^>]* action="([^"]*/${action}(?:\\?[^"]*)?)"[^>]*>(.*?)</form>`, 's').exec(
+      this.#page,
+    );
     assert.ok(form, `The page at ${this.#url} has no form to ${action}.`);
     const [, target = '', content = ''] = form;
-    const fields = [...content.matchAll(/<input[^>]*>/g)]
-      .filter(([input]) => /type="hidden"| checked/.test(input))
-      .map(([input]) =>
-        ['name', 'value'].map((attribute) => new RegExp(` ${attribute}="([^"]*)"`).exec(input)?.[1] ?? ''),
-      );
+    const ticked = this.#page.matchAll(new RegExp(`<input[^>]* form="${action}"[^>]* checked[^>]*>`, 'g'));
+    const fields = [...content.matchAll(/<input type="hidden"[^>]*>/g), ...ticked].map(([input]) =>
+      ['name', 'value'].map((attribute) => new RegExp(` ${attribute}="([^"]*)"`).exec(input)?.[1] ?? ''),
+    );
     const body = new URLSearchParams([...fields, ...Object.entries(typed)] as [string, string][]);
     await this.open(new URL(target, this.#url).href, body);
   }
