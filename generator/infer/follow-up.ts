@@ -29,6 +29,12 @@ export interface ReadBack {
 const usesReply = ({ path = [], query = {} }: Address): boolean =>
   [...path, ...Object.values(query)].some((ref) => ref.startsWith('reply.'));
 
+/** It answers yes with 204 and no with 404, so its 404 does not mean a wrong id. */
+function isCheck({ node }: Endpoint): boolean {
+  const statuses = Object.keys(node.value.responses ?? {});
+  return statuses.includes('204') && !statuses.includes('200');
+}
+
 export class FollowUps {
   /** The enabled GETs that only read, by the shape of their path. */
   private readonly reads: Map<string, Read>;
@@ -57,7 +63,8 @@ export class FollowUps {
 
   /** The GET on the write's own path or, for an action such as `/orders/{id}/refund`, on the record before it. */
   private recordOf({ path, method }: Endpoint): Endpoint | undefined {
-    const own = this.reads.get(pathShape(path));
+    const found = this.reads.get(pathShape(path));
+    const own = found && isCheck(found.endpoint) ? undefined : found;
     const segments = segmentsOf(path);
     if (own?.isList && method === 'POST') return undefined;
     if (own && !own.isList) return method !== 'POST' || path.includes('{') ? own.endpoint : undefined;

@@ -87,7 +87,7 @@ export class Routes {
     const others = open.filter((each) => each.state === 'awaiting_approval' && idOf(each) !== id).map(idOf);
     const late = isWaiting ? noEffect.askedAgain : approvedBy ? noEffect.approved : noEffect.decided;
     const notices: Record<string, string | undefined> = {
-      decision: late,
+      decision: state === 'expired' ? undefined : late,
       verdict: noEffect.decided,
       ticks: isWaiting ? plan.noneTicked : undefined,
     };

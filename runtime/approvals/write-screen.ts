@@ -114,6 +114,7 @@ export function writeScreen(frame: Frame, view: WriteView, visit: Visit): Screen
   const standing = standingOf(view);
   const look = lookOfWrite(frame, view);
   const isWaiting = standing === 'awaiting_approval';
+  const footer = html`<footer class="decide">${actions(frame, view, visit)}</footer>`;
   return {
     title: look.title,
     revision: `${standing} ${isWaiting && view.seen}`,
@@ -137,8 +138,9 @@ export function writeScreen(frame: Frame, view: WriteView, visit: Visit): Screen
           ${folded(words.reply, view.result?.data)}
           ${particulars(frame, view)}
         </div>
-        <footer class="decide">${actions(frame, view, visit)}</footer>
+        ${isWaiting && footer}
       </div>
+      ${!isWaiting && footer}
     </article>
     <p class="below"><code>${view.operationId}</code></p>`,
   };

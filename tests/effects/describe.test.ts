@@ -202,6 +202,13 @@ describe('the compiler', () => {
     expect(JSON.stringify(await errorsOf(shop({ 'x-mcp': extension })))).toMatch(cause);
   });
 
+  it('takes the record from the parent where the write’s own GET is only a yes or no', async () => {
+    const contract = shop({});
+    contract.paths['/orders/{id}/refund'].get = { responses: { 204: {}, 404: {} } };
+    const { tool } = await compiled(contract);
+    expect(tool('POST /orders/{id}/refund').followUp.readBack.tool).toBe(tool('GET /orders/{id}').name);
+  });
+
   it('warns of a field that the record lacks', async () => {
     const { warnings } = await compiled(shop({ 'x-mcp': { amount: { value: 'record.totl' } } }));
     expect(JSON.stringify(warnings)).toMatch(/totl.*total/);
