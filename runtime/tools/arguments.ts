@@ -64,6 +64,7 @@ function describe(issue: z.core.$ZodIssue, given: JsonObject, advice: Advice): s
   const name = issue.message === 'texts' ? String(issue.path[0]) : excerpt(issue.path.join('.'));
   if (!name && issue.code === 'unrecognized_keys')
     return issue.keys.slice(0, MAX_PROBLEMS).map((unknown) => describeUnknown(unknown, advice));
+  if (issue.code === 'unrecognized_keys') return [advice.messages.unknownArgument(excerpt(`${name}.${issue.keys[0]}`))];
   if (!name) return [issue.message];
   if (issue.path.length === 1 && given[name] == null) return [missingArgument(name)];
   const [word = '', ...bounds] = issue.message.split(' ');
@@ -72,7 +73,7 @@ function describe(issue: z.core.$ZodIssue, given: JsonObject, advice: Advice): s
   return [badArgument(name, typeof wanted === 'string' ? wanted : wanted(...(bounds as [string, string])))];
 }
 
-/** The parser throws a `Refusal` that names every problem. */
+/** The parser throws a `Refusal` that names every problem. `whole` is for a schema with rules across its members. */
 export function argumentParser<Shape extends z.ZodRawShape>(
   shape: Shape,
   advice: Advice,

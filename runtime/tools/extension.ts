@@ -90,7 +90,11 @@ export function writeHooksOf(
 
 function handWrittenTool(services: Services, name: string, { description, input, run }: HandWrittenTool): Tool {
   const { messages } = services.operations;
-  const parse = argumentParser(input.shape, { messages, advertised: Object.keys(input.shape) }, input.strict());
+  const parse = argumentParser(
+    input.shape,
+    { messages, advertised: Object.keys(input.shape) },
+    input.def.catchall ? input : input.strict(),
+  );
   return {
     listed: { name, description, inputSchema: inputSchemaOf(input), annotations: { readOnlyHint: true } },
     async run(given: JsonObject, { caller, signal: cancelled, progress }) {

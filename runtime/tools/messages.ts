@@ -36,13 +36,18 @@ const en = {
         'pending result, in place of repeating the call.',
     },
     arguments: {
+      operation_id: `From ${name}_search_api`,
+      confirm: 'true runs the write; otherwise it is previewed',
       fields: 'Keep only these, such as customer.name',
       requestId: 'Your id for this write. Reuse it only to retry the same write',
       idempotency_key: 'A requestId that the API also gets',
       expectedVersion: 'From a preview: refuses the write if the record has changed',
       repeatOf: 'The operationId of a held identical write, to repeat it on purpose',
     },
-    waitSeconds: 'Wait this long for a final state; under 60',
+    operation: {
+      requestId: 'Or the requestId that you gave the write',
+      wait_seconds: 'Wait this long for a final state. Many clients give up after 60',
+    },
   }),
   expected: {
     text: 'a string that is not empty',
@@ -147,13 +152,18 @@ const ptBR: Messages = {
         'um resultado pendente, em vez de repetir a chamada.',
     },
     arguments: {
+      operation_id: `Vem de ${name}_search_api`,
+      confirm: 'true executa a alteração; sem isso, vem um preview',
       fields: 'Mantém só estes, como customer.name',
       requestId: 'Seu id para esta alteração. Só o repita ao tentar a mesma de novo',
       idempotency_key: 'Um requestId que a API também recebe',
       expectedVersion: 'De um preview: recusa a alteração se o registro mudou',
       repeatOf: 'O operationId de uma alteração idêntica retida, para repeti-la de propósito',
     },
-    waitSeconds: 'Espera por um estado final; menos de 60',
+    operation: {
+      requestId: 'Ou o requestId que você deu à alteração',
+      wait_seconds: 'Espera até este tempo por um estado final. Muitos clientes desistem após 60',
+    },
   }),
   expected: {
     text: 'um texto não vazio',

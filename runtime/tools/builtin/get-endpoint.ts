@@ -31,7 +31,7 @@ export function getEndpointTool({ api, operations }: Services): Tool {
     name: `${api.name}_get_endpoint`,
     description: words.tools.get_endpoint,
     input: { operation_id: text },
-    operationIn: ({ operation_id }) => operation_id,
+    notes: words.arguments,
     async run({ operation_id }, { caller }) {
       const tool = await operations.find(operation_id, caller);
       const { operationId, name, method, path, group, summary } = tool;

@@ -17,7 +17,7 @@ export function operationTool({ api, operations, writes, plans, scripts }: Servi
       wait_seconds: integer(0).optional(),
       fields: texts.optional(),
     },
-    notes: { wait_seconds: words.waitSeconds },
+    notes: words.operation,
     unlisted: ['idempotency_key'],
     async run({ operationId, wait_seconds: waitSeconds, fields, ...keys }, context) {
       if (operationId?.startsWith('script_')) return (await scripts()).follow(operationId, waitSeconds ?? 0, context);
