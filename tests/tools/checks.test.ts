@@ -1,8 +1,12 @@
 // Every way to an operation passes the same checks.
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { isCakto } from '../../cli/commands/serve.js';
 import { compile } from '../../generator/compile.js';
 import { loadFolder } from '../../runtime/compiled/load-folder.js';
-import { asFile } from '../support/cli.js';
+import { CredentialHolder } from '../../runtime/core/caller.js';
+import { Registry } from '../../runtime/tools/registry.js';
+import { answerCall } from '../../runtime/transport/calls.js';
+import { asFile, ROOT } from '../support/cli.js';
 import { contractOf, fileOf, inQuery, json, record, text } from '../support/contracts.js';
 import { mockApi } from '../support/mock-api.js';
 import { inProcess, mounted } from './in-process.js';
@@ -49,7 +53,10 @@ describe('a call that carries another', async () => {
       { operation_id: 'graphql', body: { query: 'mutation { wipe }' } },
       { operation_id: 'listNotes', query: { _method: 'DELETE' } },
     ]) {
-      expect(await mcp.call(tool, { ...args, confirm: true })).toMatchObject({ ok: false, code: /read/ });
+      expect(await mcp.call(tool, { ...args, confirm: true })).toMatchObject({
+        ok: false,
+        code: expect.stringMatching(/^(not_a_read|read_only)$/),
+      });
     }
     expect(api.requests).toEqual([]);
     expect((await mcp.call(tool, { operation_id: 'graphql', body: { query: '{ me }' } })).ok).toBe(true);
@@ -114,4 +121,31 @@ it('gives the signature of a call in a search and in its description', async () 
   const { results } = await mcp.call('api_search_api', { query: 'get an order', limit: 1 });
   const { signature } = await mcp.call('api_get_endpoint', { operation_id: 'getOrder' });
   for (const given of [results[0].signature, signature]) expect(given).toMatch(/^api\.get_order\(.*id.*Promise<.*item/);
+});
+
+it.each([
+  ['accept', false],
+  ['decline', true],
+])('opens a sign-in link at the client, and calls again after "%s"', async (action, isError) => {
+  let isSignedIn = false;
+  const loginUrl = 'http://localhost:9/approvals/login/start';
+  const run = () => (isSignedIn ? { ok: true } : { ok: false, kind: 'auth', loginUrl });
+  const registry = new Registry(await mounted(shop).services(), [{ listed: { name: 'mine' }, run }]);
+  const opened: string[] = [];
+  const elicit = async ({ url }) => {
+    opened.push(url);
+    isSignedIn = action === 'accept';
+    return { action };
+  };
+  const caller = new CredentialHolder(shop.catalog.api, {});
+  const call = { era: 'legacy', name: 'mine', given: {}, caller, signal: new AbortController().signal, elicit };
+  expect(await answerCall(registry, { ...call, capabilities: { elicitation: { url: {} } } })).toMatchObject({
+    isError,
+  });
+  expect(opened).toEqual([loginUrl]);
+});
+
+it("gives Cakto's sandbox to Cakto alone", () => {
+  const cakto = loadFolder(`${ROOT}/generated/cakto`).catalog;
+  expect([isCakto(cakto), isCakto({ ...cakto, api: shop.catalog.api })]).toEqual([true, false]);
 });
