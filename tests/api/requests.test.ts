@@ -187,3 +187,24 @@ it('shows a request with its secrets masked, and sends them whole', () => {
   });
   expect(call.request.url).toBe(`${BASE}/t?a.b=q`);
 });
+
+it('keeps any text as text in XML', async () => {
+  const xml = { root: { name: 'r', fields: [['a', { as: 'attribute' }]] } };
+  const declaration = tool(
+    'POST /a',
+    { body: z.any() },
+    { request: { body: { mediaType: 'application/xml', format: 'text', xml } } },
+  );
+  await client.load(declaration);
+  const names = { amp: '&', lt: '<', gt: '>', quot: '"' };
+  const decode = (text) =>
+    text.replace(/&(#?)(\w+);/g, (_, hash, name) => (hash ? String.fromCharCode(name) : names[name]));
+  const unit = fc.constantFrom(...'<>&"\'; \n\r\té😀a', '&amp;', '&lt;', '&#38;', '&nbsp;', ']]>', '<!--', '</t>');
+  const property = fc.property(fc.string({ unit, minLength: 1 }), (text) => {
+    const { body } = client.prepare(declaration, { body: { t: text, a: text } }).request;
+    const [, ...found] = /<r a="([^"<\n\r\t]*)"><t>([^<\r]*)<\/t><\/r>$/.exec(`${body}`) ?? [];
+    expect(found.map(decode)).toEqual([text, text]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect(complaint(declaration, { body: { t: Array(100_001).fill(1) } })).toContain('finished XML text');
+});

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -242,6 +244,19 @@ it('keeps what an open stream gave, and does not open it again', async () => {
   const stream = tool('GET /a', {}, { request: { accept: 'text/event-stream' } });
   const { result } = await world.open({}, { timeoutMs: 500 }).call(stream);
   expect([JSON.stringify(result.data), world.api.requests.length]).toEqual([expect.stringContaining('started'), 1]);
+});
+
+it("sends a method of the contract's own as it is spelled", async () => {
+  // Node's HTTP server refuses such a method, so this one answers with the request's first word.
+  const server = createServer((socket) =>
+    socket.once('data', (bytes) =>
+      socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n"${`${bytes}`.split(' ')[0]}"`),
+    ),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const target = { baseUrl: `http://127.0.0.1:${server.address().port}`, overridden: true };
+  expect((await world.open({}, { target }).call(tool('Purge /a'))).data).toContain('Purge');
 });
 
 describe('the size of a reply', () => {

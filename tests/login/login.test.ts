@@ -97,6 +97,8 @@ describe.skipIf(!hasChromium)('opuntia login', () => {
     expect([(await me(elsewhere)).kind, shop.api.requests.length]).toEqual(['auth', 1]);
 
     for (const round of [1, 2, 3]) {
+      // In the last round, a process has died while it held the lease.
+      if (round === 3) await runSql(store, `update opuntia_grants set refreshing_until = ${Date.now() + 300}`);
       shop.expire();
       const results = await Promise.all([here, there, here, there, here, there].map(me));
       expect([results.map(({ data }) => data?.user), shop.state.refreshes]).toEqual([Array(6).fill('ana'), round]);
