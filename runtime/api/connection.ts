@@ -21,12 +21,17 @@ export interface Connection extends Network {
   secretHeaders: Record<string, string>;
 }
 
-const PLAIN_NAME =
-  /(^|[-_])(version|beta|id|tenant|account|org|organi[sz]ation|company|project|workspace|namespace|realm|region|env|environment|context|locale|language|timezone|agent|accept|prefer|origin|referer|date|time|timestamp|nonce)$/i;
+const PLAIN_WORDS = new Set(
+  `version revision beta id tenant account org organization organisation company customer team project workspace namespace
+  realm site shop store domain database schema profile region country currency env environment context channel mode format
+  type source name locale language timezone agent accept prefer origin referer date time timestamp nonce`.split(/\s+/),
+);
 
-/** A value counts as a secret unless its name says what else it is. */
-export const holdsSecret = (name: string): boolean =>
-  !PLAIN_NAME.test(name) || /session|secret|token|key|auth/i.test(name);
+/** A value counts as a secret unless the last word of its name says what else it is. */
+export function holdsSecret(name: string): boolean {
+  const last = name.toLowerCase().split(/[-_]/).at(-1) ?? '';
+  return !(PLAIN_WORDS.has(last) || last.endsWith('version')) || /session|secret|token|key|auth/i.test(name);
+}
 
 /** No error quotes a value, nor a name that is none: either may be a secret. */
 export function checkedHeader(name: string, value: unknown, source: string): [name: string, value: string] {
@@ -111,9 +116,8 @@ export function readConnection(api: ApiSettings, env: Env, lines: readonly strin
     secretHeaders: {},
   };
   for (const [name, value] of Object.entries(given)) {
-    // The overlay is public, so a header that it names is no secret.
-    const isSecret = holdsSecret(name) && !Object.hasOwn(connection.headers, name);
-    connection[isSecret ? 'secretHeaders' : 'headers'][name] = value;
+    delete connection.headers[name];
+    connection[holdsSecret(name) ? 'secretHeaders' : 'headers'][name] = value;
   }
   return connection;
 }

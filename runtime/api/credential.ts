@@ -48,9 +48,12 @@ const FIELDS: Record<AuthScheme['type'], PlainField[]> = {
 
 export const variableName = (api: Named, suffix: string): string => `${api.name.toUpperCase()}_${suffix}`;
 
-/** A blank variable counts as unset, and a line ending left by a file or a shell is no part of the value. */
+/**
+ * A blank variable counts as unset, as does the placeholder that a desktop client passes for an empty setting. A line
+ * ending left by a file or a shell is no part of the value.
+ */
 export const readVariable = (api: Named, env: Env, suffix: string): string | undefined =>
-  env[variableName(api, suffix)]?.trim() || undefined;
+  env[variableName(api, suffix)]?.trim().replace(/^\$\{user_config\..*/, '') || undefined;
 
 export const takesToken = (scheme: AuthScheme | undefined): boolean =>
   scheme?.type === 'bearer' || scheme?.type === 'apiKey';

@@ -11,6 +11,7 @@ import {
   credentialVariables,
   type Env,
   readCredential,
+  readVariable,
   SUFFIXES,
   variableName,
 } from './credential.js';
@@ -45,7 +46,8 @@ export function destinationOf(api: ApiSettings, { name, field, scheme }: Credent
 /** A sentence for each variable of this API that is set and does nothing. */
 export function unusedVariables(api: ApiSettings, env: Env): string[] {
   const prefix = variableName(api, '');
-  const set = Object.keys(env).filter((name) => name.toUpperCase().startsWith(prefix) && env[name]?.trim());
+  const isSet = (name: string): boolean => Boolean(readVariable(api, { [prefix]: env[name] }, ''));
+  const set = Object.keys(env).filter((name) => name.toUpperCase().startsWith(prefix) && isSet(name));
   if (set.length === 0) return [];
   const named = (suffixes: string[]): string[] => suffixes.map((suffix) => prefix + suffix);
   const parts = partsGiven(api, env);

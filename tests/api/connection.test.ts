@@ -24,7 +24,7 @@ const oauth = {
 const client = { credential: { clientId: 'id', clientSecret: 'client-secret' } };
 
 describe('fixed headers', () => {
-  const api = { headers: { 'Api-Version': '2030-01-15', 'X-Tenant': 'overlay' } };
+  const api = { headers: { 'Api-Version': '2030-01-15', 'X-Tenant': 'overlay', 'X-Gateway': 'placeholder' } };
   const env = { SHOP_HEADERS: '\ufeff{"X-Tenant":"variable","X-Gateway":"gateway-pass"}' };
   const open = (more = {}) =>
     world.open({ ...api, ...more }, { connection: readConnection(settings(api), env, ['x-TENANT:  acme-inc ']) });

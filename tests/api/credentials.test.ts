@@ -137,7 +137,7 @@ describe('variables', () => {
 
   it.each([
     [{ SHOP_TOKEN: 't', SHOP_BASE_URL: 'u', SHOP_ACTIONS: 'another program', SHOP_PASSWORD: ' ' }, undefined],
-    [{ SHOP_TOKEN_FILE: 'f' }, undefined],
+    [{ SHOP_TOKEN_FILE: 'f', SHOP_USERNAME: `\${user_config.shop_username}` }, undefined],
     [{ SHOP_TOKEN: 't', SHOP_TOKEN_FILE: 'f' }, /^SHOP_TOKEN is set but not used: SHOP_TOKEN_FILE/],
     [{ SHOP_TOKEN: 't', SHOP_USERNAME: 'u' }, /^SHOP_TOKEN is set but not used where SHOP_USERNAME/],
     [{ SHOP_CLIENT_ID: 'id' }, /^SHOP_CLIENT_ID is set but not used.*reads SHOP_USERNAME/],
