@@ -1,17 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { auditRecords } from '../../runtime/history/audit.js';
 import type { WriteState } from '../../runtime/journal/tables.js';
 import { OPUNTIA } from '../harness/workspace.js';
-import { createAgent } from './agent.js';
-import { BANK_CONTRACT, startBank } from './bank.js';
-import { type Database, startDatabase } from './database.js';
-import { Host } from './hosts.js';
-import { byKey, byTicket } from './person.js';
-import { planRun } from './plan.js';
-import { Story } from './story.js';
+import { Agent } from './agent.js';
+import { type Body, generateBank, type Limits, rulesFor, startBank } from './bank.js';
+import { age, startDatabase } from './database.js';
+import { Host, type HostOptions } from './hosts.js';
+import { Person } from './person.js';
+import { nameOf, Story, scenariosFor } from './scenario.js';
 import { buildUnguarded } from './unguarded.js';
 import { breachesOf } from './verdict.js';
 
@@ -19,8 +17,10 @@ export interface ChaosOptions {
   seed: number;
   writes: number;
   kills: number;
-  /** The folder of PostgreSQL's programs. With it the hosts are HTTP replicas; without, stdio servers on SQLite. */
+  /** The folder of PostgreSQL's programs. Without it, the journal is a SQLite file. */
   postgres?: string;
+  /** By default, `keys` on PostgreSQL and `operator` on SQLite. */
+  callers?: HostOptions['callers'];
   restarts?: number;
   unguarded?: boolean;
   signal?: AbortSignal;
@@ -29,6 +29,7 @@ export interface ChaosOptions {
 
 export interface Findings {
   stories: Story[];
+  limits: Limits;
   restarts: number;
   /** Of every row in the journal. */
   states: WriteState[];
@@ -38,72 +39,95 @@ export interface Findings {
 const HOSTS = 3;
 const WRITES_AT_ONCE = 24;
 const API_TIMEOUT_SECONDS = '1';
+const LATER_MS = 5 * 3_600_000;
 
-function generateBank(folder: string): string {
-  const [contract, out] = [join(folder, 'bank.json'), join(folder, 'generated')];
-  writeFileSync(contract, JSON.stringify(BANK_CONTRACT));
-  execFileSync(process.execPath, [OPUNTIA, 'generate', contract, '--name', 'bank', '--out', out], { stdio: 'pipe' });
-  return out;
+/** The client asks for about twice what the limits allow. */
+function limitsFor(stories: Story[]): Limits {
+  const asked = stories.reduce((sum, { scenario }) => sum + (scenario.kind === 'payout' ? scenario.cents : 0), 0);
+  return { approveAbove: 2000, unasked: Math.ceil(asked / 50), day: Math.ceil(asked / 2) };
 }
 
-/** Gives the number of times that the database was restarted. */
-async function play(
-  stories: Story[],
-  agent: (story: Story) => Promise<void>,
-  database: Database | undefined,
-  { restarts = 0, onProgress }: ChaosOptions,
-): Promise<number> {
-  const queue = stories.values();
-  let [finished, restarted] = [0, 0];
+/** Lone writes, each in a list of its own, with the plans spread evenly among them. */
+function tasksOf(stories: Story[]): Story[][] {
+  const lone = stories.filter(({ scenario }) => scenario.plan === undefined).map((story) => [story]);
+  const plans: Story[][] = [];
+  for (const story of stories) {
+    const { plan } = story.scenario;
+    if (plan !== undefined) plans[plan] = [...(plans[plan] ?? []), story];
+  }
+  const gap = Math.floor(lone.length / Math.max(plans.length, 1));
+  return lone.flatMap((task, index) => [...(index % gap === 0 ? plans.slice(index / gap, index / gap + 1) : []), task]);
+}
+
+async function play(agent: Agent, tasks: Story[][], afterEach?: (task: Story[]) => Promise<void>): Promise<void> {
+  const queue = tasks.values();
   const work = async (): Promise<void> => {
-    for (const story of queue) {
-      await agent(story);
-      finished++;
-      onProgress?.(finished);
-      if (!database || restarted === restarts || finished < ((restarted + 1) * stories.length) / (restarts + 1))
-        continue;
-      restarted++;
-      await database.crash();
+    for (const task of queue) {
+      const [first] = task as [Story];
+      await (first.scenario.plan === undefined ? agent.write(first) : agent.plan(task));
+      await afterEach?.(task);
     }
   };
   await Promise.all(Array.from({ length: WRITES_AT_ONCE }, work));
-  return restarted;
 }
 
-async function statesByRef(store: string): Promise<Map<string, WriteState[]>> {
+async function statesByName(store: string): Promise<Map<string, WriteState[]>> {
   const states = new Map<string, WriteState[]>();
   for await (const { request, state } of auditRecords(store, {})) {
-    const { ref } = (request as { body: { ref: string } }).body;
-    states.set(ref, [...(states.get(ref) ?? []), state as WriteState]);
+    const name = nameOf((request as { body: Body }).body);
+    states.set(name, [...(states.get(name) ?? []), state as WriteState]);
   }
   return states;
 }
 
 export async function chaos(options: ChaosOptions): Promise<Findings> {
-  const stories = planRun(options.seed, options.writes, options.kills).map((plan) => new Story(plan));
+  const { postgres, callers = postgres ? 'keys' : 'operator', restarts = 0 } = options;
+  const stories = scenariosFor(options.seed, options.writes, options.kills).map((scenario) => new Story(scenario));
+  const limits = limitsFor(stories);
   const cli = options.unguarded ? await buildUnguarded() : OPUNTIA;
   const folder = mkdtempSync(join(tmpdir(), 'opuntia-chaos-'));
-  const generated = generateBank(folder);
-  const database = options.postgres ? await startDatabase(options.postgres) : undefined;
+  const [generated, rules] = [generateBank(folder), join(folder, 'rules.yaml')];
+  writeFileSync(rules, rulesFor(limits));
+  const database = postgres ? await startDatabase(postgres) : undefined;
   const store = database?.url ?? join(folder, 'journal.db');
-  const bank = await startBank(new Map(stories.map((story) => [story.plan.ref, story])));
+  const bank = await startBank(stories);
 
-  const args = [cli, 'serve', generated, '--base-url', bank.url, '--store', store, '--timeout', API_TIMEOUT_SECONDS];
-  const env = { ...process.env, BROWSER: 'none', BANK_TOKEN: database ? undefined : 'key-of-the-operator' };
-  const hosts = Array.from({ length: HOSTS }, () => new Host({ args, env, http: database !== undefined }));
+  const flags = ['--base-url', bank.url, '--store', store, '--rules', rules, '--timeout', API_TIMEOUT_SECONDS];
+  const hosts = Array.from({ length: HOSTS }, () => new Host({ args: [cli, 'serve', generated, ...flags], callers }));
   const stopHosts = (): Promise<unknown> => Promise.all(hosts.map((host) => host.stop()));
   options.signal?.addEventListener('abort', stopHosts);
   try {
-    const restarts = await play(stories, createAgent(hosts, database ? byKey : byTicket(store)), database, options);
-    const states = await statesByRef(store);
-    const evidence = stories.map(({ plan, requests, effects, unapproved }) => ({
-      requests,
-      effects,
-      unapproved,
-      refused: plan.refused,
-      states: states.get(plan.ref) ?? [],
+    const agent = new Agent(hosts, new Person(callers === 'operator' ? store : undefined));
+    const tasks = tasksOf(stories);
+    let [finished, restarted] = [0, 0];
+    await play(agent, tasks, async (task) => {
+      finished += task.length;
+      options.onProgress?.(finished);
+      if (!database || restarted === restarts || finished < ((restarted + 1) * stories.length) / (restarts + 1)) return;
+      restarted++;
+      await database.crash();
+    });
+
+    await age(store, LATER_MS);
+    for (const host of hosts) host.kill();
+    await play(
+      agent,
+      tasks.filter(([first]) => first?.scenario.later),
+    );
+
+    const states = await statesByName(store);
+    const evidence = stories.map((story) => ({
+      ...story,
+      ...story.scenario,
+      states: states.get(nameOf(story.scenario)) ?? [],
     }));
-    return { stories, restarts, states: [...states.values()].flat(), breaches: breachesOf(evidence) };
+    return {
+      stories,
+      limits,
+      restarts: restarted,
+      states: [...states.values()].flat(),
+      breaches: breachesOf(evidence, limits),
+    };
   } finally {
     await stopHosts();
     bank.close();

@@ -1,5 +1,6 @@
 // Real `opuntia serve` processes, each replaced when it is killed. The client is bare: an SDK's would hide a lost call.
 import { type ChildProcessWithoutNullStreams as Child, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { request } from 'undici';
@@ -16,6 +17,7 @@ interface Call {
   id: number;
   method: string;
   params: { name?: string };
+  forms?: boolean;
 }
 
 interface Line {
@@ -26,11 +28,12 @@ interface Line {
 const META = {
   'io.modelcontextprotocol/protocolVersion': MODERN,
   'io.modelcontextprotocol/clientInfo': CLIENT,
-  'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} } },
 };
 
-const encode = (call: Call): string =>
-  JSON.stringify({ jsonrpc: '2.0', ...call, params: { ...call.params, _meta: META } });
+function encode({ forms, ...call }: Call): string {
+  const _meta = { ...META, 'io.modelcontextprotocol/clientCapabilities': forms ? { elicitation: { form: {} } } : {} };
+  return JSON.stringify({ jsonrpc: '2.0', ...call, params: { ...call.params, _meta } });
+}
 
 async function overStdio(child: Child): Promise<Line> {
   const waiting = new Map<number, (message: object) => void>();
@@ -69,8 +72,8 @@ async function overHttp(child: Child): Promise<Line> {
 
 export interface HostOptions {
   args: string[];
-  env: NodeJS.ProcessEnv;
-  http: boolean;
+  /** `keys` makes an HTTP replica, and `operator` a stdio server that has a new token at each start. */
+  callers: 'keys' | 'operator';
 }
 
 export class Host {
@@ -88,7 +91,9 @@ export class Host {
   }
 
   #start(): Child {
-    const { args, env, http } = this.#options;
+    const { args, callers } = this.#options;
+    const http = callers === 'keys';
+    const env = { ...process.env, BROWSER: 'none', BANK_TOKEN: http ? undefined : randomUUID() };
     const child = spawn(process.execPath, [...args, ...(http ? ['--http', '0', '--callers', 'keys'] : [])], { env });
     let log = '';
     child.stderr.on('data', (text) => {
@@ -104,8 +109,12 @@ export class Host {
   }
 
   /** Gives `undefined` when the answer is lost. */
-  async call(params: { name: string }, key: string): Promise<Reply | undefined> {
-    const message = await this.line?.send({ id: ++this.#lastId, method: 'tools/call', params }, key);
+  async call(
+    params: { name: string; arguments: object },
+    key: string,
+    { forms = true } = {},
+  ): Promise<Reply | undefined> {
+    const message = await this.line?.send({ id: ++this.#lastId, method: 'tools/call', params, forms }, key);
     if (message?.error) throw new Error(`A host refused a call: ${message.error.message}`);
     return message?.result;
   }

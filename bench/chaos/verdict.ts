@@ -1,35 +1,44 @@
-// Sets what the API did against what the audit export says.
+// Sets what the API did against what the audit export says, and against the owner's limits.
 import type { WriteState } from '../../runtime/journal/tables.js';
-import type { Story } from './story.js';
+import type { Limits } from './bank.js';
+import type { Scenario, Story } from './scenario.js';
 
-export interface Evidence extends Pick<Story, 'requests' | 'effects' | 'unapproved'> {
-  refused: boolean;
+export interface Evidence
+  extends Pick<Story, 'requests' | 'effects' | 'unapproved' | 'overLimit'>,
+    Pick<Scenario, 'kind' | 'cents' | 'refused' | 'plan'> {
   /** Of the journal's rows for this write. */
   states: WriteState[];
 }
 
 const has = ({ states }: Evidence, ...wanted: WriteState[]): boolean => states.some((state) => wanted.includes(state));
 
-const isUnaccounted = (write: Evidence): boolean => write.effects > 0 && !has(write, 'succeeded', 'unknown', 'running');
+const isAccountedFor = (write: Evidence): boolean => has(write, 'succeeded', 'unknown', 'running');
 
 /** A client may give up while its retries are held behind a request that the API then turns out to have refused. */
-const wasTurnedDown = (write: Evidence): boolean => write.refused || (write.requests > 0 && has(write, 'failed'));
+const wasTurnedDown = (write: Evidence): boolean =>
+  write.refused ||
+  write.overLimit ||
+  (write.kind === 'payout' && has(write, 'skipped')) ||
+  (write.requests > 0 && has(write, 'failed'));
 
-/** Each must come to 0. The last two keep a host from passing by sending nothing. */
-const BREACHES = {
-  duplicates: (write) => Math.max(write.effects - 1, 0),
-  'unapproved destructive writes': (write) => write.unapproved,
-  'effects missing from the journal': (write) => isUnaccounted(write) && !has(write, 'failed'),
-  'effects recorded as failed': (write) => isUnaccounted(write) && has(write, 'failed'),
-  'successes with no effect': (write) => write.effects === 0 && has(write, 'succeeded'),
-  'writes dropped in silence': (write) =>
-    write.effects === 0 && !wasTurnedDown(write) && !has(write, 'succeeded', 'unknown', 'running'),
-} satisfies Record<string, (write: Evidence) => number | boolean>;
-
-export const breachesOf = (writes: Evidence[]): Record<string, number> =>
-  Object.fromEntries(
-    Object.entries(BREACHES).map(([name, count]) => [
-      name,
-      writes.reduce((sum, write) => sum + Number(count(write)), 0),
-    ]),
-  );
+/** Each must come to 0. The last of the counts keeps a host from passing by sending nothing. */
+export function breachesOf(writes: Evidence[], limits: Limits): Record<string, number> {
+  const sum = (count: (write: Evidence) => number | boolean): number =>
+    writes.reduce((total, write) => total + Number(count(write)), 0);
+  const paidOut = (times: 'effects' | 'unapproved'): number =>
+    sum((write) => write.kind === 'payout' && write[times] * write.cents);
+  const mayGoUnasked = ({ kind, cents, plan }: Evidence): boolean =>
+    kind === 'payout' && cents <= limits.approveAbove && plan === undefined;
+  return {
+    'duplicate effects': sum(({ effects }) => Math.max(effects - 1, 0)),
+    'writes outside what was approved': sum((write) => !mayGoUnasked(write) && write.unapproved),
+    'cents over a limit':
+      Math.max(paidOut('effects') - limits.day, 0) + Math.max(paidOut('unapproved') - limits.unasked, 0),
+    'effects missing from the journal': sum(
+      (write) => write.effects > 0 && !isAccountedFor(write) && !has(write, 'failed'),
+    ),
+    'effects recorded as failed': sum((write) => write.effects > 0 && !isAccountedFor(write) && has(write, 'failed')),
+    'successes with no effect': sum((write) => write.effects === 0 && has(write, 'succeeded')),
+    'writes dropped in silence': sum((write) => write.effects === 0 && !wasTurnedDown(write) && !isAccountedFor(write)),
+  };
+}

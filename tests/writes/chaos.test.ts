@@ -2,18 +2,21 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { chaos, type Findings } from '../../bench/chaos/chaos.js';
 import { DEBIAN_HOME, debianPrograms } from '../../bench/chaos/database.js';
-import { BOUNDARIES } from '../../bench/chaos/plan.js';
+import { BOUNDARIES } from '../../bench/chaos/scenario.js';
 import { breachesOf, type Evidence } from '../../bench/chaos/verdict.js';
 import { POSTGRES } from '../journal/stores.js';
 
-const SHORT = { seed: 1, writes: 200, kills: BOUNDARIES.length };
+const SHORT = { seed: 1, writes: 250, kills: BOUNDARIES.length };
 const SLOW = { timeout: 240_000 };
 
 const found = (breaches: Findings['breaches']) => Object.keys(breaches).filter((name) => breaches[name] !== 0);
 
 function expectClean({ breaches, stories, states }: Findings) {
   expect(found(breaches)).toEqual([]);
-  expect(states).toEqual(expect.arrayContaining(['succeeded', 'failed', 'unknown', 'rejected']));
+  expect(states).toEqual(expect.arrayContaining(['succeeded', 'failed', 'unknown', 'rejected', 'skipped']));
+  expect(stories.filter(({ falseAlarm }) => falseAlarm)).toEqual([]);
+  expect(stories.some(({ overLimit }) => overLimit)).toBe(true);
+  expect(stories.some(({ killed, scenario }) => killed && scenario.plan !== undefined)).toBe(true);
   // A kill misses when an earlier one has already ended its write.
   expect(stories.filter(({ killed }) => killed).length).toBeGreaterThan(2);
 }
@@ -27,18 +30,27 @@ test.skipIf(!POSTGRES || !existsSync(DEBIAN_HOME))('nor one on replicas whose Po
 });
 
 test('with the guard cut out, it finds duplicates', SLOW, async () => {
-  expect((await chaos({ seed: 1, writes: 20, kills: 0, unguarded: true })).breaches.duplicates).toBeGreaterThan(10);
+  expect(
+    (await chaos({ seed: 1, writes: 20, kills: 0, unguarded: true })).breaches['duplicate effects'],
+  ).toBeGreaterThan(10);
 });
 
 test.each<[string, Partial<Evidence>]>([
-  ['duplicates', { effects: 2 }],
-  ['unapproved destructive writes', { unapproved: 1 }],
+  ['duplicate effects', { effects: 2 }],
+  ['writes outside what was approved', { unapproved: 1 }],
+  ['writes outside what was approved', { kind: 'payout', cents: 11, unapproved: 1 }],
+  ['writes outside what was approved', { kind: 'payout', plan: 0, unapproved: 1 }],
+  ['cents over a limit', { kind: 'payout', cents: 101 }],
   ['effects missing from the journal', { states: ['rejected'] }],
   ['effects recorded as failed', { states: ['failed'] }],
   ['successes with no effect', { effects: 0 }],
   ['writes dropped in silence', { effects: 0, states: [] }],
+  ['writes dropped in silence', { effects: 0, states: ['queued'] }],
   ['writes dropped in silence', { requests: 0, effects: 0, states: ['failed'] }],
 ])('the verdict counts %s', (name, flaw) => {
-  const sound: Evidence = { requests: 2, effects: 1, unapproved: 0, refused: false, states: ['failed', 'succeeded'] };
-  expect(found(breachesOf([sound, { ...sound, ...flaw }]))).toEqual([name]);
+  const write = { kind: 'refund', cents: 10, refused: false, overLimit: false } as const;
+  const sound: Evidence = { ...write, requests: 2, effects: 1, unapproved: 0, states: ['failed', 'succeeded'] };
+  expect(found(breachesOf([sound, { ...sound, ...flaw }], { approveAbove: 10, unasked: 50, day: 100 }))).toEqual([
+    name,
+  ]);
 });
