@@ -2,7 +2,7 @@
 import Big from 'big.js';
 import type { Catalog, CatalogTool } from '../core/declaration/catalog.js';
 import { UsageError } from '../core/errors.js';
-import { nearest } from '../core/nearest.js';
+import { nearest, toolsNamed } from '../core/nearest.js';
 import { readYaml, type YamlNode } from './yaml.js';
 
 export interface Rule {
@@ -26,21 +26,9 @@ export interface RulesFile {
 const CURRENCY = /^[A-Z][A-Z\d]{2,9}$/;
 const FIELD_PATH = /^((\*\*|[^\s.*$[\],][^.*[\],]*)\.)*[^\s.*$[\],][^.*[\],]*$/;
 
-function didYouMean(word: string, known: Iterable<string>): string {
-  const [near] = nearest(word, known, 1);
-  return near ? ` Did you mean ${near}?` : '';
-}
-
-const namesOf = ({ name, operationId, group }: CatalogTool): string[] => [name, operationId, group];
-
-/** The tools that a tool's name, an operation id or a group stands for. Throws a `UsageError` if it is none of these. */
-export function toolsNamed({ tools, disabled }: Catalog, name: string): CatalogTool[] {
-  const found = tools.filter((tool) => namesOf(tool).includes(name));
-  if (found.length > 0 || disabled.some(({ operationId }) => operationId === name)) return found;
-  throw new UsageError(
-    `"${name}" is not a tool, an operation id or a group.${didYouMean(name, tools.flatMap(namesOf))}`,
-  );
-}
+/** Like `toolsNamed`, but an operation that the overlay switched off may be named too. */
+export const toolsFor = ({ tools, disabled }: Catalog, name: string, place: string): CatalogTool[] =>
+  disabled.some(({ operationId }) => operationId === name) ? [] : toolsNamed(name, tools, place);
 
 const listed = (tools: CatalogTool[]): string =>
   tools
@@ -129,7 +117,7 @@ class Reader {
 
   #tools(node: YamlNode): CatalogTool[] {
     try {
-      return toolsNamed(this.#catalog, node.text ?? '');
+      return toolsFor(this.#catalog, node.text ?? '', 'tools');
     } catch (error) {
       return this.#report(node, (error as UsageError).message) ?? [];
     }
@@ -144,7 +132,11 @@ class Reader {
       const name = key.text ?? '';
       if (keys.includes(name as Key)) found[name as Key] = value;
       else if (/^\d/.test(name)) this.#report(key, 'Write an amount with no comma, as in 1500 or 1500.50.');
-      else this.#report(key, `${known}, and not "${name}".${didYouMean(name, keys)}`);
+      else
+        this.#report(
+          key,
+          `${known}, and not "${name}".${nearest(name, keys, 1).map((near) => ` Did you mean ${near}?`)}`,
+        );
     }
     return found;
   }

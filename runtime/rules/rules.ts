@@ -2,11 +2,10 @@
 import Big from 'big.js';
 import { lazy } from '../core/async.js';
 import type { Catalog } from '../core/declaration/catalog.js';
-import { messageOf, UsageError } from '../core/errors.js';
 import { Refusal } from '../core/result.js';
 import { formatMoney, type Money, moneyOf } from '../effects/format.js';
 import type { Transaction } from '../journal/store.js';
-import { type Rule, readRulesFile, toolsNamed } from './file.js';
+import { type Rule, readRulesFile, toolsFor } from './file.js';
 import { MESSAGES, type Messages } from './messages.js';
 
 export interface RulesOptions {
@@ -67,13 +66,9 @@ export class Rules {
     this.#allow = allow;
     this.#say = MESSAGES[catalog.api.language];
     this.#withoutCurrency = new Set(catalog.tools.filter(({ amount }) => !amount?.currency).map(({ name }) => name));
-    try {
-      const allowed = new Set(allow?.flatMap((name) => toolsNamed(catalog, name)) ?? catalog.tools);
-      for (const tool of catalog.tools)
-        if (!allowed.has(tool) || this.#rulesOn(tool.name).some(({ deny }) => deny)) this.#denied.add(tool.name);
-    } catch (error) {
-      throw new UsageError(`--allow: ${messageOf(error)}`);
-    }
+    const allowed = new Set(allow?.flatMap((name) => toolsFor(catalog, name, '--allow')) ?? catalog.tools);
+    for (const tool of catalog.tools)
+      if (!allowed.has(tool) || this.#rulesOn(tool.name).some(({ deny }) => deny)) this.#denied.add(tool.name);
   }
 
   denies(tool: string): boolean {

@@ -75,7 +75,7 @@ test('a rule that cannot work stops the start', async () => {
   expect(await runCli(['serve', CAKTO, '--rules', file])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining(
-      `${file}:2: "webhooks" is not a tool, an operation id or a group. Did you mean webhook?`,
+      `${file}:2: tools: there is no group or tool named "webhooks". Did you mean webhook`,
     ),
   });
 });

@@ -6,6 +6,11 @@ import { CATALOG, rulesFile } from './catalog.js';
 
 const read = (text: string | Buffer) => readRulesFile(rulesFile(text), CATALOG);
 
+const meaningOf = (text: string) => {
+  const { hide, rules } = read(text);
+  return [hide, rules.map(({ names, ...rule }) => rule)];
+};
+
 const CLEAN = `hide: ['**.phone']
 rules:
   - tools: [withdraw]
@@ -28,12 +33,13 @@ test.each([
   ['a byte order mark and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
   ['document marks and comments', `---\n# mine\n${CLEAN.replaceAll('\n', '  # why\n')}...\n`],
   ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
+  ['a group in capitals', CLEAN.replace('charges', 'Charges')],
   ['quoted amounts', CLEAN.replace('500.10', '"500.10"')],
   ['Yes for true', CLEAN.replace('true', 'Yes')],
   ['lone items with no brackets', CLEAN.replace(/[[\]]/g, '')],
   ['a field with no stars', CLEAN.replace('**.', '')],
   ['a currency in small letters', CLEAN.replace('{ each', '{ currency: brl, each')],
-])('a file with %s means the same', (_, text) => expect(read(text)).toEqual(read(CLEAN)));
+])('a file with %s means the same', (_, text) => expect(meaningOf(text)).toEqual(meaningOf(CLEAN)));
 
 test('JSON and anchors are YAML too', () => {
   expect(read('{"rules":[{"tools":["op-tip"],"limit":{"day":5}}]}').rules).toMatchObject([{ tools: new Set(['tip']) }]);
@@ -44,7 +50,7 @@ test('JSON and anchors are YAML too', () => {
 const rule = (...lines: string[]) => `rules:\n  - ${lines.join('\n    ')}\n`;
 
 test.each([
-  [rule('tools: [withdrow]', 'deny: true'), /:2: "withdrow" is not a tool.* Did you mean withdraw\?$/],
+  [rule('tools: [withdrow]', 'deny: true'), /:2: .*no group or tool named "withdrow". Did you mean withdraw/],
   [rule('tools: [refund]', 'approveabove: 5'), /:3: A rule takes .* Did you mean approveAbove\?$/],
   [rule('tools: [refund]', 'approveAbove: 5'), /:3: approveAbove needs a day limit/],
   [rule('tools: [refund]', 'approveAbove: 5', 'approve: true', 'limit: { day: 9 }'), /:4: approve asks/],
@@ -80,7 +86,7 @@ test.each([
 
 test('every problem is told at once, and a missing file is named', () => {
   expect(() => read(`${rule('tools: [nope]', 'deny: true')}hid: []`)).toThrow(
-    /:2: "nope".*\n.*:4: .*Did you mean hide/,
+    /:2: .*"nope".*\n.*:4: .*Did you mean hide/,
   );
   expect(() => readRulesFile('/no/such.yaml', CATALOG)).toThrow('Cannot read the rules in /no/such.yaml');
 });
@@ -100,5 +106,5 @@ test('--allow denies all else, and cannot lift a denial', () => {
     'list_payouts',
     'withdraw',
   ]);
-  expect(() => new Rules(CATALOG, { allow: ['payout'] })).toThrow('--allow: "payout" is not a tool');
+  expect(() => new Rules(CATALOG, { allow: ['payout'] })).toThrow('--allow: there is no group or tool named "payout"');
 });
