@@ -2,7 +2,7 @@ OPUNTIA := node dist/cli.js
 TSX := node --import tsx
 
 .DEFAULT_GOAL := help
-.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search bench-risk real prism use-cakto-contract fetch-kobana
+.PHONY: help build demo test lint generate serve chaos soak bench bench-wide bench-search bench-risk bench-store real prism use-cakto-contract fetch-kobana
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "  make %-20s %s\n", $$1, $$2 }'
@@ -51,6 +51,9 @@ bench-search: build bench/rivals/node_modules/.package-lock.json ## Score search
 
 bench-risk: build ## Score inferred risk on labelled operations (ARGS=--help)
 	@$(TSX) bench/risk/main.ts $(ARGS)
+
+bench-store: build ## Time limits and history on a journal of a million rows (ARGS=--help)
+	@$(TSX) bench/store/main.ts $(ARGS)
 
 real: build ## Do a day's work on a real Gitea and Vault, installed with micromamba
 	@$(TSX) bench/real/main.ts $(ARGS)
