@@ -21,6 +21,7 @@ const WRITING_STATEMENT =
 const THING = '(comment|note|label|tag|reaction|issue|task|ticket|draft|discussion)s?';
 const VERB = '(create|add|update|edit)';
 const MILD_NAME = new RegExp(`^(${VERB}[._]?${THING}|${THING}[._/]?${VERB})$`, 'i');
+const LONGEST_NAME = 200;
 const READING_NAME = /(^|[./]|^eth_)(get(?!.*(And|Or|_and_|_or_))\w*|(list|search|find)([A-Z][a-z]+s)?)$/;
 
 const highest = (gates: Gate[]): Gate => GATES.findLast((gate) => gates.includes(gate)) ?? 'approval';
@@ -62,7 +63,8 @@ const CARRIED: Record<Carrier, (args: CallArguments) => Gate> = {
   },
   'json-rpc'({ body, query }) {
     const names = leavesOf([body, query]).filter(([path]) => path === '.method');
-    const isMild = (name: string): boolean => READING_NAME.test(name) || MILD_NAME.test(name);
+    const isMild = (name: string): boolean =>
+      name.length < LONGEST_NAME && (READING_NAME.test(name) || MILD_NAME.test(name));
     return highest(names.map(([, name]) => (isMild(String(name)) ? 'confirm' : 'approval')));
   },
   batch({ body, query }) {
@@ -90,7 +92,7 @@ function hiddenCall({ safety, request }: Judged, args: CallArguments): ValueRef 
       if (method !== request.method && !isReadMethod(method)) return `${part}.${key}`;
       if (!isUnexpected) continue;
       const statement = typeof value === 'string' && STATEMENT_KEY.test(key) ? value : '';
-      const writes = /(^|\})\s*mutation\b/m.test(statement) && statement.includes('{');
+      const writes = /(^|\})[ \t,\ufeff]*mutation\b/m.test(statement) && statement.includes('{');
       if (writes || (safety.risk === 'read' && WRITING_STATEMENT.test(statement))) return `${part}.${key}`;
       if (part === 'body' && Array.isArray(value) && value.some(isRequest)) return `body.${key}`;
     }

@@ -29,12 +29,16 @@ export const parsed = (value: unknown): unknown =>
 export function leavesOf(root: unknown, prefix = ''): Leaf[] {
   const leaves: Leaf[] = [];
   const open: Leaf[] = [[prefix, root]];
+  const folded = new Map<string, string>();
   for (const [path, given] of open) {
     const value = parsed(given);
     if (!isContainer(value) || Object.keys(value).length === 0) leaves.push([path, value]);
     else if (Array.isArray(value)) for (const item of value) open.push([path, item]);
     else {
-      for (const key in value) open.push([path + foldPath(key), value[key]]);
+      for (const key in value) {
+        if (!folded.has(key)) folded.set(key, foldPath(key));
+        open.push([path + folded.get(key), value[key]]);
+      }
       if (typeof value.op === 'string' && typeof value.path === 'string')
         open.push([path + foldPath(value.path), value.value ?? null]);
     }
@@ -59,7 +63,7 @@ function fits({ in: grave, notIn: mild }: ApproveWhen, given: unknown): boolean 
   if (given === undefined || given === MASK) return false;
   if (!grave && !mild) return true;
   if (given === null || isContainer(given)) return false;
-  const items = typeof given === 'string' ? [given, ...given.split(',')] : [given];
+  const items = typeof given === 'string' ? [given, ...new Set(given.split(','))] : [given];
   if (grave) return items.some((item) => grave.some((listed) => isSame(item, listed)));
   return !mild?.some((listed) => spelling(given) === spelling(listed));
 }

@@ -15,7 +15,7 @@ const keysIn = (schema: unknown): string[] =>
     : [];
 
 it('describes every key of x-mcp', () => {
-  const keys = [rootExtension, operationExtension].flatMap((schema) => keysIn(z.toJSONSchema(schema)));
+  const keys = [rootExtension, operationExtension].flatMap((schema) => keysIn(z.toJSONSchema(schema, { io: 'input' })));
   expect(keys).toContain('retentionSeconds');
   expect(keys.filter((key) => !new RegExp(`\`${key}[\`:]`).test(page))).toEqual([]);
 });

@@ -145,6 +145,7 @@ describe('a call inside a call', async () => {
     ['mutation testing', true],
     ['select 1; DROP TABLE users', false],
     ['mutation { refund }', false],
+    ['# note\n  mutation M { refund }', false],
   ])('lets a read search for %j: %s', (query, isRead) => {
     expect(isReadCall(search, { body: { query } })).toBe(isRead);
   });

@@ -1,8 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Command } from 'commander';
 import { load } from 'js-yaml';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { registerInit } from '../../cli/commands/init.js';
+import { registerUpdate } from '../../cli/commands/update.js';
 import { readCatalog } from '../../runtime/compiled/load-folder.js';
+import { UsageError } from '../../runtime/core/errors.js';
 import { ROOT, runCli, scratch } from '../support/cli.js';
 import { connect } from '../support/clients.js';
 import { mockApi } from '../support/mock-api.js';
@@ -16,8 +20,29 @@ function publish(files: Record<string, unknown>) {
   vendor.reply = ({ path }) => (path in files ? { body: files[path] } : { status: 404 });
 }
 
+/** Runs `init` or `update` in this process, where what a new one would load is loaded already. */
+async function command(cwd: string, args: string[]) {
+  const printed = { stdout: '', stderr: '' };
+  vi.spyOn(console, 'log').mockImplementation((text) => (printed.stdout += `${text}\n`));
+  vi.spyOn(console, 'error').mockImplementation((text) => (printed.stderr += `${text}\n`));
+  const program = new Command();
+  registerInit(program);
+  registerUpdate(program);
+  process.chdir(cwd);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return { status: 0, ...printed };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return { status: 2, ...printed, stderr: printed.stderr + error.message };
+  } finally {
+    process.chdir(ROOT);
+    vi.restoreAllMocks();
+  }
+}
+
 async function started(contract: string, cwd = scratch()) {
-  const cli = (...args: string[]) => runCli(args, { cwd });
+  const cli = (...args: string[]) => (args[0] === 'generate' ? runCli(args, { cwd }) : command(cwd, args));
   const result = await cli('init', contract);
   expect(result).toMatchObject({ status: 0 });
   const read = (path: string) => readFileSync(join(cwd, path), 'utf8');
@@ -105,7 +130,7 @@ describe('init', () => {
   it('replaces nothing, and writes nothing for a contract that does not compile', async () => {
     const cwd = scratch();
     put(join(cwd, '.github/workflows/opuntia.yml'), 'mine');
-    expect(await runCli(['init', saved({ not: 'a contract' })], { cwd })).toMatchObject({ status: 2 });
+    expect(await command(cwd, ['init', saved({ not: 'a contract' })])).toMatchObject({ status: 2 });
     expect(existsSync(join(cwd, 'openapi'))).toBe(false);
 
     const { cli, read } = await started(saved(shop()), cwd);
@@ -134,6 +159,13 @@ describe('update', () => {
     rmSync(join(cwd, 'openapi/shop/contract.json'));
     expect(await cli('update')).toMatchObject({ status: 0, stdout: expect.stringContaining('refund_order') });
     expect(snapshot(cwd)).toEqual(before);
+  });
+
+  it('reports an operation whose meaning has become grave', async () => {
+    const version = (summary: string) => saved({ ...shop(), paths: { '/mirrors/{id}': { put: { summary } } } });
+    const { cli } = await started(version('Update a mirror'));
+    const { stdout } = await cli('update', '--from', version('Purge a mirror and copy it again'));
+    expect(stdout).toContain('write → destructive');
   });
 
   it('keeps the very download that it checked', async () => {
