@@ -38,7 +38,8 @@ export function moneyReason(evidence: Evidence, isUpdate: boolean): string | und
   if (PAYEE.test(last.join('_'))) return 'It says where money is paid to.';
 
   const isDescribed = !hasOpenBody && fields.some(({ ref }) => !ref.startsWith('path.'));
-  const keepsTerms = isDescribed && !hasAmount && !hasField(evidence, TERMS_FIELD);
+  const setsTerms = hasField(evidence, TERMS_FIELD);
+  const keepsTerms = isDescribed && !hasAmount && !setsTerms;
   if (isUpdate && keepsTerms && !is.MONEY(headline[0] ?? '')) return undefined;
   // To subscribe to an issue or to events is to watch them.
   const isPriced = evidence.dealsInMoney || hasField(evidence, /^(plan|price|quantity|payment|product)/);
@@ -51,8 +52,9 @@ export function moneyReason(evidence: Evidence, isUpdate: boolean): string | und
   const word =
     findWord(is.MONEY, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
     (hasAmount ? findWord(is.WITH_AMOUNT, steps) : undefined) ??
-    findWord(commits, hasAmount ? steps : [last.slice(-1), objectIn(headline).slice(-1)]);
+    findWord(commits, hasAmount ? steps : [setsTerms ? last : last.slice(-1), objectIn(headline).slice(-1)]);
   if (word) return `"${word}" says that it may move or commit money.`;
+  if (hasAmount && /invoice_?(item|line)/.test(last.join('_'))) return 'It changes what someone is billed.';
   const isIssued =
     [headline[0] ?? '', ...pathVerbs(evidence)].some(is.SENDS) &&
     [...steps.flat(), ...objectIn(headline)].some(is.BILLS);

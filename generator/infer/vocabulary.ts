@@ -25,7 +25,7 @@ export const PAIRS = words(
   'sales_(tax|taxes|reps?|channels?) credit_cards? (sort|display)_orders? (qr|bar|postal|zip|post|country)_codes?',
   '(power|turn|switch|shut)s?_(on|off|down|cycle) (log|sign|check)s?_(in|out|up|off) (set|clean|top|look|back)s?_up',
   'tears?_down rolls?_(back|out) (allow|deny|block|white|black|safe)_lists? (service|sub)_(accounts?|users?) web_hooks?',
-  'push_mirrors? feature_flags? (env|environment)_(vars?|variables?) scheduled_(tasks?|jobs?) user_groups? two_factor check_(runs?|suites?) text_to credit_notes? debit_notes?',
+  'login_links? push_mirrors? feature_flags? (env|environment)_(vars?|variables?) scheduled_(tasks?|jobs?) user_groups? two_factor check_(runs?|suites?) text_to credit_notes? debit_notes?',
 );
 
 // What an operation does.
@@ -164,7 +164,7 @@ export const ACCESS = words(
   en('firewall collaborator administrator owner ownership invitation invite share entitlement protection'),
   en('(service|sub)_(account|user) licensee restriction delegate consent ban authenticator feature_flag'),
   'polic(y|ies) access security iam rbac sso saml ldap oidc oauth2? scim mfa 2fa totp two_factor sharing visibility',
-  'principals? authn? authentication root sys dns nameservers? loginlinks? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
+  'principals? authn? authentication root sys dns nameservers? login_?links? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
   'senhas? chaves? permiss(ao|oes) credencia(l|is) acessos? convites? certificados?',
 );
 

@@ -127,6 +127,7 @@ describe('inferred risk', () => {
     ['POST /backups/{id}/restore', 'overwrite'],
     ['POST /users/{id}/login | | Log in as a user', 'not known'],
     ['POST /invoices/{id}/send', 'money'],
+    ['POST /subscription_items | | Add an item | price quantity', 'money'],
     ['POST /tools/run', 'run code'],
     ['POST /script_tags', 'run code'],
     ['POST /campaigns | | Create a campaign', 'many people'],
