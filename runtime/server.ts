@@ -86,8 +86,7 @@ function pageOptionsOf(services: Services, logins?: Logins): ApprovalsOptions {
       (await services.scripts()).download(run, name, caller),
   };
   const routes = [files, ...(logins?.routes ?? [])];
-  const page = { api, target, log, env, store, isSandbox, routes, writes, plans: () => writes().then(services.plans) };
-  return page;
+  return { api, target, log, env, store, isSandbox, routes, writes, plans: () => writes().then(services.plans) };
 }
 
 /** Throws a `UsageError` for options that cannot work. Faulty rules or a faulty extension do so when it starts to serve. */

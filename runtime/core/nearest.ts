@@ -29,7 +29,7 @@ export function nearest(word: string, candidates: Iterable<string>, limit = 3): 
     .map(({ name }) => name);
 }
 
-/** The tools that a word names, as a tool, an operation id or a group. Throws a `UsageError` if there is none. */
+/** The tools that a word names, as a tool, an operation id or a group, which may be in either number. Throws a `UsageError` if there is none. */
 export function toolsNamed<Tool extends { name: string; operationId: string; group: string }>(
   word: string,
   tools: Tool[],
@@ -39,6 +39,10 @@ export function toolsNamed<Tool extends { name: string; operationId: string; gro
     ({ group, name, operationId }) => name === word || operationId === word || looseName(group) === looseName(word),
   );
   if (named.length > 0) return named;
+  const singular = (name: string): string =>
+    looseName(name).replace(/ies$/, 'y').replace(/e?s?$/, '').replace(/s+$/, '');
+  const ofGroup = tools.filter(({ group }) => singular(group) === singular(word));
+  if (ofGroup.length > 0) return ofGroup;
   const groups = [...new Set(tools.map(({ group }) => group))];
   const near = nearest(word, new Set([...groups, ...tools.map(({ name }) => name)]));
   const advice = near.length > 0 ? `Did you mean ${near.join(', ')}?` : `The groups are: ${groups.join(', ')}.`;

@@ -2,6 +2,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
+import { readNetwork } from '../api/connection.js';
+import { fetchOver } from '../api/network.js';
 import { type Caller, digest, neededScopes, SHARED_ACCOUNT } from '../core/caller.js';
 import { isObject } from '../core/json.js';
 import type { AccessParts, Authenticated } from './access.js';
@@ -32,7 +34,8 @@ export class ResourceServer {
     private readonly parts: AccessParts,
     private readonly settings: OidcSettings,
   ) {
-    this.provider = new Provider(settings);
+    // Through the company's proxy, and without the API's client certificate.
+    this.provider = new Provider(settings, fetchOver(readNetwork(parts.page.env)));
     const { api, operations } = parts.services;
     const allowed = operations.allowedFor();
     const reads = allowed.filter(({ risk }) => risk === 'read');

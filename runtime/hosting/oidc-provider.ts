@@ -1,5 +1,5 @@
 // The OpenID Connect provider, as this server talks to it.
-import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import { createRemoteJWKSet, customFetch, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import * as oidc from 'openid-client';
 import { lazy } from '../core/async.js';
 import { messageOf } from '../core/errors.js';
@@ -31,17 +31,23 @@ function down(error: unknown): never {
   throw new ProviderDown(messageOf(error) + cause);
 }
 
-function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<oidc.Configuration> {
+function discover({ issuer, clientId, clientSecret }: OidcSettings, send: typeof fetch): Promise<oidc.Configuration> {
   const url = new URL(issuer);
   const authentication = clientSecret ? oidc.ClientSecretBasic(clientSecret) : oidc.None();
   const execute = url.protocol === 'http:' ? [oidc.allowInsecureRequests] : [];
-  return oidc.discovery(url, clientId, undefined, authentication, { execute, timeout: TIMEOUT_SECONDS }).catch(down);
+  return oidc
+    .discovery(url, clientId, undefined, authentication, {
+      execute,
+      timeout: TIMEOUT_SECONDS,
+      [oidc.customFetch]: send as oidc.CustomFetch,
+    })
+    .catch(down);
 }
 
 /** Tells a token that names no usable key from a provider that does not give its keys. */
-function signingKeys(address: string | undefined): JWTVerifyGetKey {
+function signingKeys(address: string | undefined, send: typeof fetch): JWTVerifyGetKey {
   if (!address) throw new ProviderDown('The provider publishes no jwks_uri.');
-  const keys = createRemoteJWKSet(new URL(address), { cooldownDuration: KEY_REFETCH_MS });
+  const keys = createRemoteJWKSet(new URL(address), { cooldownDuration: KEY_REFETCH_MS, [customFetch]: send });
   const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
   return (header, token) =>
     keys(header, token).catch((error) =>
@@ -60,10 +66,13 @@ function check(claims: JWTPayload, issuer: string, audience: string): void {
 
 export class Provider {
   /** Rejects with `ProviderDown`. */
-  readonly configuration = lazy(() => discover(this.settings));
-  readonly #keys = lazy(async () => signingKeys((await this.configuration()).serverMetadata().jwks_uri));
+  readonly configuration = lazy(() => discover(this.settings, this.send));
+  readonly #keys = lazy(async () => signingKeys((await this.configuration()).serverMetadata().jwks_uri, this.send));
 
-  constructor(private readonly settings: OidcSettings) {}
+  constructor(
+    private readonly settings: OidcSettings,
+    private readonly send: typeof fetch,
+  ) {}
 
   /** Rejects with `InvalidToken` or `ProviderDown`. The answer may be used again until `goodUntil`, in milliseconds. */
   async verify(token: string, audience: string): Promise<{ claims: JWTPayload; goodUntil: number }> {

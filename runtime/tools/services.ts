@@ -50,10 +50,9 @@ export interface Observer {
 }
 
 async function loadRules({ catalog }: CompiledApi, { rules, allow, env }: Settings): Promise<Rules | undefined> {
-  // A desktop client passes a setting that was left empty as its own placeholder.
-  const file = rules ?? readVariable(catalog.api, env, 'RULES')?.replace(/^\$\{user_config\..*/, '');
-  if (!file && rules === undefined && !allow) return undefined;
-  return new (await import('../rules/rules.js')).Rules(catalog, { file: rules ?? (file || undefined), allow });
+  const file = rules ?? readVariable(catalog.api, env, 'RULES');
+  if (file === undefined && !allow) return undefined;
+  return new (await import('../rules/rules.js')).Rules(catalog, { file, allow });
 }
 
 export class Services {
@@ -169,7 +168,7 @@ export class Services {
       approvals,
       log,
       rules,
-      ...{ adviceFor },
+      adviceFor,
       ...(extension && (await import('./extension.js')).writeHooksOf(extension, catalog, this.#clientOptions)),
       links: this.links as ApprovalLinks,
       epoch: isSandbox ? crypto.randomUUID() : undefined,

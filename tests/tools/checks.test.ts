@@ -149,3 +149,26 @@ it("gives Cakto's sandbox to Cakto alone", () => {
   const cakto = loadFolder(`${ROOT}/generated/cakto`).catalog;
   expect([isCakto(cakto), isCakto({ ...cakto, api: shop.catalog.api })]).toEqual([true, false]);
 });
+
+it('takes a group in the plural in the rules, where the contract has the singular', async () => {
+  const rules = fileOf(
+    'rules.yaml',
+    `hide: ['**.phone', '**.docNumber']
+rules:
+  - tools: [withdrawals_create]
+    limit: { each: 500, day: 500 }
+  - tools: [orders_refund_create]
+    approveAbove: 50
+    limit: { day: 300 }
+  - tools: [offers_update]
+    approve: true
+  - tools: [webhooks]
+    deny: true
+`,
+  );
+  const names = (await (await serve({ rules, tools: ['all'] }, loadFolder(`${ROOT}/generated/cakto`))).list()).map(
+    ({ name }) => name,
+  );
+  expect(names).toContain('offers_update');
+  expect(names.filter((name) => name.startsWith('webhook'))).toEqual([]);
+});

@@ -70,6 +70,8 @@ it.each([
     ['get_order', 'run_search'],
   ],
   [['refundOrder'], ['refund_order']],
+  [['order'], ORDERS],
+  [['saved search'], ['run_search']],
 ])('picks %j', async (tools, expected) => {
   expect(await typedIn(shop, { tools })).toEqual(expected);
 });

@@ -9,6 +9,8 @@ const signatureLength = (rank: number): number => (rank < 3 ? 900 : 300);
 
 export function searchTool({ api, operations }: Services): Tool {
   const { messages } = operations;
+  // Printing them costs more than the search.
+  const signatures = new Map<string, string>();
   return builtinTool(api, {
     name: `${api.name}_search_api`,
     description: descriptionsOf(api).tools.search_api,
@@ -19,10 +21,14 @@ export function searchTool({ api, operations }: Services): Tool {
         operations.reference(),
         import('../../scripts/signature.js'),
       ]);
-      const results = found.map((tool, rank) => ({
-        ...outlineOf(tool),
-        signature: signatureOf(tool, reference.tools[tool.name]?.paging, reference, signatureLength(rank)),
-      }));
+      const results = found.map((tool, rank) => {
+        const length = signatureLength(rank);
+        const key = `${length} ${tool.name}`;
+        const signature =
+          signatures.get(key) ?? signatureOf(tool, reference.tools[tool.name]?.paging, reference, length);
+        signatures.set(key, signature);
+        return { ...outlineOf(tool), signature };
+      });
       // A client starts with the fewest scopes, and asks for more only when a call needs them.
       const lacking = caller.scopes
         ? (await operations.search(query, limit)).filter((tool) => !operations.allows(caller, tool))
