@@ -16,7 +16,7 @@ import { asksFor, hookVerdict } from '../writes/claim.js';
 import { findDuplicate, findIdentical } from '../writes/guard.js';
 import { idempotencyKeyOf, ownerOf, requestIdKeys } from '../writes/identity.js';
 import { APPROVAL_MS, apply, RETENTION_MS } from '../writes/machine.js';
-import { type Facts, factsOf, isPassing } from '../writes/record.js';
+import { type Facts, factsOf, isPassing, isWrongId } from '../writes/record.js';
 import { newRow, seal, storable, type Write, writeOf } from '../writes/stored.js';
 import type { CallContext, Deps } from '../writes/types.js';
 import { MESSAGES } from './messages.js';
@@ -123,7 +123,7 @@ export class Draft {
         // Its approval would be for a record that nobody saw.
         if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), '');
         const { ask, refusal } = await hookVerdict(deps, write.call, facts);
-        const isGone = problem === 'missing' && write.call.request.method !== 'PUT';
+        const isGone = await isWrongId(deps, write.call, facts);
         const skip = isGone ? new Refusal('not_found', deps.say.recordMissing, say.notSent) : refusal;
         this.#items[position] = { write, effect, problem, reason: ask, skip: skip?.result };
         if (position % 500 === 499) progress?.(say.checked(position + 1, writes.length));

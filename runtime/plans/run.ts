@@ -9,7 +9,7 @@ import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { claim, claiming, hookVerdict } from '../writes/claim.js';
 import { apply, applyToPlan, current } from '../writes/machine.js';
 import { type Facts, factsOf, hasChanged, isPassing } from '../writes/record.js';
-import { follow, reconcile, reload, resend, type Sending, send, waitFor } from '../writes/send.js';
+import { reconcile, reload, resend, type Sending, send, waitFor } from '../writes/send.js';
 import { priorColumns, restore, seal, unseal } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
 import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './draft.js';
@@ -30,18 +30,6 @@ export interface Pause {
   reason: PauseReason;
   /** Nothing was left in doubt, so to try again risks nothing. */
   isHarmless: boolean;
-}
-
-/** Looks once at some of a plan's writes that the API has not finished. Gives whether another look may find more. */
-export async function followPending(deps: Deps, id: string, caller: Caller, limit: number): Promise<boolean> {
-  const rows = await deps.journal.transact((tx) => ROWS.pending(tx, firstRows(id, limit)));
-  let open = false;
-  await inParallel(rows, async (row) => {
-    if (deps.closing.aborted) return;
-    await deps.client.whenReady(caller, deps.closing);
-    if ((await follow(deps, await reload(deps, row), caller)).open) open = true;
-  });
-  return open;
 }
 
 interface Job {
@@ -92,6 +80,7 @@ export class PlanRun {
       ) {
         await this.#pass(this.#successes > 0);
       }
+      await this.#renew();
       if (!this.#signal.aborted) await this.#settleDoubts();
     } finally {
       clearInterval(beat);
@@ -99,11 +88,13 @@ export class PlanRun {
     return this.#end();
   }
 
+  /** It also notices a stop that came through another process. */
   #renew(): Promise<void> {
     const { journal } = this.deps;
     return journal.transact(async (tx) => {
       const plan = await findPlan(tx, journal.cipher, this.plan.id);
       if (plan?.state === 'approved') await savePlan(tx, journal.cipher, plan, { lease_until: tx.now + LEASE_MS });
+      else this.stop();
     });
   }
 
@@ -125,7 +116,8 @@ export class PlanRun {
     const tool = await this.deps.declaration(row.tool);
     if (tool?.request.method === 'POST' && !tool.followUp?.readBack) return row.id;
     const path = Object.values(unseal(this.deps.journal.cipher, row, 'request')?.args.path ?? {});
-    return path.length > 0 ? canonicalJson(path.map(String)) : row.id;
+    const collection = tool?.request.path.split('{', 1);
+    return path.length > 0 ? canonicalJson([collection, path.map(String)]) : row.id;
   }
 
   /** Goes through the queue once, and gives whether it left any write there. */

@@ -1,11 +1,9 @@
 // The plan service: many writes under one approval, for `mcp_plan`, scripts and the approval page.
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../core/async.js';
 import type { Caller } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import type { JsonObject } from '../core/json.js';
-import { logFault } from '../core/log.js';
 import { Refusal, type ToolResult } from '../core/result.js';
 import { planFormText, planSentence } from '../effects/form.js';
 import { MESSAGES as WORDS } from '../effects/messages.js';
@@ -16,15 +14,14 @@ import { askedIn, formState, notify } from '../writes/approve.js';
 import { findRequestId } from '../writes/guard.js';
 import { ownerOf, requestIdKeys } from '../writes/identity.js';
 import { withWarning } from '../writes/report.js';
-import { waitFor } from '../writes/send.js';
 import type { WriteService } from '../writes/service.js';
 import { storable } from '../writes/stored.js';
 import type { Approver, CallContext, Deps, OperationQuery, Question } from '../writes/types.js';
-import { approvePlan, closePlan, type Decider, resumePlan } from './decide.js';
+import { approvePlan, closePlan, type Decider } from './decide.js';
 import { atPosition, Draft, MAX_WRITES } from './draft.js';
 import { MESSAGES } from './messages.js';
-import { followPending, PlanRun } from './run.js';
-import { findOpenPlans, findPlan, isLeased, type Plan, savePlan } from './stored.js';
+import { Runs } from './runs.js';
+import { findOpenPlans, findPlan, type Plan, savePlan } from './stored.js';
 import type { PlanCall, PlanListing, PlannedWrite, PlanPreview, PlanView, RowRange, Ticks } from './types.js';
 import { planListing, planRows, reportPlan, waitingPlans } from './view.js';
 
@@ -32,11 +29,6 @@ import { planListing, planRows, reportPlan, waitingPlans } from './view.js';
 const ANSWER_SECONDS = 40;
 /** How long a list that took too long to check waits for its call to be repeated. */
 const KEPT_MS = 5 * 60_000;
-/** The waits after which a plan that paused with nothing in doubt goes on by itself. */
-const RESUME_SECONDS = [5, 15, 60, 180];
-/** The waits between looks at the writes that the API has accepted and not finished. */
-const POLL_SECONDS = [1, 2, 4, 8, 15, 30, 60, 120, 0];
-const POLLS_PER_LOOK = 100;
 
 type Changed = { changed: boolean } | undefined;
 type Answer = ToolResult | { question: Question };
@@ -48,14 +40,15 @@ export interface PlanOptions {
 
 /** Its methods may throw a `Refusal`. Those of the page give `undefined` for a plan that is not the approver's. */
 export class PlanService {
-  /** The plans that this process is sending or following. `sent` is aborted when the sending ends. */
-  readonly #runs = new Map<string, { run: PlanRun; sent: AbortSignal }>();
+  readonly #runs: Runs;
   readonly #inspecting = new Map<string, Promise<Draft>>();
 
   constructor(
     private readonly writes: WriteService,
     private readonly options: PlanOptions,
-  ) {}
+  ) {
+    this.#runs = new Runs(writes);
+  }
 
   /** Checks the writes and keeps them as a draft. It sends nothing, and asks nobody. */
   create(
@@ -101,7 +94,7 @@ export class PlanService {
     return this.writes.withJournal(context.caller, async (deps) => {
       const plan = await this.#find(deps, query, context.caller);
       if (plan?.state === 'draft') return this.#preview(deps, { ...plan.summary, planId: plan.id });
-      return plan && reportPlan(deps, await this.#wait(deps, plan, query.waitSeconds ?? 0, context, true), query);
+      return plan && reportPlan(deps, await this.#runs.wait(deps, plan, query.waitSeconds ?? 0, context, true), query);
     });
   }
 
@@ -116,20 +109,16 @@ export class PlanService {
     }));
   }
 
-  /** Asks the API how some of the pending writes have ended, unless this process is doing so. */
+  /** Asks the API how some of the pending writes have ended. */
   async refresh(id: string, approver: Approver): Promise<void> {
-    await this.#withPlan(
-      id,
-      approver,
-      async (deps) => this.#runs.has(id) || followPending(deps, id, approver.caller, POLLS_PER_LOOK),
-    );
+    await this.#withPlan(id, approver, (deps) => this.#runs.poll(deps, id, approver.caller));
   }
 
   /** Answers at once, while the writes are sent. */
   approve(id: string, approver: Approver, ticks: Ticks): Promise<Changed> {
     return this.#withPlan(id, approver, async (deps, plan) => {
       const approved = await approvePlan(deps, plan, ticks, { cause: 'page', actor: storable(approver.name) });
-      return { changed: this.#start(deps, approved, approver.caller) };
+      return { changed: this.#runs.start(deps, approved, approver.caller) };
     });
   }
 
@@ -140,12 +129,14 @@ export class PlanService {
   /** The writes that are on their way still end. No other is sent. */
   async stop(id: string, approver: Approver): Promise<Changed> {
     const stopped = await this.#close(id, approver, 'stopped');
-    if (stopped?.changed) this.#runs.get(id)?.run.stop();
+    if (stopped?.changed) this.#runs.stop(id);
     return stopped;
   }
 
   resume(id: string, approver: Approver): Promise<Changed> {
-    return this.#withPlan(id, approver, async (deps) => ({ changed: await this.#resume(deps, id, approver.caller) }));
+    return this.#withPlan(id, approver, async (deps) => ({
+      changed: await this.#runs.resume(deps, id, approver.caller),
+    }));
   }
 
   async #draftOf(deps: Deps, writes: PlannedWrite[], caller: Caller): Promise<Draft> {
@@ -244,8 +235,8 @@ export class PlanService {
 
   /** With no page there are no ticks, so the writes that may be duplicates are left out. */
   async #approveAll(deps: Deps, plan: Plan, by: Decider, context: CallContext): Promise<ToolResult> {
-    this.#start(deps, await approvePlan(deps, plan, { without: [], duplicates: [] }, by), context.caller);
-    return reportPlan(deps, await this.#wait(deps, plan, ANSWER_SECONDS, context, false));
+    this.#runs.start(deps, await approvePlan(deps, plan, { without: [], duplicates: [] }, by), context.caller);
+    return reportPlan(deps, await this.#runs.wait(deps, plan, ANSWER_SECONDS, context, false));
   }
 
   /** Takes up a plan that was confirmed before: with the answer to its form, or where its sending broke off. */
@@ -266,78 +257,11 @@ export class PlanService {
       }
       return reportPlan(deps, plan, { declined: action === 'decline' });
     }
-    await this.#resume(deps, plan.id, caller);
-    const result = await reportPlan(deps, await this.#wait(deps, plan, ANSWER_SECONDS, context, false));
+    await this.#runs.resume(deps, plan.id, caller);
+    const result = await reportPlan(deps, await this.#runs.wait(deps, plan, ANSWER_SECONDS, context, false));
     const isReplay = plan.state === 'closed' && result.ok;
     const message = MESSAGES[deps.locale.language].replayed(new Date(plan.created_at).toISOString());
     return isReplay ? Object.assign({ ok: true, message, replayed: true }, result) : result;
-  }
-
-  /** Waits while the plan is being sent and, if `patient`, while it waits for a person or for the API to finish. */
-  async #wait(
-    deps: Deps,
-    plan: Plan,
-    seconds: number,
-    { caller, signal, progress }: CallContext,
-    patient: boolean,
-  ): Promise<Plan> {
-    const { journal } = deps;
-    const { id } = plan;
-    const look = async (): Promise<{ plan: Plan; listing: PlanListing; open: boolean }> => {
-      const isFollowed = this.#runs.has(id);
-      const mayEnd = patient && (isFollowed || (await followPending(deps, id, caller, POLLS_PER_LOOK)));
-      return journal.transact(async (tx) => {
-        const latest = (await findPlan(tx, journal.cipher, id)) ?? plan;
-        const listing = await planListing(tx, latest);
-        const isBusy = isLeased(latest, tx.now) || listing.counts.running || (patient && latest.state === 'waiting');
-        return { plan: latest, listing, open: Boolean(isBusy || (mayEnd && listing.outcomes.pending)) };
-      });
-    };
-    const say = MESSAGES[deps.locale.language];
-    const tell = ({ listing: { counts, count } }: { listing: PlanListing }): void =>
-      progress?.(
-        say.progress(count - (counts.awaiting_approval ?? 0) - (counts.queued ?? 0) - (counts.running ?? 0), count),
-      );
-    const sent = patient ? undefined : this.#runs.get(id)?.sent;
-    const ending = AbortSignal.any([deps.closing, signal, sent].filter((each) => each !== undefined));
-    return (await waitFor(look, seconds, ending, tell)).plan;
-  }
-
-  async #resume(deps: Deps, id: string, caller: Caller, tries = 0): Promise<boolean> {
-    if (this.#runs.get(id)?.sent.aborted === false) return false;
-    return this.#start(deps, await resumePlan(deps, id), caller, tries);
-  }
-
-  /** Sends a plan that has just been approved or resumed, and then follows its pending writes. */
-  #start(deps: Deps, plan: Plan | undefined, caller: Caller, tries = 0): boolean {
-    if (!plan) return false;
-    const { id } = plan;
-    const sending = new AbortController();
-    const entry = { run: new PlanRun(deps, plan, caller), sent: sending.signal };
-    this.#runs.set(id, entry);
-    const later = (seconds: number): unknown =>
-      setTimeout(
-        () => this.writes.withJournal(caller, () => this.#resume(deps, id, caller, tries + 1)).catch(() => {}),
-        seconds * 1000,
-      ).unref();
-    const work = this.writes.withJournal(caller, async () => {
-      const pause = await entry.run.run();
-      sending.abort();
-      const seconds = RESUME_SECONDS[tries];
-      if (pause?.isHarmless && seconds) later(seconds);
-      for (const wait of pause ? [] : POLL_SECONDS) {
-        if (!(await followPending(deps, id, caller, MAX_WRITES))) break;
-        if (!(await sleep(wait * 1000, true, { signal: deps.closing }).catch(() => false))) break;
-      }
-    });
-    work
-      // The plan's lease runs out, and it then shows as interrupted.
-      .catch((error) => error instanceof Refusal || logFault(deps.log, error, { planId: id }))
-      .finally(() => {
-        sending.abort();
-        if (this.#runs.get(id) === entry) this.#runs.delete(id);
-      });
-    return true;
   }
 
   #close(id: string, approver: Approver, ending: 'rejected' | 'stopped'): Promise<Changed> {

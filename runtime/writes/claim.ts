@@ -9,7 +9,7 @@ import { gateOf } from '../risk/gate.js';
 import type { Verdict } from '../rules/rules.js';
 import { findDuplicate, findIdentical, seenOf } from './guard.js';
 import { handleOf } from './identity.js';
-import { apply, type Change, findWrite, isInDoubt, isWaiting, type NewWrite } from './machine.js';
+import { apply, type Change, DAY_MS, findWrite, isInDoubt, isWaiting, type NewWrite } from './machine.js';
 import type { Facts } from './record.js';
 import { amountOf, seal, type Write } from './stored.js';
 import type { Deps, PreviewDeps } from './types.js';
@@ -113,13 +113,17 @@ async function rule(
   consent: Consent,
 ): Promise<Ruling> {
   const { tool } = write.call;
+  const judge = async (): Promise<Verdict> =>
+    (await deps.rules?.judge(tx, write.keys.account, [{ tool: tool.name, amount: amountOf(row) }])) ?? {};
   if (consent.by === 'resend') {
     if (row.state !== 'unknown' || !mayResend(tool, row, tx.now)) return { kind: 'moved_on' };
+    // Its amount counts anew, once the day of its last attempt has passed.
+    if ((row.claimed_at ?? 0) < tx.now - DAY_MS && (await judge()).refusal) return { kind: 'moved_on' };
     // If the first attempt never arrived, the key protects nothing against a repeat that a person has released.
     const later = await findDuplicate(tx, deps, write, row, { identical: await findIdentical(tx, write), warns: true });
     return later?.row.duplicate_of === row.id ? { kind: 'moved_on' } : { kind: 'go', change: { cause: 'resend' } };
   }
-  const verdict = (await deps.rules?.judge(tx, write.keys.account, [{ tool: tool.name, amount: amountOf(row) }])) ?? {};
+  const verdict = await judge();
   if (consent.by === 'client') return ruleOnCall(tx, deps, write, row, consent, verdict);
 
   if (row.state !== (consent.by === 'plan' ? 'queued' : 'awaiting_approval')) return { kind: 'moved_on' };

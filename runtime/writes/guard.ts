@@ -71,12 +71,12 @@ export interface Search {
   warns: boolean;
 }
 
-/** The earlier write that matters most: one that holds before one that only warns, and an identical one first. */
+/** The other write that matters most: one sent since this was recorded, then one that holds, then one that only warns. */
 export async function findDuplicate(
   tx: Transaction,
   deps: Deps,
   write: Write,
-  self: Pick<NewWrite, 'id' | 'partition' | 'approval_id' | 'request_key'>,
+  self: Pick<NewWrite, 'id' | 'partition' | 'approval_id' | 'request_key' | 'created_at'>,
   { identical, warns }: Search,
 ): Promise<Duplicate | undefined> {
   const { repeatable, repeatableDeclared, repeatWindowSeconds = DAY_MS / 1000 } = write.call.tool.safety;
@@ -105,7 +105,9 @@ export async function findDuplicate(
     ...same.filter((row) => isRecent(row) || hasSameId(row)),
     ...alike.filter((row) => isInDoubt(row) && !repeatableDeclared && age(row) < DAY_MS && !isParallel(row)),
   ];
-  for (const row of new Set([...holding, ...(warns ? [...same, ...alike] : [])])) {
+  const found = [...holding, ...(warns ? [...same, ...alike] : [])];
+  const isNews = ({ sent_at }: WriteRow): boolean => (sent_at ?? 0) > (self.created_at ?? tx.now);
+  for (const row of new Set([...found.filter(isNews), ...found])) {
     if (!(await isUndone(tx, deps, write, row))) return { row, holds: holding.includes(row) };
   }
   return undefined;

@@ -10,7 +10,7 @@ import { changesOf, unwrapped } from '../effects/record.js';
 import type { OutcomeState } from '../journal/tables.js';
 import { holdsMask, scrub, secretsIn } from '../masking/mask.js';
 import { present } from '../present/present.js';
-import { type Facts, fillLookup, isMissing, lookUp, type Read } from './record.js';
+import { type Facts, fillLookup, isMissing, lookUp, type Read, readsOwnRecord } from './record.js';
 import type { StoredResult } from './stored.js';
 import type { PreviewDeps } from './types.js';
 
@@ -113,13 +113,14 @@ const isUpdate = ({ request, args }: PreparedCall): boolean =>
 export const mayLeaveSigns = (call: PreparedCall): boolean =>
   /^(PUT|PATCH|DELETE)$/.test(call.request.method) || call.tool.safety.repeatable || stateLookup(call) !== undefined;
 
+/** Some APIs keep a stub in the place of a deleted record. */
+const isDeleted = (record: unknown): boolean => unwrapped(record).deleted === true;
+
 /** A masked value equals any other, so it proves nothing. */
 function hasValues({ client }: PreviewDeps, call: PreparedCall, record: unknown): boolean {
   const { body } = client.maskArguments(call);
   return !holdsMask(body) && changesOf(body, unwrapped(record)).length === 0;
 }
-
-const routeOf = (path = ''): string => path.replace(/\{[^}]*\}/g, '{}').replace(/\/$/, '');
 
 export async function signsOf(
   deps: PreviewDeps,
@@ -129,9 +130,8 @@ export async function signsOf(
 ): Promise<Signs | undefined> {
   const { request, followUp: { readBack, outcome } = {} } = call.tool;
   const signs: Signs = {};
-  // A read-back may be of another record than the one that is written.
-  const isOwn = readBack && routeOf((await deps.declaration(readBack.tool))?.request.path) === routeOf(request.path);
-  if (isOwn && request.method === 'DELETE' && record !== undefined) signs.gone = true;
+  const isOwn = await readsOwnRecord(deps, call.tool);
+  if (isOwn && request.method === 'DELETE' && record !== undefined && !isDeleted(record)) signs.gone = true;
   if (isOwn && isUpdate(call) && (problem === 'missing' || (record !== undefined && !hasValues(deps, call, record))))
     signs.values = true;
 
@@ -185,7 +185,7 @@ export async function findEvidence(
   const ofRecord = (signs.gone || signs.values) && fillLookup(readBack, call.args);
   if (ofRecord) {
     const { data, failure } = await lookUp(deps, ofRecord, { caller });
-    if (signs.gone && isMissing(failure)) return null;
+    if (signs.gone && (failure ? isMissing(failure) : isDeleted(data))) return null;
     if (signs.values && !failure && hasValues(deps, call, data)) return data;
   }
   return findByExternalId(deps, call, caller);

@@ -5,7 +5,7 @@ import { MAX_RESULT_BYTES } from '../api/limits.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import type { Lookup } from '../core/declaration/safety.js';
-import type { CallArguments } from '../core/declaration/tool.js';
+import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { changeAt, valueAt } from '../core/field-path.js';
 import { canonicalJson } from '../core/json.js';
 import { type ErrorKind, type Failure, Refusal } from '../core/result.js';
@@ -74,6 +74,21 @@ export const recordReader =
     const read = fillLookup(tool.followUp?.readBack, args);
     return read && lookUp(deps, read, reader);
   };
+
+const routeOf = (path = ''): string => path.replace(/\{[^}]*\}/g, '{}').replace(/\/$/, '');
+
+/** A read-back may be of another record than the one that is written: its parent, say. */
+export async function readsOwnRecord(
+  { declaration }: PreviewDeps,
+  { followUp, request }: ToolDeclaration,
+): Promise<boolean> {
+  const reader = followUp?.readBack && (await declaration(followUp.readBack.tool));
+  return reader !== undefined && routeOf(reader.request.path) === routeOf(request.path);
+}
+
+/** A missing record means a wrong id, unless the write may be the one that creates it. */
+export const isWrongId = async (deps: PreviewDeps, { tool }: PreparedCall, { problem }: Facts): Promise<boolean> =>
+  problem === 'missing' && !(/^(POST|PUT)$/.test(tool.request.method) && (await readsOwnRecord(deps, tool)));
 
 /** A write in words, with the record that the words rest on. */
 export interface Facts {

@@ -14,7 +14,7 @@ import { findIdentical, findRequestId } from './guard.js';
 import { idempotencyKeyOf, requestIdKeys } from './identity.js';
 import { apply, findWrite, hadNoEffect, isWaiting, type NewWrite, withPayload } from './machine.js';
 import { mayLeaveSigns } from './outcome.js';
-import { type Facts, factsOf, uncheckable, versionConflict, versionOf } from './record.js';
+import { type Facts, factsOf, isWrongId, uncheckable, versionConflict, versionOf } from './record.js';
 import { idempotencyWarning, report, reportConflict, reportHeld, reportReplay, withWarning } from './report.js';
 import { reconcile, reload, resend, send, standingOf, waitFor } from './send.js';
 import { newRow, priorColumns, seal, storable, unseal, type Write, writeOf } from './stored.js';
@@ -259,14 +259,14 @@ export class Submission {
   async #ask(
     tx: Transaction,
     write: NewWrite,
-    { problem }: Facts,
+    facts: Facts,
     { earlier, repeats }: Claim & { kind: 'ask' },
   ): Promise<Admission> {
     const { say } = this.deps;
-    // A PUT may create its record, and a caller who brings a version has seen in the preview that there is none.
-    const isMeant = earlier || this.#write.call.request.method === 'PUT' || this.controls.expectedVersion !== undefined;
+    // A caller who brings a version has seen in the preview that there is no record.
+    const isMeant = earlier || this.controls.expectedVersion !== undefined;
     const refusal =
-      problem === 'missing' && !isMeant
+      !isMeant && (await isWrongId(this.deps, this.#write.call, facts))
         ? new Refusal('not_found', say.recordMissing, say.recordMissingNext, { http_status: 404 })
         : await tooMuchWaiting(tx, this.deps, write.partition, 'waiting', write.request?.length ?? 0);
     if (refusal) return { kind: 'refused', refusal };

@@ -130,6 +130,8 @@ function statements(connection) {
     const total = cakto.account.orders.length;
     expect(first.pagination).toMatchObject({ total, page_size: 45, has_more: true, next_page: 2 });
     expect(JSON.stringify(first)).not.toContain('http:');
+    expect((await call('orders_list', { fields: ['id'] })).pagination.next_page).toBe(2);
+    expect((await call('orders_list')).pagination.next_page).toBe(2);
     const second = await list(first.pagination.next_page);
     expect(second.pagination).toMatchObject({ has_more: false, next_page: null });
     expect([...first.data, ...second.data]).toEqual(cakto.account.orders.map(({ id }) => ({ id })));
@@ -189,7 +191,7 @@ function statements(connection) {
     const result = await call('products_create', { body: newProduct(), confirm: true });
     expectError(result, kind, status);
     expect(cakto.writes()).toHaveLength(1);
-    expect(result.next_step).toContain('Não houve retry');
+    expect(result.next_step).toContain('Não houve nova tentativa');
   });
 
   it('retries a charge with the same key and bytes, and charges once', async () => {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { age, MINUTE, newSqlite, onEachStore } from '../journal/stores.js';
-import { holdNext, ORDER, openShop, type ShopOptions } from './shop.js';
+import { approverWith, holdNext, ORDER, openShop, type ShopOptions } from './shop.js';
 
 const DAY = 24 * 60 * MINUTE;
 const FORMS = { canElicit: true };
@@ -248,6 +248,19 @@ onEachStore('one effect', (newStore) => {
     shop.api.reply = () => ({ body: { id: 7, status: 'kept' } });
     await shop.desk.approve((await shop.write('cancel_order', { path: { id: 7 } })).operationId);
     expect(await shop.write('cancel_order', { path: { id: 7 } })).not.toHaveProperty('warning');
+  });
+
+  test('a warning of one duplicate does not cover another that has been sent since', async () => {
+    const store = await newStore();
+    const shop = await losingShop(store);
+    const teammate = await openShop(store, { api: shop.api, token: 'token-of-bob' });
+    const payout = async ({ write } = shop) => (await write('create_payout', { body: { amount: 5 } })).operationId;
+    await shop.desk.approve(await payout());
+    const [ours, theirs] = [await payout(), await payout(teammate)];
+    await teammate.desk.approve(theirs, approverWith('token-of-bob'));
+    const duplicate = { state: 'succeeded', operationId: undefined };
+    expect(await shop.desk.approve(ours)).toMatchObject({ state: 'awaiting_approval', duplicate });
+    expect(await shop.desk.approve(ours)).toMatchObject({ state: 'succeeded' });
   });
 
   test('a call that joins a waiting write is told so, and can ask for a second one', async () => {

@@ -4,6 +4,7 @@ import type { Journal } from '../../runtime/journal/journal.js';
 import { JournalFault } from '../../runtime/journal/store.js';
 import { age, auditOf, MINUTE, newSqlite, onEachStore, runSql } from '../journal/stores.js';
 import type { Json } from '../support/clients.js';
+import { fileOf } from '../support/contracts.js';
 import { APPROVER, holdNext, ORDER, openShop, REFUND, type ShopOptions } from './shop.js';
 
 const SEVEN = { path: { id: 7 } };
@@ -24,6 +25,7 @@ const losing = (after: Json) => (state: { order: Json }) => {
 
 test.each([
   ['a delete, by a 404', 'delete_order', { id: 7 }, undefined, 'succeeded'],
+  ['a delete, by its stub', 'delete_order', { id: 7 }, { id: 7, deleted: true }, 'succeeded'],
   ['no delete of a record that is still there', 'delete_order', { id: 7 }, { id: 7 }, 'unknown'],
   ['no delete of a record that could never be read', 'delete_order', undefined, undefined, 'unknown'],
   ['an update, by its values', 'patch_order', { price: '10.00' }, { price: '12.00' }, 'succeeded'],
@@ -124,6 +126,18 @@ test('nobody is asked about a record that is missing, unless a preview has said 
   const asked = await shop.write('refund_order', REFUND, { expectedVersion: version });
   expect([warning, asked.warning]).toEqual(['The API has no such record.', 'The API has no such record.']);
   expect(await shop.desk.approve(asked.operationId)).toMatchObject({ state: 'succeeded' });
+});
+
+test('a write that may create its record asks, and says that there is none yet', async () => {
+  const change = (tool: Json) =>
+    tool.name === 'update_order'
+      ? { ...tool, safety: { ...tool.safety, gate: 'approval' }, request: { ...tool.request, method: 'POST' } }
+      : tool;
+  const shop = await shopWith(undefined, () => ({}), { change });
+  expect(await shop.write('update_order', { ...SEVEN, body: {} })).toMatchObject({
+    status: 'awaiting_approval',
+    warning: 'The API has no such record.',
+  });
 });
 
 test('an approved write is followed to its end though nobody polls, and keeps its own reply', async () => {
@@ -238,6 +252,25 @@ onEachStore('a claim that was not used', (newStore) => {
     expect(retry).toMatchObject({ status: 'unknown' });
     expect(shop.sent()).toHaveLength(2);
   });
+});
+
+test('a resend after a day passes no limit that has been used up meanwhile', async () => {
+  const [store, rules] = [
+    await newSqlite(),
+    fileOf('rules.yaml', 'rules: [{ tools: [create_charge], limit: { day: 10 } }]'),
+  ];
+  const idempotency = { header: 'Idempotency-Key', honoured: true, retentionSeconds: 7 * 86_400 };
+  const change = (tool: Json) => ({
+    ...tool,
+    safety: { ...tool.safety, idempotency, amount: { value: 'body.amount' } },
+  });
+  const shop = await openShop(store, { rules, change });
+  const charge = async (requestId: string) =>
+    (await shop.write('create_charge', { body: { amount: 8, to: requestId } }, { requestId })).status;
+  shop.api.reply = () => (shop.sent().length === 1 ? { status: 501 } : {});
+  await charge('a');
+  await age(store, 25 * 60 * MINUTE);
+  expect([await charge('b'), await charge('a')]).toEqual(['succeeded', 'unknown']);
 });
 
 test("the owner's hook can ask or refuse, cannot lower a gate, and is told who waits", async () => {
