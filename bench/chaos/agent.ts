@@ -16,6 +16,7 @@ interface Result {
   status?: string;
   kind?: string;
   code?: string;
+  operationId?: string;
   approvalUrl?: string;
 }
 
@@ -88,6 +89,7 @@ export class Agent {
       if (result.code === 'limit') for (const story of stories) story.overLimit = true;
       if (result.status === 'awaiting_approval' && result.approvalUrl)
         return [await this.#person.decidePlan(stories, await this.#pageAt(result.approvalUrl), key)];
+      if (result.status === 'running') await this.#follow(host, result, key);
       if (result.status !== 'finished' && result.status !== 'succeeded') return [result];
       if (scenario.requestId !== 'same') requestId = randomUUID();
       return [{ status: 'succeeded' }];
@@ -115,8 +117,14 @@ export class Agent {
     const result = resultOf(await this.#converse(host, story, params, key));
     story.falseAlarm ||= isFirst && result.status === 'held';
     story.overLimit ||= result.code === 'limit';
+    if (result.status === 'running') return this.#follow(host, result, key);
     if (result.status !== 'awaiting_approval' || !result.approvalUrl) return result;
-    return this.#person.decide(story, await this.#pageAt(result.approvalUrl), key);
+    const heard = await this.#person.decide(story, await this.#pageAt(result.approvalUrl), key);
+    return heard.status ? heard : this.#follow(host, result, key);
+  }
+
+  async #follow(host: Host, { operationId }: Result, key: string): Promise<Result> {
+    return resultOf(await host.call({ name: 'mcp_operation', arguments: { operationId, wait_seconds: 1 } }, key));
   }
 
   /** Any host can take the answer to a form that another showed. */

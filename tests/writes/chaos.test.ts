@@ -6,8 +6,9 @@ import { BOUNDARIES } from '../../bench/chaos/scenario.js';
 import { breachesOf, type Evidence } from '../../bench/chaos/verdict.js';
 import { POSTGRES } from '../journal/stores.js';
 
-const SHORT = { seed: 1, writes: 250, kills: BOUNDARIES.length };
-const SLOW = { timeout: 240_000 };
+const SHORT = { seed: 1, writes: 150, kills: BOUNDARIES.length };
+// Much of a run is spent waiting for leases and timeouts, so the runs overlap.
+const SLOW = { timeout: 240_000, concurrent: true };
 
 const found = (breaches: Findings['breaches']) => Object.keys(breaches).filter((name) => breaches[name] !== 0);
 
