@@ -9,6 +9,7 @@ import { type Change, nameOf, type Story } from './scenario.js';
 /** After one of these, a sensible client would stop. This one stops after the second. */
 const LAST_WORDS = ['succeeded', 'unknown', 'held', 'rejected', 'limit'];
 const PATIENCE_MS = 180_000;
+const MAX_FORMS = 3;
 const PAUSE_MS = 100;
 const FIRST_ASKED = Date.parse('2027-01-04T10:00:00Z');
 
@@ -127,7 +128,7 @@ export class Agent {
     return resultOf(await host.call({ name: 'mcp_operation', arguments: { operationId, wait_seconds: 1 } }, key));
   }
 
-  /** Any host can take the answer to a form that another showed. */
+  /** Any replica can take the answer to a form that another showed. A stdio server is given only its own. */
   async #converse(host: Host, story: Story, params: Params, key: string): Promise<Reply | undefined> {
     const callOn = (target: Host, extra: object): Promise<Reply | undefined> => {
       story.killHost = () => target.kill();
@@ -139,9 +140,9 @@ export class Agent {
     const first = callOn(host, story.scenario.refused ? forged : {});
     story.reach('called');
     let reply = await first;
-    while (reply?.inputRequests) {
+    for (let forms = 0; reply?.inputRequests && forms < MAX_FORMS; forms++) {
       story.reach('form shown');
-      const next = await this.#nextHost();
+      const next = host.line && !host.line.origin ? host : await this.#nextHost();
       const answers = Object.entries(reply.inputRequests).map(([name, form]) => [
         name,
         this.#person.answerForm(story, form.params.message),
