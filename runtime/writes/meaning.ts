@@ -158,7 +158,10 @@ export class Made {
       scalarsOf(fields.map((field) => record[field]).filter((value) => !isContainer(value)));
     this.#path = segmentsOf(request);
     this.#ids = [...given(ID_FIELDS), ...(typeof location === 'string' ? location.split('/').slice(-1) : [])];
-    const names = [...this.#path.slice(-1), ...this.#ids, ...given(NAME_FIELDS), ...scalarsOf(args.body)];
+    // A number in the body, such as a quantity, may equal the id of any other record.
+    const isOnlyValue = this.#ids.length === 0 && isContainer(args.body) && Object.keys(args.body).length === 1;
+    const sent = scalarsOf(args.body).filter((value) => isOnlyValue || Number.isNaN(Number(value)));
+    const names = [...this.#path.slice(-1), ...this.#ids, ...given(NAME_FIELDS), ...sent];
     this.names = [...new Set(names)].slice(0, MAX_NAMES);
   }
 

@@ -224,10 +224,12 @@ onEachStore('one effect', (newStore) => {
   test('a later delete of what a write made ends its hold, and no other delete does', async () => {
     const shop = await openShop(await newStore());
     shop.api.reply = () => ({ body: { id: 55 } });
-    const add = async () => (await shop.write('add_label', { path: { id: 1 }, body: { labels: ['a bug'] } })).status;
+    const add = async () =>
+      (await shop.write('add_label', { path: { id: 1 }, body: { labels: ['a bug'], weight: 3 } })).status;
     await add();
     await shop.write('remove_label', { path: { id: 2, name: 'a bug' } });
     await shop.write('remove_label', { path: { id: 1, name: 'other' } });
+    await shop.write('remove_label', { path: { id: 1, name: '3' } });
     await shop.desk.approve((await shop.write('delete_order', { path: { id: 55 } })).operationId);
     expect(await add()).toBe('held');
     await shop.write('remove_label', { path: { id: 1, name: 'a bug' } });
