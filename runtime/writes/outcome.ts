@@ -103,6 +103,9 @@ export interface Signs {
   state?: string;
 }
 
+/** `externalId` says that no other write has the same one. */
+export type Clues = Signs & { externalId: boolean };
+
 const stateLookup = ({ tool: { followUp }, args }: PreparedCall): Read | undefined =>
   followUp?.outcome && fillLookup(followUp.outcome.poll ?? followUp.readBack, args);
 
@@ -168,7 +171,7 @@ export async function findEvidence(
   deps: PreviewDeps,
   call: PreparedCall,
   caller: Caller,
-  signs: Signs = {},
+  signs: Clues,
 ): Promise<unknown> {
   const { readBack, outcome } = call.tool.followUp ?? {};
   const ofState = signs.state !== undefined && stateLookup(call);
@@ -188,5 +191,5 @@ export async function findEvidence(
     if (signs.gone && (failure ? isMissing(failure) : isDeleted(data))) return null;
     if (signs.values && !failure && hasValues(deps, call, data)) return data;
   }
-  return findByExternalId(deps, call, caller);
+  return signs.externalId ? findByExternalId(deps, call, caller) : undefined;
 }

@@ -3,16 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../api/reply/reply.js';
 import type { Caller } from '../core/caller.js';
 import { messageOf } from '../core/errors.js';
+import { valueAt } from '../core/field-path.js';
 import { type Failure, Refusal } from '../core/result.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
-import { scrub } from '../masking/mask.js';
+import { holdsMask, scrub } from '../masking/mask.js';
 import { type Claimed, claim, claiming } from './claim.js';
+import { earlierOf } from './guard.js';
 import { apply, type Change, DAY_MS, findWrite, isWaiting, loadWhole, TRANSITIONS } from './machine.js';
-import { findEvidence, judge, judgeEvidence, judgeReply } from './outcome.js';
+import { type Clues, findEvidence, judge, judgeEvidence, judgeReply } from './outcome.js';
 import { lookUp, recordReader, shortRecord } from './record.js';
-import { restore, type StoredResult, seal, unseal, type Write } from './stored.js';
+import { restore, type StoredResult, seal, shownOf, unseal, type Write } from './stored.js';
 import type { Deps } from './types.js';
 
 /** A write as it stands, with the API's last word on it. That may be newer than the journal's. */
@@ -132,11 +134,20 @@ export async function resend(deps: Deps, row: WholeWrite, caller: Caller): Promi
   return answer.kind === 'claimed' ? send(deps, answer, write) : undefined;
 }
 
+/** What could show that this write acted, and could not be the work of the one that it repeats. */
+async function cluesOf(deps: Deps, row: WriteRow, { call, stored }: Write): Promise<Clues> {
+  const found = await deps.journal.transact((tx) => earlierOf(tx, row));
+  if (!found) return { ...stored.signs, externalId: true };
+  const ref = call.tool.followUp?.reconcile?.externalId ?? '';
+  const theirs = valueAt(shownOf(deps.journal.cipher, await reload(deps, found)).request, ref);
+  const externalId = theirs !== undefined && !holdsMask(theirs) && String(theirs) !== String(valueAt(call.args, ref));
+  return { ...(found.effect_at <= (row.sent_at ?? 0) && stored.signs), externalId };
+}
+
 /** Settles an unknown write by what the API now shows, where it can. */
 export async function reconcile(deps: Deps, row: WholeWrite, caller: Caller): Promise<WholeWrite> {
-  // What shows could be the work of the write that this one repeats.
-  const write = row.duplicate_of === null ? await restored(deps, row, caller) : undefined;
-  const data = write && (await findEvidence(deps, write.call, write.caller, write.stored.signs));
+  const write = await restored(deps, row, caller);
+  const data = write && (await findEvidence(deps, write.call, write.caller, await cluesOf(deps, row, write)));
   if (!write || data === undefined) return row;
 
   const { outcome, ...told } = judgeEvidence(deps, write.call, data);

@@ -70,6 +70,17 @@ test('a look-up finds its record far down a long listing', async () => {
   expect(await shop.operation({ operationId })).toMatchObject({ status: 'succeeded', data: { id: 399 } });
 });
 
+test('a look-up settles a repeat that has an external id of its own', async () => {
+  const change = (tool: Json) => ({ ...tool, safety: { ...tool.safety, ...(tool.name === 'create_slip' && { gate: 'approval' }) } });
+  const shop = await openShop(await newSqlite(), { change });
+  const slip = async (ref: string) => (await shop.write('create_slip', { body: { amount: 5, ref } })).operationId;
+  await shop.desk.approve(await slip('a'));
+  shop.api.reply = ({ method }) => (method === 'GET' ? { body: [{ id: 8, ref: 'b' }] } : 'drop');
+  const operationId = await slip('b');
+  expect(await shop.desk.approve(operationId)).toMatchObject({ state: 'unknown' });
+  expect(await shop.operation({ operationId })).toMatchObject({ status: 'succeeded', data: { id: 8 } });
+});
+
 test("a decline's reason leaks neither the card nor the key, in a reply or in a poll", async () => {
   const change = (tool: Json) => ({ ...tool, safety: { ...tool.safety, secrets: { request: ['body.code'] } } });
   const shop = await openShop(await newSqlite(), { change });
