@@ -71,7 +71,10 @@ test('a look-up finds its record far down a long listing', async () => {
 });
 
 test('a look-up settles a repeat that has an external id of its own', async () => {
-  const change = (tool: Json) => ({ ...tool, safety: { ...tool.safety, ...(tool.name === 'create_slip' && { gate: 'approval' }) } });
+  const change = (tool: Json) => ({
+    ...tool,
+    safety: { ...tool.safety, ...(tool.name === 'create_slip' && { gate: 'approval' }) },
+  });
   const shop = await openShop(await newSqlite(), { change });
   const slip = async (ref: string) => (await shop.write('create_slip', { body: { amount: 5, ref } })).operationId;
   await shop.desk.approve(await slip('a'));
