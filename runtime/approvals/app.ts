@@ -5,6 +5,7 @@ import { bodyLimit } from 'hono/body-limit';
 import type { Caller } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
+import { JournalFault } from '../journal/store.js';
 import { ROOT } from './address.js';
 import { Frame } from './html.js';
 import type { ApprovalsOptions } from './index.js';
@@ -113,6 +114,7 @@ export async function createApp(options: ApprovalsOptions, origin: string, local
       : c.text(`Not found. The MCP endpoint is /mcp, and the approval page is ${ROOT}.`, 404),
   );
   app.onError((error, c) => {
+    if (error instanceof JournalFault) return frame.notice(c, words.journalDown, 503, { back: c.req.param('id') });
     const isRefusal = error instanceof Refusal;
     const text = isRefusal ? error.message : words.internalFault(logFault(log, error, {}));
     const status = isRefusal ? (['auth', 'scope'].includes(error.result.kind) ? 403 : 503) : 500;

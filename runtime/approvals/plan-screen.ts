@@ -153,13 +153,16 @@ function progress(frame: Frame, plan: PlanView): Html {
     <progress max="${count}" value="${count - left}"></progress><p class="badges">${badges}</p></div>`;
 }
 
+/** Enter on a tick box presses its form's first button, so that one does nothing. */
+const NO_ENTER = html`<input type="submit" formmethod="dialog" hidden>`;
+
 function actions(frame: Frame, plan: PlanView, visit: Visit): Html {
   const { words } = frame;
   const choice = (action: string, label: string, className = ''): Html =>
     form(
       `${pathOf(plan.planId)}/plan/${action}`,
       { csrf: visit.csrf },
-      html`<button class="${className}">${label}</button>`,
+      html`${NO_ENTER}<button class="${className}">${label}</button>`,
       action,
     );
   if (plan.state === 'running') return choice('stop', words.plan.stop);
@@ -188,7 +191,8 @@ export function planScreen(frame: Frame, plan: PlanView, page: RowPage, visit: V
     html`${callout(look, look.text, plan.pausedBecause && html`<p>${words.plan.paused[plan.pausedBecause]}</p>`)}${progress(frame, plan)}`;
   return {
     title: `${words.plan.name}: ${look.title}`,
-    revision: `${look.title} ${isWaiting && duplicates}`,
+    // Loading again would bring back the ticks that were taken off, so nothing but a new state does.
+    revision: look.title,
     // The writes that were on their way when a plan stopped have still to end.
     updateSeconds: plan.counts.running || plan.outcomes.pending ? 1 : UPDATE_SECONDS[state],
     isUnderWay: state === 'running',

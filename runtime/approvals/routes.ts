@@ -85,17 +85,13 @@ export class Routes {
     const isWaiting = state === 'awaiting_approval';
     const open = isWaiting ? [] : await waitingFor(this.#services, visitor);
     const others = open.filter((each) => each.state === 'awaiting_approval' && idOf(each) !== id).map(idOf);
-    const late = isWaiting ? noEffect.askedAgain : approvedBy ? noEffect.approved : noEffect.decided;
-    const notices: Record<string, string | undefined> = {
-      decision: state === 'expired' ? undefined : late,
-      verdict: noEffect.decided,
-      ticks: isWaiting ? plan.noneTicked : undefined,
-    };
-    return {
-      csrf: visitor.csrf,
-      others,
-      notice: Object.entries(notices).find(([name]) => name === c.req.query('ignored'))?.[1],
-    };
+    const late = { decision: approvedBy ? noEffect.approved : noEffect.decided, verdict: noEffect.decided };
+    const notices = isWaiting
+      ? { decision: noEffect.askedAgain, ticks: plan.noneTicked }
+      : state === 'expired'
+        ? {}
+        : late;
+    return { csrf: visitor.csrf, others, notice: new Map(Object.entries(notices)).get(c.req.query('ignored') ?? '') };
   }
 
   #notFound(c: Context, visitor: Visitor): Promise<Response> {

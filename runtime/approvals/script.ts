@@ -27,7 +27,7 @@ let isDeciding = false;
 })();
 
 main.addEventListener('submit', (event) => {
-  if (isDeciding) event.preventDefault();
+  if (isDeciding || event.submitter?.hidden) return event.preventDefault();
   isDeciding = true;
   main.setAttribute('aria-busy', 'true');
 });

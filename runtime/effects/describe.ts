@@ -1,4 +1,5 @@
 // One write in words: its sentence, its amount and what it changes. The preview, the form and the page all show this.
+import { hash } from 'node:crypto';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { changeAt } from '../core/field-path.js';
 import { isContainer, isObject, type JsonObject, stringifyJson } from '../core/json.js';
@@ -24,7 +25,7 @@ const PLACEHOLDER = /\{((?:amount|changes|values|record|(?:path|query|headers|co
 const PART = /\[((?:[^[\]{}]*\{[^{}]+\})+[^[\]{}]*)\]|\{[^{}]+\}/g;
 
 const MAX_VALUE_LENGTH = 60;
-const MAX_ADDRESS_LENGTH = 200;
+const MAX_LONG_LENGTH = 200;
 const MAX_LISTED = 3;
 const MAX_CHANGES = 50;
 
@@ -32,7 +33,7 @@ const textOf = (value: unknown): string => (isContainer(value) ? stringifyJson(v
 
 /** The end of an address's host decides where it leads, so it gets more room. */
 const inline = (text: string): string =>
-  visible(shortened(text, /^https?:\S+$/.test(text) ? MAX_ADDRESS_LENGTH : MAX_VALUE_LENGTH));
+  visible(shortened(text, /^https?:\S+$/.test(text) ? MAX_LONG_LENGTH : MAX_VALUE_LENGTH));
 
 /** Fills one tool's sentence for one call, and notes each value of the record that it uses. */
 class Description {
@@ -90,8 +91,10 @@ class Description {
   }
 
   #show(field: string, value: unknown): void {
-    // Whole, and to the second, because it is also what is compared.
-    this.shown[field] = this.#isAmount(field) ? this.format(field, value) : textOf(value);
+    const text = this.#isAmount(field) ? this.format(field, value) : textOf(value);
+    // It is also what is compared, so a digest stands for what is cut off.
+    const rest = text.length > MAX_LONG_LENGTH ? ` (${hash('sha256', text).slice(0, 16)})` : '';
+    this.shown[field] = shortened(text, MAX_LONG_LENGTH) + rest;
   }
 
   #valuesOf(ref: string): unknown[] {
@@ -165,8 +168,8 @@ export function describeEffect(tool: ToolDeclaration, args: CallArguments, recor
   const sentence = description.fill(tool.safety.effect ?? tool.summary);
   const changes = description.changes.slice(0, MAX_CHANGES).map(({ field, from, to }) => ({
     field,
-    ...(from !== undefined && { from: shortened(description.format(field, from), MAX_ADDRESS_LENGTH) }),
-    to: shortened(description.format(field, to), MAX_ADDRESS_LENGTH),
+    ...(from !== undefined && { from: shortened(description.format(field, from), MAX_LONG_LENGTH) }),
+    to: shortened(description.format(field, to), MAX_LONG_LENGTH),
   }));
   const { amount, shown } = description;
   return { sentence, ...(amount && { amount }), changes, shown };

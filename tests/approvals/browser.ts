@@ -44,9 +44,9 @@ export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true };
 
 export const textOf = (tab: Page) => tab.locator('body').innerText();
 
-/** Presses a button or a link, and waits for the page that it leads to. */
+/** Presses a button or a link, and waits for its page. A key, unlike a click, need not wait for the button to arm. */
 export async function press(tab: Page, name: string, role: 'button' | 'link' = 'button') {
-  await Promise.all([tab.waitForEvent('load'), tab.getByRole(role, { name, exact: true }).click()]);
+  await Promise.all([tab.waitForEvent('load'), tab.getByRole(role, { name, exact: true }).press('Enter')]);
 }
 
 /** A program for `BROWSER` that only notes the addresses that it is asked to open. */

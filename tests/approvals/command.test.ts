@@ -75,6 +75,20 @@ it('settles and rejects, but only a write in the right state', async () => {
   expect((await Promise.all(states)).map(({ status }) => status)).toEqual(['rejected', 'succeeded', 'failed']);
 });
 
+it('lists a plan with its total, and rejects it', async () => {
+  const store = join(scratch(), 'journal.db');
+  const client = await connect({ folder, args: [...shop.args, '--store', store], env: OPERATOR });
+  const writes = ['Ana', 'Bia'].map((to) => ({ tool: 'create_payout', arguments: { body: { to, amount: 750 } } }));
+  const { operationId } = await client.call('mcp_plan', { writes, confirm: true });
+  const { stdout } = await runCli(['approvals', '--store', store]);
+  expect([stdout, linkIn(stdout)]).toEqual([
+    expect.stringContaining('2 writes, $1,500.00 in all'),
+    expect.stringContaining(operationId),
+  ]);
+  await runCli(['approvals', '--store', store, '--reject', operationId]);
+  expect((await client.call('mcp_operation', { operationId })).status).toBe('rejected');
+});
+
 it('gives no ticket to a program that took the port, and serves the page itself when told the API', async () => {
   const store = join(scratch(), 'journal.db');
   const args = [...shop.args, '--store', store];

@@ -144,6 +144,7 @@ describe.skipIf(!hasChromium).each(Object.entries(WAYS))('with %s', (_name, way)
     expect(await tab.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
 
     await tab.locator('[name=row][value="0"]').uncheck();
+    await tab.keyboard.press('Enter');
     await tab.locator('[type=search]').fill('buyer 999');
     await tab.locator('.tools > [type=checkbox]').uncheck();
     expect(await ticked()).toBe('9,979 · $100,787.90');

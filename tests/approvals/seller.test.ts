@@ -86,8 +86,8 @@ describe.skipIf(!hasChromium)('a seller', () => {
     const asked = await refund();
     const tab = await open(asked);
     cakto.faults.add({ kind: 'server-error', method: 'POST', path: '/refund/' });
-    await press(tab, 'Aprovar');
-    await press(tab, 'Aconteceu', 'link');
+    await tab.getByRole('button', { name: 'Aprovar' }).tap();
+    await tab.getByRole('link', { name: 'Aconteceu', exact: true }).tap();
     await tab.getByRole('button', { name: 'Registrar' }).click();
     const form = { csrf: await tab.locator('[name=csrf]').inputValue() };
     await tab.request.post(`${asked.approvalUrl}/happened`, { form });

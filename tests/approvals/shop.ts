@@ -1,6 +1,9 @@
 // A small shop: its contract, and a loopback API that keeps each client's orders apart.
+import { cpSync } from 'node:fs';
 import { afterAll } from 'vitest';
+import { digest } from '../../runtime/core/caller.js';
 import { generateInto } from '../support/cli.js';
+import { madeOnce } from '../support/contracts.js';
 import { mockApi } from '../support/mock-api.js';
 
 const id = { name: 'id', in: 'path', required: true, schema: { type: 'string' } };
@@ -13,7 +16,7 @@ export const SCHEMES = {
   basic: { type: 'http', scheme: 'basic' },
 };
 
-export const generateShop = (scheme: object | null = SCHEMES.clientCredentials, language = 'en') =>
+const generate = (scheme: object | null, language: string) =>
   generateInto(
     {
       openapi: '3.1.0',
@@ -59,6 +62,12 @@ export const generateShop = (scheme: object | null = SCHEMES.clientCredentials, 
     },
     undefined,
     'shop',
+  );
+
+/** Each kind is generated once in a run. */
+export const generateShop = (scheme: object | null = SCHEMES.clientCredentials, language = 'en') =>
+  madeOnce(`shop-${digest(scheme, language)}`, async (path) =>
+    cpSync(await generate(scheme, language), path, { recursive: true }),
   );
 
 export const OPERATOR = { SHOP_CLIENT_ID: 'operator', SHOP_CLIENT_SECRET: 'secret-of-operator' };

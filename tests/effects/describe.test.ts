@@ -130,6 +130,12 @@ describe('a sentence', () => {
     expect(said(tool, { body }).sentence).toBe('[sic] [{body.b}]<U+000A><U+202E> ❤️ 👨‍👩‍👧 🇧🇷 a<U+200D>b<U+FE0F>');
   });
 
+  it('notices a change at the end of a long value, which it does not keep whole', () => {
+    const [one, other] = ['a', 'b'].map((end) => said(update, { body: { text: '' } }, { text: 'x'.repeat(1e6) + end }));
+    expect(one.shown).not.toEqual(other.shown);
+    expect(JSON.stringify(one).length).toBeLessThan(1000);
+  });
+
   it('notes how much, to whom and in what state, and not what moves by itself', () => {
     const tool = toolWith({ effect: 'Refund {record.note}' }, 'POST', { readBack: { volatile: ['total'] } });
     const order = {
