@@ -1,5 +1,6 @@
 // What a person who has signed in can see and decide.
 import type { Context, Hono } from 'hono';
+import { LRUCache } from 'lru-cache';
 import { within } from '../core/async.js';
 import type { Decision, WriteView } from '../writes/types.js';
 import { pathOf, ROOT } from './address.js';
@@ -26,6 +27,8 @@ export class Routes {
   readonly #services: Services;
   readonly #frame: Frame;
   readonly #onDecision: (() => void) | undefined;
+  /** A look at a plan costs many reads, so one that found nothing new is not soon repeated. */
+  readonly #pendingAtLastLook = new LRUCache<string, number>({ max: 1000, ttl: 5 * 60_000 });
 
   constructor(services: Services, frame: Frame, onDecision?: () => void) {
     this.#services = services;
@@ -60,15 +63,19 @@ export class Routes {
     if (view) return frame.show(c, writeScreen(frame, view, await this.#visit(c, visitor, id, view)), 200, visitor);
 
     const plans = await this.#services.plans();
-    const offset = Math.max(0, Number.parseInt(c.req.query('offset') ?? '', 10) || 0);
+    const offset = Number(/^\d{1,6}$/.exec(c.req.query('offset') ?? '') ?? 0);
     const page: RowPage = { offset, only: c.req.query('only') === 'problems' ? 'problems' : undefined };
     let plan = await plans.view(id, visitor, { ...page, limit: ROWS_PER_PAGE + 1 });
     // An update leaves the rows and their ticks alone, so it needs none.
     if (plan?.state === 'awaiting_approval' && !c.req.header('x-update'))
       plan = await plans.view(id, visitor, { offset: 0, limit: plan.count });
     if (!plan) return this.#notFound(c, visitor);
-    // The next update shows what this finds.
-    if (plan.outcomes.pending) await within(FOLLOW_WAIT_MS, plans.refresh(id, visitor));
+    const { pending } = plan.outcomes;
+    if (pending && pending !== this.#pendingAtLastLook.get(id)) {
+      this.#pendingAtLastLook.set(id, pending);
+      // The next update shows what this finds.
+      await within(FOLLOW_WAIT_MS, plans.refresh(id, visitor));
+    }
     return frame.show(c, planScreen(frame, plan, page, await this.#visit(c, visitor, id, plan)), 200, visitor);
   }
 
@@ -85,13 +92,11 @@ export class Routes {
     const isWaiting = state === 'awaiting_approval';
     const open = isWaiting ? [] : await waitingFor(this.#services, visitor);
     const others = open.filter((each) => each.state === 'awaiting_approval' && idOf(each) !== id).map(idOf);
-    const late = { decision: approvedBy ? noEffect.approved : noEffect.decided, verdict: noEffect.decided };
-    const notices = isWaiting
-      ? { decision: noEffect.askedAgain, ticks: plan.noneTicked }
-      : state === 'expired'
-        ? {}
-        : late;
-    return { csrf: visitor.csrf, others, notice: new Map(Object.entries(notices)).get(c.req.query('ignored') ?? '') };
+    const ignored = c.req.query('ignored');
+    const visit = { csrf: visitor.csrf, others };
+    if (!ignored || state === 'expired') return visit;
+    if (isWaiting) return { ...visit, notice: ignored === 'ticks' ? plan.noneTicked : noEffect.askedAgain };
+    return { ...visit, notice: ignored === 'decision' && approvedBy ? noEffect.approved : noEffect.decided };
   }
 
   #notFound(c: Context, visitor: Visitor): Promise<Response> {

@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { request } from 'undici';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { isTokenSpent, spendToken } from '../../runtime/approvals/spent-tokens.js';
+import { Journal } from '../../runtime/journal/journal.js';
+import { onEachStore } from '../journal/stores.js';
 import { scratch } from '../support/cli.js';
 import { type Connection, connect, type Json, serveCommand } from '../support/clients.js';
 import { post, printedLink, recordingBrowser, signInByFetch } from './browser.js';
@@ -96,6 +99,18 @@ describe.each(['stdio', 'http'] as const)('the page of a local %s server', (tran
     expect(shop.refundsOf(order)).toHaveLength(1);
     await post(`${again.approvalUrl}/approve`, await session.formOn(again.approvalUrl), { cookie });
     expect(shop.refundsOf(order)).toHaveLength(2);
+  });
+});
+
+onEachStore('a ticket or a session', (newStore) => {
+  it('is spent once among the replicas', async () => {
+    const store = await newStore();
+    const journals = [await Journal.open(store), await Journal.open(store)];
+    const firsts = await Promise.all(journals.map((journal) => spendToken(journal, 'ticket')));
+    const known = await Promise.all(['ticket', 'other'].map((id) => isTokenSpent(journals[1], id)));
+    await Promise.all(journals.map((journal) => journal.close()));
+    expect(firsts.sort()).toEqual([false, true]);
+    expect(known).toEqual([true, false]);
   });
 });
 

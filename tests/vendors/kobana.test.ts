@@ -84,6 +84,9 @@ describe.skipIf(!SHARED)('Kobana', () => {
     [20, 'generation_failed', 'failed'],
   ])('follows a boleto of R$ %d from generating to %s', async (amount, status, outcome) => {
     const issued = await v1.call('bank_billets_create', { body: boleto(amount), confirm: true });
+    expect(forms[0].replaceAll('\n', ' ')).toContain(
+      `boleto de R$ ${amount},00 para Cliente 01, com vencimento em 31/01/2030`,
+    );
     expect(issued).toMatchObject({ outcome: 'pending', data: { status: 'generating' } });
     expect(JSON.stringify(issued)).toContain('bank_billets_get');
     bank.billets.at(-1).status = status;
@@ -143,7 +146,11 @@ describe.skipIf(!SHARED)('Kobana', () => {
 
   it('leaves a payment unknown while the look-up finds nothing, and sends no second one', async () => {
     bank.next.lose = 'before';
-    const args = { body: { ...payment, external_id: 'never-arrived' }, confirm: true, requestId: 'never-arrived' };
+    const args = {
+      body: { ...payment, pix: { qrcode: 'ANOTHER-QR-CODE' }, external_id: 'never-arrived' },
+      confirm: true,
+      requestId: 'never-arrived',
+    };
     expect((await v2.call('payments_create', args)).status).toBe('unknown');
     expect((await v2.call('payments_create', args)).status).toBe('unknown');
     const state = await v2.call('mcp_operation', { requestId: 'never-arrived' });
