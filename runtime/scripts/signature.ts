@@ -46,7 +46,7 @@ class Printer {
     const choices: JsonSchema[] | undefined = schema.anyOf ?? schema.oneOf;
     if (choices && !schema.properties) return some(choices.slice(0, this.members).map(inner), choices.length, '|');
     const own = [schema.type ?? (schema.properties ? 'object' : [])].flat().map((type: string) => {
-      if (type === 'array') return `${inner(schema.items).replace(/^.*[|&].*[^}]$|^.*}[|&].*$/, '($&)')}[]`;
+      if (type === 'array') return `Array<${inner(schema.items)}>`;
       return type === 'object' ? this.#object(schema, depth) : type.replace('integer', 'number');
     });
     const parts = [own.join('|'), ...(schema.allOf ?? []).map(inner)].filter((part) => part && part !== 'unknown');
@@ -105,9 +105,6 @@ export function signatureOf(
   const args = hasArguments ? print(given, length * 0.4, 1) : '';
   const room = length - args.length;
   if (!paging) return `api.${tool.name}(${args}): Promise<${print(output, room)}>`;
-  const item = print(itemsSchemaOf(output, paging, reference.schemas), room).replace(
-    /^\(?(.*?)\)?\[\](\|null)?$/,
-    '$1',
-  );
+  const item = print(itemsSchemaOf(output, paging, reference.schemas), room).replace(/^Array<(.*)>(\|null)?$/, '$1');
   return `api.${tool.name}.all(${args}): AsyncIterable<${item}>`;
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { stateDiagram } from '../../runtime/writes/machine.js';
 
 test("the manual's diagram is the machine's table", () => {
-  expect(readFileSync('docs/writes.md', 'utf8')).toContain(`\`\`\`mermaid\n${stateDiagram()}\n\`\`\``);
+  expect(readFileSync('docs/concepts.md', 'utf8')).toContain(`\`\`\`mermaid\n${stateDiagram()}\n\`\`\``);
 });
 
 test('only the machine writes a state', () => {
