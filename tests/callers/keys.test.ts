@@ -103,7 +103,8 @@ describe.skipIf(!hasChromium)('in a browser', () => {
     const tab = await newTab();
     await tab.goto(approvalUrl);
     async function signIn(key: Record<string, string>) {
-      for (const [header, value] of Object.entries(key)) await tab.getByLabel(header).fill(value);
+      for (const [header, value] of Object.entries(key))
+        await tab.locator(`[name=${header.toLowerCase()}]`).fill(value);
       await press(tab, 'Sign in');
       return textOf(tab);
     }
