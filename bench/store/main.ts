@@ -1,4 +1,4 @@
-// Times a real server on a journal that is nearly empty, and on the same one with a million rows of the same day.
+// Times two real servers in turn: one on a journal that is nearly empty, and one on a million rows of the same day.
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -11,7 +11,7 @@ import { numberFrom } from '../../cli/serve-options.js';
 import { idPrefixAt } from '../../runtime/journal/ids.js';
 import { Journal } from '../../runtime/journal/journal.js';
 import { isPostgres } from '../../runtime/journal/store.js';
-import { generateBank, rulesFor } from '../chaos/bank.js';
+import { generateBank } from '../chaos/bank.js';
 import { debianPrograms, startDatabase } from '../chaos/database.js';
 import { Host } from '../chaos/hosts.js';
 import { OPUNTIA } from '../harness/workspace.js';
@@ -48,71 +48,65 @@ async function fill(store: string, rows: number): Promise<void> {
   await journal.close();
 }
 
-async function medians(host: Host, round: string): Promise<Record<string, number>> {
-  const payout = (item: number): object => ({
-    body: { customer: round, item: `i${item}`, amount: '1.00' },
-    confirm: true,
-  });
-  const calls: Record<string, (index: number) => [string, object]> = {
-    'A write under a day limit': (index) => ['create_payout', payout(index)],
-    'Its repeat, held': (index) => ['create_payout', payout(index)],
-    'The last 20 writes': () => ['mcp_history', {}],
-    'The history of a tool that was never used': () => ['mcp_history', { tool: 'create_order' }],
-  };
-  const found: Record<string, number> = {};
-  for (const [measure, callFor] of Object.entries(calls)) {
-    const times: number[] = [];
-    for (let index = 0; index < CALLS; index++) {
-      const [name, args] = callFor(index);
-      const began = performance.now();
-      const text = (await host.call({ name, arguments: args }, '', { forms: false }))?.content?.[0]?.text ?? '';
-      times.push(performance.now() - began);
-      if (!/"succeeded"|"held"|"awaiting_approval"|"writes"/.test(text)) throw new Error(`${measure}: ${text}`);
-    }
-    found[measure] = times.sort((a, b) => a - b)[CALLS / 2] as number;
-  }
-  return found;
+const payout = (item: number): object => ({ body: { customer: 'c', item: `i${item}`, amount: '1.00' }, confirm: true });
+
+const MEASURES: Record<string, (index: number) => [name: string, args: object, expected: string]> = {
+  'A write under a day limit': (index) => ['create_payout', payout(index), '"status":"succeeded"'],
+  'Its repeat, found to be a duplicate': (index) => ['create_payout', payout(index), '"status":"held"'],
+  'The last 20 writes': () => ['mcp_history', {}, '"more":true'],
+  'The history of a tool that was never used': () => ['mcp_history', { tool: 'create_order' }, '"writes":[]'],
+};
+
+async function timed(host: Host, [name, args, expected]: [string, object, string]): Promise<number> {
+  const began = performance.now();
+  const text = (await host.call({ name, arguments: args }, '', { forms: false }))?.content?.[0]?.text ?? '';
+  if (!text.includes(expected)) throw new Error(`${name} gave ${text || host.crash}`);
+  return performance.now() - began;
 }
+
+const median = (times: number[]): string | undefined => times.sort((a, b) => a - b)[times.length >> 1]?.toFixed(2);
 
 async function main({ rows, postgres }: { rows: number; postgres?: true }): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'opuntia-store-'));
-  const database = postgres && (await startDatabase(debianPrograms()));
-  const [store, rules] = [database?.url ?? join(folder, 'journal.db'), join(folder, 'rules.yaml')];
-  writeFileSync(rules, rulesFor({ approveAbove: NO_END, unasked: NO_END, day: NO_END }));
+  const [generated, rules] = [generateBank(folder), join(folder, 'rules.yaml')];
+  writeFileSync(rules, `rules: [{ tools: create_payout, limit: { day: ${NO_END} } }]`);
   const api = createServer((request, response) =>
     request
       .resume()
       .on('end', () => response.writeHead(200, { 'content-type': 'application/json' }).end('{"ok":true}')),
   );
   await once(api.listen(0, '127.0.0.1'), 'listening');
-  const flags = [
-    '--base-url',
-    `http://127.0.0.1:${(api.address() as AddressInfo).port}`,
-    '--store',
-    store,
-    '--rules',
-    rules,
-  ];
-  const host = new Host({
-    args: [OPUNTIA, 'serve', generateBank(folder), ...flags, '--approvals', 'client'],
-    callers: 'operator',
-  });
-  try {
-    while (!host.line && !host.crash) await sleep(50);
-    await medians(host, 'warm-up');
-    const empty = await medians(host, 'empty');
-    await fill(store, rows);
-    const full = await medians(host, 'full');
-    console.log(
-      `| Median of ${CALLS} calls, ms | Under 1,000 rows | ${rows.toLocaleString('en')} rows |\n| --- | ---: | ---: |`,
+  const flags = ['--base-url', `http://127.0.0.1:${(api.address() as AddressInfo).port}`, '--rules', rules];
+  const closers: (() => unknown)[] = [() => rmSync(folder, { recursive: true, force: true }), () => api.close()];
+
+  async function serve(count: number): Promise<Host> {
+    const database = postgres && (await startDatabase(debianPrograms()));
+    const store = database?.url ?? join(folder, `${count}.db`);
+    const args = [OPUNTIA, 'serve', generated, ...flags, '--store', store, '--approvals', 'client'];
+    const host = new Host({ args, callers: 'operator' });
+    closers.push(
+      () => database?.close(),
+      () => host.stop(),
     );
-    for (const [measure, time] of Object.entries(empty))
-      console.log(`| ${measure} | ${time.toFixed(2)} | ${full[measure]?.toFixed(2)} |`);
+    while (!host.line && !host.crash) await sleep(50);
+    await timed(host, ['create_payout', payout(-1), '"status":"succeeded"']);
+    if (count > 0) await fill(store, count);
+    return host;
+  }
+
+  try {
+    const hosts = [await serve(0), await serve(rows)];
+    console.log(
+      `| Median of ${CALLS} calls, ms | A new journal | ${rows.toLocaleString('en')} rows |\n| --- | ---: | ---: |`,
+    );
+    for (const [measure, callFor] of Object.entries(MEASURES)) {
+      const times: number[][] = [[], []];
+      for (let index = 0; index < CALLS; index++)
+        for (const [side, host] of hosts.entries()) times[side]?.push(await timed(host, callFor(index)));
+      console.log(`| ${measure} | ${times.map(median).join(' | ')} |`);
+    }
   } finally {
-    await host.stop();
-    api.close();
-    await database?.close();
-    rmSync(folder, { recursive: true, force: true });
+    for (const close of closers.reverse()) await close();
   }
 }
 
