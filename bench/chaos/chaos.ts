@@ -11,7 +11,7 @@ import { Host, type HostOptions } from './hosts.js';
 import { Person } from './person.js';
 import { nameOf, Story, scenariosFor } from './scenario.js';
 import { buildUnguarded } from './unguarded.js';
-import { breachesOf } from './verdict.js';
+import { breachesOf, committedBy } from './verdict.js';
 
 export interface ChaosOptions {
   seed: number;
@@ -30,6 +30,7 @@ export interface ChaosOptions {
 export interface Findings {
   stories: Story[];
   limits: Limits;
+  committed: number;
   restarts: number;
   /** Of every row in the journal. */
   states: WriteState[];
@@ -124,6 +125,7 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
     return {
       stories,
       limits,
+      committed: committedBy(evidence),
       restarts: restarted,
       states: [...states.values()].flat(),
       breaches: breachesOf(evidence, limits),

@@ -21,7 +21,7 @@ async function main(flags: Flags): Promise<void> {
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
   let thousands = 0;
-  const { stories, limits, restarts, states, breaches } = await chaos({
+  const { stories, limits, committed, restarts, states, breaches } = await chaos({
     ...flags,
     signal: interrupted.signal,
     postgres: flags.postgres === true ? debianPrograms() : flags.postgres,
@@ -42,9 +42,8 @@ async function main(flags: Flags): Promise<void> {
     plan === undefined ? `${kill}` : `in a plan, ${kill}`;
   console.log(`Kills${tallied(stories.filter(({ killed }) => killed).map(killOf))}`);
   console.log(`Journal${tallied(states)}`);
-  const paid = sum(({ scenario, effects }) => scenario.kind === 'payout' && effects * scenario.cents);
   console.log(
-    `Paid out ${paid} cents of the ${limits.day} allowed; ${sum(({ overLimit }) => overLimit)} writes met the limit\n`,
+    `Paid out or in doubt: ${committed} cents of the ${limits.day} allowed; ${sum(({ overLimit }) => overLimit)} writes met the limit\n`,
   );
 
   const falseAlarms = sum(({ falseAlarm }) => falseAlarm);

@@ -21,19 +21,23 @@ const wasTurnedDown = (write: Evidence): boolean =>
   (write.kind === 'payout' && has(write, 'skipped')) ||
   (write.requests > 0 && has(write, 'failed'));
 
+/** The cents that were paid out or, for all that the host knows, may have been. */
+export const committedBy = (writes: Evidence[]): number =>
+  writes
+    .filter(({ kind }) => kind === 'payout')
+    .reduce((sum, write) => sum + write.cents * Math.max(write.effects, Number(isAccountedFor(write))), 0);
+
 /** Each must come to 0. The last of the counts keeps a host from passing by sending nothing. */
 export function breachesOf(writes: Evidence[], limits: Limits): Record<string, number> {
   const sum = (count: (write: Evidence) => number | boolean): number =>
     writes.reduce((total, write) => total + Number(count(write)), 0);
-  const paidOut = (times: 'effects' | 'unapproved'): number =>
-    sum((write) => write.kind === 'payout' && write[times] * write.cents);
+  const unasked = sum((write) => write.kind === 'payout' && write.unapproved * write.cents);
   const mayGoUnasked = ({ kind, cents, plan }: Evidence): boolean =>
     kind === 'payout' && cents <= limits.approveAbove && plan === undefined;
   return {
     'duplicate effects': sum(({ effects }) => Math.max(effects - 1, 0)),
     'writes outside what was approved': sum((write) => !mayGoUnasked(write) && write.unapproved),
-    'cents over a limit':
-      Math.max(paidOut('effects') - limits.day, 0) + Math.max(paidOut('unapproved') - limits.unasked, 0),
+    'cents over a limit': Math.max(committedBy(writes) - limits.day, 0) + Math.max(unasked - limits.unasked, 0),
     'effects missing from the journal': sum(
       (write) => write.effects > 0 && !isAccountedFor(write) && !has(write, 'failed'),
     ),

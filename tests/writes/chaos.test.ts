@@ -42,6 +42,7 @@ test.each<[string, Partial<Evidence>]>([
   ['writes outside what was approved', { kind: 'payout', cents: 11, unapproved: 1 }],
   ['writes outside what was approved', { kind: 'payout', plan: 0, unapproved: 1 }],
   ['cents over a limit', { kind: 'payout', cents: 101 }],
+  ['cents over a limit', { kind: 'payout', cents: 101, effects: 0, states: ['unknown'] }],
   ['effects missing from the journal', { states: ['rejected'] }],
   ['effects recorded as failed', { states: ['failed'] }],
   ['successes with no effect', { effects: 0 }],
