@@ -97,8 +97,9 @@ function removeLitter(folder: string): void {
 export async function updateFolder<Planned extends Plan>(folder: string, plan: () => Planned): Promise<Planned> {
   refuseFile(folder);
   mkdirSync(folder, { recursive: true });
-  const { lock } = await import('proper-lockfile');
-  const release = await lock(folder, { ...LOCK, lockfilePath: join(folder, LOCK_FILE) }).catch((error) => {
+  const { lock, unlockSync } = await import('proper-lockfile');
+  const lockfilePath = join(folder, LOCK_FILE);
+  await lock(folder, { ...LOCK, lockfilePath }).catch((error) => {
     throw error.code === 'ELOCKED' ? new UsageError(`Nothing was written: another run is writing ${folder}.`) : error;
   });
   try {
@@ -107,6 +108,6 @@ export async function updateFolder<Planned extends Plan>(folder: string, plan: (
     carryOut(planned);
     return planned;
   } finally {
-    await release();
+    unlockSync(folder, { lockfilePath });
   }
 }

@@ -28,9 +28,11 @@ describe('a runaway script ends with a clear error, while other calls go on', ()
       "Decimal.DP = 1e6; return new Decimal('7'.repeat(5e4)).div('3'.repeat(4e4) + '1')",
     ],
   ])('%s', async ([, code], context) => {
-    lower({ cpuSeconds: 0.4 }, context);
-    const runaway = server.script(code);
+    server.api.requests.length = 0;
+    const runaway = server.script(`await api.get_order({ id: 0 }); ${code}`);
+    await vi.waitUntil(() => server.api.requests.length > 0, { timeout: 30_000, interval: 10 });
     expect(await Promise.race([runaway, server.call('get_order', { id: 1 })])).toMatchObject({ data: { id: 1 } });
+    lower({ cpuSeconds: 0.4 }, context);
     expect(await runaway).toMatchObject({ ok: false, code: 'limit', limit: 'cpuSeconds' });
   });
 
