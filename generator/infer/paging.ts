@@ -17,7 +17,7 @@ const CURSORS = [...FIELDS.cursor, 'cursor', 'after', 'marker', 'bookmark', 'nex
 const LINKS = FIELDS.link.filter((name) => name !== 'nextpage');
 const PAGING_NAMES = new Set(Object.values(PARAMETERS).flat());
 /** Objects of a query or a body that hold the paging parameters. */
-const HOLDERS = /^(page|paging|pagination|paginacao|options)$/;
+const HOLDERS = /^(page|paging|pagination|paginacao|pageable|options)$/;
 const LARGEST_SIZE =
   /\b(?:max(?:imum)?(?: \w+){0,3}|m[aá]ximo(?: \w+){0,2}|between \d+ and|up to|at most):? \W?(\d[\d,]*)/i;
 
@@ -46,14 +46,29 @@ function fieldsOf(shape: Shape, shapes: Shapes, prefix = ''): Named<Field>[] {
   return [...own, ...envelopes.flatMap(([, field]) => fieldsOf(field.shape, shapes, `${field.path}.`))];
 }
 
-function itemsOf(fields: Named<Field>[]): Field | undefined {
+/** `prefix` is the wrapper that holds the list, if any. Of several lists, the one that has a total is paged. */
+function itemsOf(fields: Named<Field>[], prefix = ''): Field | undefined {
   const lists = fields.filter(
     ([name, { path, shape }]) =>
-      !path.includes('.') && shape.types.has('array') && !/^(links|errors|warnings|meta|.*metadata)$/.test(name),
+      !path.includes('.', prefix.length) &&
+      shape.types.has('array') &&
+      !/^(links|errors|warnings|meta|.*metadata)$/.test(name),
   );
   const ofRecords = lists.filter(([, { shape }]) => shape.types.has('object') || shape.fields.size > 0);
   const [only, another] = ofRecords.length > 0 ? ofRecords : lists;
-  return firstNamed(FIELDS.items, lists) ?? (another ? undefined : only?.[1]);
+  const [counted, alsoCounted] = lists.filter(([name]) => fields.some(([other]) => other === `total${name}`));
+  return firstNamed(FIELDS.items, lists) ?? (another ? (alsoCounted ? undefined : counted) : only)?.[1];
+}
+
+/** An envelope's fields and its list, which may be one level down, as in HAL's `_embedded`. */
+function envelopeOf(root: Shape, shapes: Shapes): { fields: Named<Field>[]; items?: Field } {
+  const fields = fieldsOf(root, shapes);
+  const items = itemsOf(fields);
+  const isWrapper: Test = (shape) => !shape.types.has('array') && shape.fields.size > 0 && !shape.fields.has('id');
+  const wrapper = items || root.fields.has('id') ? undefined : firstNamed(FIELDS.wrapper, fields, isWrapper);
+  if (!wrapper) return { fields, items };
+  const inner = fieldsOf(wrapper.shape, shapes, `${wrapper.path}.`);
+  return { fields: [...fields, ...inner], items: itemsOf(inner, `${wrapper.path}.`) };
 }
 
 const isNumeric = ({ types }: Shape): boolean => types.has('integer') || types.has('number');
@@ -77,9 +92,11 @@ const moreOf = ({ common, field }: Listing): string | undefined =>
   common.more ?? field(MORE, (shape) => shape.fields.size === 0);
 
 function byCursor({ parameter, field, headers, common }: Listing): Paging | undefined {
-  const cursor = parameter(CURSOR_PARAMETERS, isTextual)?.path;
+  const cursor = (parameter(CURSOR_PARAMETERS, isTextual) ?? parameter(['exclusivestartkey']))?.path;
   if (!cursor) return undefined;
-  const next = field(CURSORS, isTextual) ?? field(['nextcursor', 'nextmarker'], isNumeric);
+  const next =
+    field(CURSORS, isTextual) ??
+    field(['nextcursor', 'nextmarker', 'lastevaluatedkey'], ({ types }) => !types.has('boolean'));
   if (cursor === 'page')
     return next?.endsWith('next_page') ? { style: 'cursor', parameter: cursor, next, ...common } : undefined;
   const header = next ? undefined : headers.find((name) => /continuation|cursor|(next|page)-?token/.test(name));
@@ -87,6 +104,17 @@ function byCursor({ parameter, field, headers, common }: Listing): Paging | unde
   // A reply may give the cursor only inside the next page's address.
   const address = field(LINKS, isTextual);
   return address ? { style: 'link', next: address, ...common } : undefined;
+}
+
+/** A cursor under a name that is usually an offset or an id: the reply gives the next one under that same name. */
+function byNamesake({ parameter, field, common }: Listing): Paging | undefined {
+  const cursor = parameter(['offset', 'startingafter'], isTextual)?.path;
+  const next = cursor && field([fold(cursor.replace(/.*\./, ''))], isTextual);
+  // Beside a total or a size, the reply only repeats what was asked.
+  const isEcho = common.total || common.more || field(PARAMETERS.size, () => true);
+  return next && (/next/i.test(next) || (next === 'offset' && !isEcho))
+    ? { style: 'cursor', parameter: cursor, next, ...common }
+    : undefined;
 }
 
 /** The number that a parameter counts from, where its default or else its minimum says so. */
@@ -113,6 +141,7 @@ function byPage(listing: Listing): Paging | undefined {
 function byOffset(listing: Listing): Paging | undefined {
   const offset = listing.parameter(PARAMETERS.offset, (shape) => isNumeric(shape) && !describes(shape, /time|date/i));
   if (!offset || (/^(start|from)$/.test(offset.path) && !listing.common.sizeParameter)) return undefined;
+  if (offset.path === 'first' && listing.common.sizeParameter !== 'max') return undefined;
   const first = startOf(offset.shape) === '1' ? 1 : undefined;
   return { style: 'offset', parameter: offset.path, first, ...listing.common, more: moreOf(listing) };
 }
@@ -123,9 +152,12 @@ function byLink({ field, common, headers }: Listing): Paging | undefined {
 }
 
 function byLastItem({ parameter, item, common }: Listing): Paging | undefined {
-  const after = parameter(PARAMETERS.lastItem, ({ parts }) => !parts.some(({ format }) => /^date/.test(format)))?.path;
-  const isPlain = after && (common.more || after !== 'after') && item.fields.has('id');
-  return isPlain ? { style: 'last-item', parameter: after, field: 'id', ...common } : undefined;
+  const after = parameter(PARAMETERS.lastItem, ({ parts }) => !parts.some(({ format }) => /^date/.test(format)));
+  if (!after || !item.fields.has('id')) return undefined;
+  // A bare `after` is as often a time to filter by, or a cursor that is no id.
+  const takesId = common.sizeParameter && !describes(after.shape, /time|date|epoch|cursor|token/i);
+  const isPlain = common.more || after.path !== 'after' || takesId;
+  return isPlain ? { style: 'last-item', parameter: after.path, field: 'id', ...common } : undefined;
 }
 
 /** The parameters in one place, with the fields of a `page` or a `pagination` among them. */
@@ -158,8 +190,7 @@ function inferPaging(place: Paging['in'], endpoint: Endpoint, shapes: Shapes): P
   if (query.length === 0 && (place || !reply.headers.includes('link'))) return undefined;
   const root = shapes.of(reply.schemas[0] ?? true);
   const isEnvelope = !root.types.has('array') && root.fields.size > 0;
-  const fields = isEnvelope ? fieldsOf(root, shapes) : [];
-  const items = itemsOf(fields);
+  const { fields, items } = isEnvelope ? envelopeOf(root, shapes) : { fields: [] };
   if (isEnvelope ? !items : !root.types.has('array') && root.types.size > 0) return undefined;
 
   const parameter: Listing['parameter'] = (wanted, test) => firstNamed(wanted, query, test);
@@ -181,7 +212,13 @@ function inferPaging(place: Paging['in'], endpoint: Endpoint, shapes: Shapes): P
   // Where both are offered with a total, the cursor usually comes only on request.
   const counted = common.total && !field(LINKS, isTextual) ? byOffset(listing) : undefined;
   const paging =
-    counted ?? byCursor(listing) ?? byPage(listing) ?? byOffset(listing) ?? byLink(listing) ?? byLastItem(listing);
+    counted ??
+    byCursor(listing) ??
+    byNamesake(listing) ??
+    byPage(listing) ??
+    byOffset(listing) ??
+    byLink(listing) ??
+    byLastItem(listing);
   return paging && defined(paging);
 }
 

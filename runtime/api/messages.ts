@@ -88,8 +88,7 @@ const en = {
   unmatched: (fields: string[], known: string[]) =>
     `Nothing matches ${fields.join(', ')}.${known.length > 0 ? ` The reply has: ${known.join(', ')}.` : ''}`,
 
-  undeclaredPaging: (names: string[]) =>
-    `The next page needs ${names.join(', ')}, which the contract does not declare. Add it in the overlay.`,
+  incompleteListing: 'The API says that it stopped before it had found every item. Ask for a narrower range.',
   keepBody: 'Keep the rest of the body as it was: `next_body` has only what changes.',
   noNextPage: 'The listing may have more items, and the reply does not say how to ask for them.',
   notAListing: 'The reply is not a list of items.',
@@ -193,8 +192,7 @@ const ptBR: Messages = {
   unmatched: (fields, known) =>
     `Nada corresponde a ${fields.join(', ')}.${known.length > 0 ? ` A resposta tem: ${known.join(', ')}.` : ''}`,
 
-  undeclaredPaging: (names) =>
-    `A próxima página exige ${names.join(', ')}, que o contrato não declara. Acrescente no overlay.`,
+  incompleteListing: 'A API diz que parou antes de achar todos os itens. Peça um intervalo menor.',
   keepBody: 'Mantenha o resto do corpo como estava: `next_body` traz só o que muda.',
   noNextPage: 'A listagem pode ter mais itens, e a resposta não diz como pedi-los.',
   notAListing: 'A resposta não é uma lista de itens.',

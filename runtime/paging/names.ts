@@ -8,27 +8,31 @@ const names = (text: string): string[] => text.split(/\s+/);
 
 export const PARAMETERS = {
   size: names(`perpage pagesize limit maxresults size count pagelimit maxitems maxrecords maxpagesize itemsperpage
-    pagelen top take porpagina itensporpagina paginacaoitensporpagina limite`),
+    pagelen top take max porpagina itensporpagina paginacaoitensporpagina limite`),
   page: names('page pagenumber pagenum pageno pageindex pagina paginaatual paginacaopaginaatual'),
-  offset: names('offset pageoffset skip startat startindex start from'),
+  offset: names('offset pageoffset skip startat startindex firstresult start from first'),
   cursor: names(`cursor pagetoken nexttoken nextpagetoken continuationtoken continuation xmscontinuation paginationtoken
-    pagecursor startcursor nextcursor skiptoken pageinfo bookmark marker pageafter after`),
-  lastItem: names('startingafter afterid after'),
+    pagecursor startcursor nextcursor skiptoken pageinfo bookmark marker continue exclusivestartkey pageafter after`),
+  lastItem: names('startingafter afterid sinceid after'),
 };
 
 export const FIELDS = {
   items: names(`data results items entries records values value content elements list rows objects resultados itens
     dados`),
   envelope: names(`meta metadata pagination paging pageinfo page responsemetadata links cursors cursor paginacao
-    parametros next nextpage`),
+    parametros pages next nextpage`),
+  /** Objects that hold the list, with or without what is said of it. */
+  wrapper: names('embedded data result results response payload hits d'),
   total: names('totalcount totalitems totalentries totalresults totalelements totalrecords totalsize'),
   totalPages: names('totalpages pagecount pages lastpage quantidadedepaginas totalpaginas'),
   /** The number of the page at hand. */
   page: names('page pagenumber currentpage number pageindex paginaatual pagina'),
   more: names('hasmore hasnext hasnextpage hasmorepages hasmoreitems more moreresults istruncated'),
-  last: names('last islast islastpage lastpage'),
+  last: names('last islast islastpage lastpage endofstream'),
+  /** The API gave up before it had found every item. */
+  incomplete: names('incompleteresults incompletesearch timedout'),
   cursor: names(`nextcursor nextpagetoken nexttoken nextmarker nextpagecursor nextcontinuationtoken continuationtoken
-    xmscontinuationtoken xmscontinuation xnextcursor xnextpagetoken endcursor`),
+    xmscontinuationtoken xmscontinuation xnextcursor xnextpagetoken endcursor aftercursor continue lastevaluatedkey`),
   link: names(`next nexturl nexturi nextlink odatanextlink nextpageurl nextpageuri nextpagelink nextrecordsurl nexthref
     nextpage`),
 };

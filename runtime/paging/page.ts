@@ -1,5 +1,6 @@
 // One reply of a listing: its items, whether more follow, and how to ask for them. What the reply itself says comes
 // before what the compiler inferred from the contract.
+import { admitLinked, splitLinked } from '../api/arguments/linked.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Call, CallArguments, FieldPath, Paging } from '../core/declaration/tool.js';
 import { valueAt } from '../core/field-path.js';
@@ -45,7 +46,7 @@ export class Page {
     readonly itemsPath?: FieldPath,
   ) {
     this.place = paging.in ?? 'query';
-    this.signs = signsOf(reply, paging);
+    this.signs = signsOf(reply, paging, items.length, itemsPath);
     this.linked = this.signs.link === undefined ? undefined : queryOf(this.signs.link, call);
     this.#parameter = 'parameter' in paging ? paging.parameter : undefined;
   }
@@ -85,7 +86,7 @@ export class Page {
 
   /** The next page differs from this one only in the declared parameter, so any other page can be asked for too. */
   get isPositional(): boolean {
-    const moved = [...Object.keys(this.linked?.changes ?? {}), ...(this.linked?.undeclared ?? [])];
+    const moved = Object.keys({ ...this.linked?.changes, ...this.linked?.undeclared });
     const byCursor =
       this.#cursor || this.#askedByCursor || moved.some((name) => name !== this.#parameter && isCursorName(name));
     return this.#parameter !== undefined && this.paging.style !== 'cursor' && !byCursor;
@@ -132,8 +133,11 @@ export class Page {
       return (linked && this.#linkStep(linked)) ?? this.#step(this.#cursor ?? {});
     if (paging.style === 'offset') return this.stepTo(this.position + count);
     if (paging.style === 'page') return this.stepTo(this.signs.nextNumber ?? this.position + 1);
-    const id = paging.style === 'last-item' ? valueAt(items[count - 1], paging.field) : undefined;
-    return isBlank(id) || isContainer(id) ? undefined : this.stepTo(id);
+    if (paging.style !== 'last-item') return undefined;
+    const [firstId, id] = [items[0], items[count - 1]].map((item) => valueAt(item, paging.field));
+    // In a list that has the newest first, `since_id` leads back to its start.
+    const leadsBack = !paging.more && /^(after|sinceid)$/.test(fold(paging.parameter)) && Number(id) < Number(firstId);
+    return isBlank(id) || isContainer(id) || leadsBack ? undefined : this.stepTo(id);
   }
 
   /** The step to a page or an offset. With a new size, the number alone would skip items, so it is not named. */
@@ -169,7 +173,7 @@ export class Page {
   }
 
   get #askedByCursor(): boolean {
-    return !isBlank(this.#asked(this.#cursorParameter));
+    return !isBlank(this.#asked(this.#cursorParameter)) || splitLinked(this.call)[1] !== undefined;
   }
 
   /** The reply's cursor, under the parameter that takes it. */
@@ -180,14 +184,16 @@ export class Page {
     return { [name]: (isLink(cursor) && queryOf(cursor, this.call).changes[name]) || cursor };
   }
 
-  /** A link is followed through the call's own parameters, so it can lead to no other address. */
+  /** Only a link's query is followed, so it can lead to no other address. What the contract lacks is sent if needed. */
   #linkStep({ changes, undeclared, names }: LinkQuery): Step | undefined {
     const parameter = this.#parameter;
     const moves = Object.keys(changes).filter((name) => !isSizeName(name));
     const pages = moves.some((name) => name === parameter || PAGING_NAMES.includes(fold(name)));
-    if (moves.length === 0 || undeclared.some((name) => !pages || isCursorName(name))) return undefined;
+    const needed = Object.keys(undeclared).some((name) => !pages || isCursorName(name)) ? undeclared : undefined;
+    if (needed) admitLinked(this.call.tool, Object.keys(needed));
+    else if (moves.length === 0) return undefined;
     const dropped = parameter && this.place === 'query' && !names.includes(parameter) && { [parameter]: undefined };
-    return this.#step({ ...dropped, ...changes }, 'query');
+    return this.#step({ ...dropped, ...changes, ...needed }, 'query');
   }
 
   /** No step leads back to this same page. */

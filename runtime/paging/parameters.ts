@@ -1,4 +1,5 @@
 // Reads and changes the parameters by which a call asks for a page.
+import { isLinked, splitLinked } from '../api/arguments/linked.js';
 import { declaredKeys } from '../api/arguments/problems.js';
 import type { Call, CallArguments, Paging } from '../core/declaration/tool.js';
 import { MASK } from '../core/field-path.js';
@@ -17,7 +18,7 @@ export function parameterNamed(call: Call, place: Place, wanted: string[]): stri
 
 /** `page[size]` and `paging.size` name a field of an object, unless a parameter has that very name. */
 const keysOf = (call: Call, place: Place, name: string): string[] =>
-  declaredIn(call, place).includes(name) ? [name] : name.split(/[.[\]]+/).filter(Boolean);
+  isLinked(call.tool, name) || declaredIn(call, place).includes(name) ? [name] : name.split(/[.[\]]+/).filter(Boolean);
 
 export const parameterOf = (call: Call, place: Place, name: string): unknown =>
   keysOf(call, place, name).reduce<unknown>(
@@ -38,7 +39,8 @@ function withParameter(call: Call, place: Place, name: string, value: unknown): 
 }
 
 export function accepts(call: Call, place: Place, name: string, value: unknown): boolean {
-  const issues = call.tool.input.safeParse(withParameter(call, place, name, value)).error?.issues ?? [];
+  const [args] = splitLinked({ tool: call.tool, args: withParameter(call, place, name, value) });
+  const issues = call.tool.input.safeParse(args).error?.issues ?? [];
   const [key] = keysOf(call, place, name);
   return !issues.some(({ path }) => path[0] === place && (path.length === 1 || path[1] === key));
 }
@@ -65,8 +67,8 @@ export function withChanges(call: Call, place: Place, changes: JsonObject): Call
 export interface LinkQuery {
   /** What differs from the call's query. */
   changes: JsonObject;
-  /** The names that the contract does not declare. */
-  undeclared: string[];
+  /** The same, for names that the contract does not declare. */
+  undeclared: JsonObject;
   names: string[];
 }
 
@@ -74,13 +76,13 @@ export function queryOf(link: string, call: Call): LinkQuery {
   const query = new URLSearchParams(/\?([^#]*)/s.exec(link)?.[1]);
   const declared = declaredIn(call, 'query');
   const names = [...new Set(query.keys())];
-  const found: LinkQuery = { changes: {}, undeclared: [], names };
+  const found: LinkQuery = { changes: {}, undeclared: {}, names };
   for (const name of names) {
     const value = query.getAll(name).join();
     // A mask stands where the link repeats a secret of the call, or its credential.
     if (value.includes(MASK) || value === String(parameterOf(call, 'query', name) ?? '')) continue;
     const isDeclared = declared.includes(keysOf(call, 'query', name)[0] ?? '');
-    if (!isDeclared) found.undeclared.push(name);
+    if (!isDeclared) found.undeclared[name] = value;
     // A list or an object of the call may be spelled another way in the link, and is the same filter.
     else if (typeof parameterOf(call, 'query', name.replace(/\[\d*\].*/, '')) !== 'object') found.changes[name] = value;
   }

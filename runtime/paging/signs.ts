@@ -12,6 +12,7 @@ export interface Signs {
   totalPages?: number;
   /** A flag that says whether more follows. */
   more?: boolean;
+  isIncomplete: boolean;
   /** The next page's address. */
   link?: string;
   cursor?: unknown;
@@ -31,7 +32,7 @@ type Field = [name: string, value: unknown];
 
 const TOTAL_HEADERS = ['x-total-count', 'x-total', 'total', 'total-count', 'x-wp-total'];
 const ABOUT_PAGING = new Set([...Object.values(FIELDS).flat(), 'kind', 'etag', 'total', 'count']);
-const ONWARD = /^(?!.*(sync|prev|delta|start)).*(next|cursor|continu|marker|bookmark|more|truncated)/;
+const ONWARD = /^(?!.*(sync|prev|delta|start)).*(next|cursor|continu|marker|bookmark|scroll|more|truncated)/;
 const MAX_ENVELOPE_KEYS = 200;
 
 export const isBlank = (value: unknown): boolean =>
@@ -71,8 +72,10 @@ function linksOf(header: string | undefined): LinkHeader | undefined {
   }
 }
 
-export function signsOf({ data, headers }: Reply, paging: Paging): Signs {
-  const fields = [...fieldsOf(data), ...fieldsOf(headers).filter(([name]) => FIELDS.cursor.includes(name))];
+export function signsOf({ data, headers }: Reply, paging: Paging, count: number, itemsPath = ''): Signs {
+  const wrapper = itemsPath.includes('.') ? valueAt(data, itemsPath.replace(/\.[^.]*$/, '')) : undefined;
+  const inHeaders = fieldsOf(headers).filter(([name]) => FIELDS.cursor.includes(name));
+  const fields = [...fieldsOf(data), ...fieldsOf(wrapper), ...inHeaders];
   const said = (names: string[]): unknown[] =>
     fields.filter(([name]) => names.includes(name)).map(([, value]) => value);
   const at = (path: FieldPath | undefined): unknown => (path && isObject(data) ? valueAt(data, path) : undefined);
@@ -92,8 +95,11 @@ export function signsOf({ data, headers }: Reply, paging: Paging): Signs {
       .map((last) => !last),
   ];
   const byNumber = paging.style === 'page';
+  const total = firstCount(at(paging.total), ...said(FIELDS.total), ...TOTAL_HEADERS.map((name) => headers[name]));
   return {
-    total: firstCount(at(paging.total), ...said(FIELDS.total), ...TOTAL_HEADERS.map((name) => headers[name])),
+    // An API that was not asked to count may give 0.
+    total: total === 0 && count > 0 ? undefined : total,
+    isIncomplete: said(FIELDS.incomplete).includes(true),
     totalPages: byNumber ? firstCount(at(paging.totalPages), headers['x-total-pages']) : undefined,
     more: isLink(more) ? flags[0] : (declaredFlag ?? flags[0]),
     link:
@@ -118,9 +124,16 @@ export function signsOf({ data, headers }: Reply, paging: Paging): Signs {
 }
 
 /** Where an envelope keeps its list: under a usual name, or as its only one. What has an id is a record. */
-export function itemsPathIn(body: JsonObject): FieldPath | undefined {
+export function itemsPathIn(body: JsonObject, depth = 0): FieldPath | undefined {
   if ('id' in body) return undefined;
-  const lists = Object.keys(body).filter((key) => Array.isArray(body[key]) && !/^_?(links|errors|warnings)$/.test(key));
+  const keys = Object.keys(body);
+  if (keys.length > MAX_ENVELOPE_KEYS) return undefined;
+  const lists = keys.filter((key) => Array.isArray(body[key]) && !/^_?(links|errors|warnings)$/.test(key));
+  const wrapper = keys.find((key) => isObject(body[key]) && FIELDS.wrapper.includes(fold(key)));
+  if (lists.length === 0 && wrapper && depth === 0) {
+    const inner = itemsPathIn(body[wrapper] as JsonObject, 1);
+    return inner && `${wrapper}.${inner}`;
+  }
   const usual = FIELDS.items.map((name) => lists.find((key) => fold(key) === name)).find(Boolean);
   return usual ?? (lists.length === 1 ? lists[0] : undefined);
 }

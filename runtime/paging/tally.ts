@@ -27,8 +27,17 @@ function idsOf(items: unknown[]): string[] | undefined {
   return new Set(texts).size === texts.length ? texts : undefined;
 }
 
-export const fingerprintOf = (items: unknown[], ids = idsOf(items)): string =>
-  hash('sha1', ids?.join('\n') ?? stringifyJson(items), 'base64');
+const identities = new WeakMap<unknown[], { ids?: string[]; fingerprint: string }>();
+
+/** What tells a page's items from another's. */
+export function identityOf(items: unknown[]): { ids?: string[]; fingerprint: string } {
+  const known = identities.get(items);
+  if (known) return known;
+  const ids = idsOf(items);
+  const identity = { ids, fingerprint: hash('sha1', ids?.join('\n') ?? stringifyJson(items), 'base64') };
+  identities.set(items, identity);
+  return identity;
+}
 
 export const changed = (message: string, say: Messages): Refusal =>
   new Refusal('conflict', message, say.readListingAgain, { code: 'listing_changed' });
@@ -67,7 +76,7 @@ export class Tally {
   }
 
   repeats({ items }: Page): boolean {
-    return items.length > 0 && this.#fingerprints.has(fingerprintOf(items));
+    return items.length > 0 && this.#fingerprints.has(identityOf(items).fingerprint);
   }
 
   add(page: Page): void {
@@ -104,8 +113,7 @@ export class Tally {
   }
 
   #remember({ items, call }: Page): void {
-    const ids = idsOf(items);
-    const fingerprint = fingerprintOf(items, ids);
+    const { ids, fingerprint } = identityOf(items);
     // Ids that repeat within the first page name no record.
     if (this.count === 0) this.#hasIds = ids !== undefined;
     const seen = (id: string): boolean => this.#ids.has(id) || this.#olderIds.has(id);

@@ -7,9 +7,10 @@ import type { Language } from '../core/declaration/api.js';
 import type { Call, CallArguments, Paging, ToolDeclaration } from '../core/declaration/tool.js';
 import { canonicalJson } from '../core/json.js';
 import { Refusal } from '../core/result.js';
+import { pick } from '../schema/keywords.js';
 import { type Page, pageOf } from './page.js';
 import { accepts, asParameter, parameterOf, withChanges } from './parameters.js';
-import { changed, fingerprintOf, Tally } from './tally.js';
+import { changed, identityOf, Tally } from './tally.js';
 
 export type Read = (args: CallArguments, signal: AbortSignal) => Promise<Reply>;
 
@@ -109,6 +110,8 @@ class Walk {
   readonly #say: Messages;
   /** In place of the tool's own, once the walk has found out which number the first page has. */
   #paging: Paging | undefined;
+  /** The page before had a link to the next, so one that has none is the last. */
+  #wasLinked = false;
 
   constructor(
     private readonly tool: ToolDeclaration,
@@ -126,6 +129,7 @@ class Walk {
       while (page) {
         tally.add(page);
         const next = this.#argumentsAfter(page, tally);
+        this.#wasLinked = page.linked !== undefined;
         if (next) this.#readAhead(page, next);
         if (page.items.length > 0) yield page.items;
         page = next && (await this.#pageAfter(page, next, tally));
@@ -154,6 +158,7 @@ class Walk {
     }
     const page = reply.partial ? undefined : pageOf(reply, { tool: this.tool, args }, this.#paging);
     if (!page) throw this.#stuck(reply.partial ? this.#say.openStream : this.#say.notAListing);
+    if (page.signs.isIncomplete) throw this.#stuck(this.#say.incompleteListing);
     return page;
   }
 
@@ -162,7 +167,8 @@ class Walk {
     const { saysMore, items, signs, askedSize = 0 } = page;
     // On a first page, a total that equals the items may be only that page's count.
     if (saysMore === undefined && tally.isComplete && (tally.pages > 1 || !page.isDeclared)) return undefined;
-    const isAllThereIs = signs.total === undefined && (page.isUnpaged || items.length === 0);
+    const isAllThereIs =
+      signs.total === undefined && (page.isUnpaged || items.length === 0 || (this.#wasLinked && !page.isDeclared));
     if (!(saysMore ?? !isAllThereIs)) {
       if (tally.pages === 1 && mayGoOn(page)) throw this.#stuck(this.#say.noNextPage);
       return undefined;
@@ -176,13 +182,25 @@ class Walk {
     const step = isGuess ? ((size ? page.stepTo(number, size) : undefined) ?? page.stepTo(number)) : page.stepAfter();
     if (step) return step.args;
     if (saysMore === undefined && tally.isComplete) return undefined;
-    const undeclared = page.linked?.undeclared ?? [];
-    throw this.#stuck(undeclared.length > 0 ? this.#say.undeclaredPaging(undeclared) : this.#say.noNextPage);
+    throw this.#stuck(this.#say.noNextPage);
   }
 
   /** Gives `undefined` where the API answers a request past the end with an error, or with the last page again. */
   async #pageAfter(previous: Page, args: CallArguments, tally: Tally): Promise<Page | undefined> {
     const reply = await this.#reads.take(args);
+    // Many links forget the call's filters, so they are kept. Some APIs refuse them beside a cursor that holds them.
+    const named = previous.linked?.names;
+    if (
+      reply.status === 400 &&
+      named &&
+      Object.keys(args.query ?? {}).some((name) => !named.includes(name)) &&
+      !previous.isPositional
+    )
+      return this.#pageAfter(
+        previous,
+        { ...args, query: pick(args.query ?? {}, (name) => named.includes(name)) },
+        tally,
+      );
     const inDoubt = previous.saysMore === undefined;
     const isPastEnd = inDoubt && (tally.isComplete || tally.endedShort);
     const wasShort = inDoubt && previous.items.length < (previous.askedSize ?? 0) && previous.signs.total === undefined;
@@ -225,7 +243,7 @@ class Walk {
     if (this.#reads.ahead > 1) for (const { args } of samples) this.#reads.start(args);
     for (const { args, fingerprint } of samples) {
       const page = this.#pageOf(await this.#reads.take(args), args);
-      if (fingerprintOf(page.items) !== fingerprint) throw changed(this.#say.listingShifted, this.#say);
+      if (identityOf(page.items).fingerprint !== fingerprint) throw changed(this.#say.listingShifted, this.#say);
     }
   }
 

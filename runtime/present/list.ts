@@ -59,10 +59,7 @@ function contentOf(page: Page, chosen: Selection): Content {
 
 /** The arguments of the next call. With no step, the rest of this same page is asked for with a range. */
 function nextCall(page: Page, end: number, step: Step | undefined, fields: string[], say: Messages): JsonObject {
-  if (!step && end === page.items.length) {
-    const undeclared = page.linked?.undeclared ?? [];
-    return { note: undeclared.length > 0 ? say.undeclaredPaging(undeclared) : say.noNextPage };
-  }
+  if (!step && end === page.items.length) return { note: say.noNextPage };
   const { tool, args } = page.call;
   const { query, headers, body } = maskArguments({ tool, args: step?.args ?? args });
   const next: JsonObject = { ...step?.named };

@@ -64,7 +64,8 @@ function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messag
 function listingOf(reply: Reply, call: Call): Page | undefined {
   const page = pageOf(reply, call);
   if (!page?.itemsPath || page.isDeclared) return page;
-  return page.saysMore !== undefined && (page.signs.more !== undefined || !page.isUnpaged || page.stepAfter())
+  return page.saysMore !== undefined &&
+    (page.signs.more !== undefined || !page.isUnpaged || page.isPositioned || page.stepAfter())
     ? page
     : undefined;
 }

@@ -96,10 +96,15 @@ describe('pagination', () => {
     expect(world.api.requests[1].url).toBe('/a?from=9007199254740993');
   });
 
-  it('says when the next page needs a parameter that is not declared', async () => {
+  it("takes an undeclared parameter only once the operation's own link has named it", async () => {
     world.script({ body: [1], headers: { link: '</a?since=9>; rel=next' } });
-    const { pagination } = (await world.open().call(listing(undefined))).result;
-    expect(pagination).toMatchObject({ has_more: true, note: expect.stringContaining('since') });
+    const [{ call }, declaration] = [world.open(), listing(undefined)];
+    await expect(call(declaration, { query: { since: '9' } })).rejects.toThrow('since');
+    const { pagination } = (await call(declaration)).result;
+    await call(declaration, { query: pagination.next_query });
+    expect(world.api.requests.at(-1).query).toEqual([['since', '9']]);
+    await expect(call(declaration, { query: { until: '9' } })).rejects.toThrow('until');
+    await expect(call(listing(undefined), { query: { since: '9' } })).rejects.toThrow('since');
   });
 
   it('leaves a reply alone that is not the declared list', async () => {

@@ -13,6 +13,7 @@ import {
 } from '../../core/json.js';
 import { omit, pick } from '../../schema/keywords.js';
 import { inMebibytes, MAX_ARGUMENT_BYTES, MAX_ARGUMENT_DEPTH } from '../limits.js';
+import { splitLinked } from './linked.js';
 import { declaredKeys, type Finding, findingsOf, InvalidArguments, type Path, problemsOf, reject } from './problems.js';
 
 interface Placed {
@@ -207,7 +208,7 @@ function check(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues):
 }
 
 /** The idempotency header is no part of a tool's schema, yet a caller who follows the API's own manual gives it. */
-export function validate(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues = {}): CallArguments {
+function checkWithKey(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues): CallArguments {
   const keyHeader = tool.safety.idempotency?.header.toLowerCase();
   const headers = asObject(given.headers);
   const [name, key] =
@@ -217,4 +218,10 @@ export function validate(tool: ToolDeclaration, given: CallArguments, fixed: Fix
   if (typeof key !== 'string' || key.trim() === '') reject(['headers', name], (say) => say.blankKey);
   const args = check(tool, { ...given, headers: omit(headers as JsonObject, name) }, fixed);
   return { ...args, headers: { ...args.headers, [name]: key } };
+}
+
+export function validate(tool: ToolDeclaration, given: CallArguments, fixed: FixedValues = {}): CallArguments {
+  const [own, linked] = splitLinked({ tool, args: given });
+  const args = checkWithKey(tool, own, fixed);
+  return linked ? { ...args, query: { ...args.query, ...linked } } : args;
 }
