@@ -68,19 +68,53 @@ function isGraphQlFailure(body: JsonObject): boolean {
 const isJsonRpcFailure = (body: JsonObject): boolean =>
   'jsonrpc' in body && isObject(body.error) && body.result == null;
 
+/** The fields of a body that tells only how the request ended, under their names in lower case with no punctuation. */
+const VERDICT = /^(status|stat|result|resultcode|ack|code|statuscode)$/;
+const ERROR = /^(error|erro|fault|haserrors?|iserror|err(or)?(code|no))$/;
+const REMARK =
+  /^((error|err|status)?(message|msg|description|details?)|errors|mensagem|reason|time(stamp)?|(request|trace)id)$/;
+const FAILED =
+  /^(error|erro|fail|failed|failure|false|[45]\d\d|(request|access)_denied|invalid_request|over_\w+_limit)$/i;
+const SUCCESS_FLAGS = ['ok', 'Ok', 'success', 'Success', 'isSuccess', 'IsSuccess', 'is_success', 'sucesso'];
+const MAX_VERDICT_BYTES = 64 * 1024;
+/** What these read is often a failure itself. */
+const READS_A_VERDICT = /status|state|health|ping|job|task|run|result|progress|error|valid|verif|check|lint|test/i;
+
+/** A verdict or an error with no data beside it, as in `{ "status": "error", "message": "…" }`. */
+function isBareFailure(body: JsonObject): boolean {
+  const keys = Object.keys(body);
+  // JSend gives its reasons as `data`.
+  if (body.status === 'fail' && keys.length === 2 && 'data' in body) return true;
+  let failed = false;
+  for (const key of keys) {
+    const [name, value] = [key.toLowerCase().replace(/[^a-z]/g, ''), body[key]];
+    // A lone `"status": false` is a setting.
+    const isRefusal = value === false && name === 'status' && typeof body.message === 'string';
+    if (!isRefusal && (!isTrue(value) || value === '0' || REMARK.test(name))) continue;
+    const says = ERROR.test(name)
+      ? !/^(ok|none|false|success|200|0+)$/i.test(String(isContainer(value) || value))
+      : VERDICT.test(name) && !isContainer(value) && FAILED.test(String(value));
+    // An API's own error code says nothing either way.
+    if (!says && name !== 'code') return false;
+    failed ||= says;
+  }
+  return failed;
+}
+
 /** The body of a success says that it failed. */
-export function saysFailed(body: unknown, call: Call, api: ApiSettings): boolean {
+export function saysFailed(body: unknown, size: number, call: Call, api: ApiSettings): boolean {
   if (!isObject(body)) return false;
   const own = call.tool.reply?.errorWhen;
   if (own) return own.some((rule) => matches(body, rule));
   if (api.errors?.when?.some((rule) => matches(body, rule))) return true;
   const listsErrors = !isWrite(call) && /(errors|validat\w+|lint)\/?$/.test(call.tool.request.path);
   if ((isGraphQlFailure(body) && !listsErrors) || isJsonRpcFailure(body)) return true;
-  const isFalse = [body.ok, body.success, body.Ok, body.Success, body.sucesso].some(
-    (flag) => flag === false || flag === 'false',
-  );
   // The record of a failed job or delivery is read successfully.
-  return isFalse && (isWrite(call) || !('id' in body));
+  if ('id' in body && !isWrite(call)) return false;
+  if (SUCCESS_FLAGS.some((name) => body[name] === false || body[name] === 'false')) return true;
+  return (
+    size <= MAX_VERDICT_BYTES && isBareFailure(body) && (isWrite(call) || !READS_A_VERDICT.test(call.tool.request.path))
+  );
 }
 
 /** The overlay says that this status is the API's refusal, also where it is a 5xx. */

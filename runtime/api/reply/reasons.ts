@@ -17,6 +17,11 @@ const SENTENCE_PATHS = [
   'errors',
   'error',
   'msg',
+  'Message',
+  'error_message',
+  'errorMessage',
+  'errmsg',
+  'mensagem',
   'title',
 ];
 

@@ -114,7 +114,7 @@ export function readReply(exchange: Exchange, context: ReplyContext): Reply {
   const { call, api } = context;
   const isRedirect = status >= 300 && status < 400;
   const decoded = isRedirect ? NO_BODY : decode(exchange, status < 300 ? call?.tool.request.accept : undefined);
-  const isRefused = status >= 400 || (call !== undefined && saysFailed(decoded.value, call, api));
+  const isRefused = status >= 400 || (call !== undefined && saysFailed(decoded.value, exchange.body.length, call, api));
   const reply = masked(exchange, decoded, isRefused, context);
   const write = call !== undefined && isWrite(call);
   if (write && isReplay(reply.headers)) reply.replayed = true;
