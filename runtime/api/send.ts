@@ -6,7 +6,7 @@ import type { Caller } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
 import { inSpan, traceHeaders } from '../core/trace.js';
-import { scrub } from '../masking/mask.js';
+import { scrub } from '../masking/scrub.js';
 import { type Auth, authOf, describeSent, issuesToken, type SchemeSecret, secretsIn, withAuth } from './auth.js';
 import type { ApiClient, ApiClientOptions, Identity, PreparedCall, PreparedRequest, SendOptions } from './client.js';
 import { checkedHeader } from './connection.js';

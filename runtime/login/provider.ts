@@ -10,7 +10,7 @@ import { lazy } from '../core/async.js';
 import type { Login } from '../core/declaration/api.js';
 import { messageOf } from '../core/errors.js';
 import { isObject, tryParseJson } from '../core/json.js';
-import { scrub } from '../masking/mask.js';
+import { scrub } from '../masking/scrub.js';
 import { loginOf, type ProviderOptions } from './index.js';
 
 export interface OAuthClient {

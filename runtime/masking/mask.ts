@@ -2,18 +2,28 @@
 // owner's rules hide, and the names and looks of what is there.
 import type { Call, CallArguments, FieldPath, ToolDeclaration } from '../core/declaration/tool.js';
 import { MASK } from '../core/field-path.js';
-import { isContainer, type JsonObject, nestsDeeperThan, stringifyJson, tryParseJson } from '../core/json.js';
-import { type Hint, isCard, isSecretId, isSecretName, looksSecret, type Name, nameOf } from './names.js';
+import {
+  isContainer,
+  isObject,
+  type JsonObject,
+  mapChildren,
+  nestsDeeperThan,
+  stringifyJson,
+  tryParseJson,
+} from '../core/json.js';
+import { type Hint, isCard, isSecretAmong, isSecretName, looksSecret, type Name, nameOf } from './names.js';
 import { scrub } from './scrub.js';
 import { maskTable, maskText, type TextJudge } from './text.js';
-
-export { scrub };
 
 const MAX_JSON_TEXT_LENGTH = 1_000_000;
 const MAX_JSON_TEXT_DEPTH = 64;
 const CARD_NUMBER = /^[2-6](?:[ -]?\d){12,18}$/;
 const SESSION_COOKIE = /sess|sid$|auth/;
 const SECRET_TYPE = /^(secure_?string|secret(_text)?|password|sensitive|encrypted)$/i;
+
+/** A Kubernetes Secret, which may turn up in any API that keeps manifests. */
+const isManifestData = (holder: JsonObject, key: string): boolean =>
+  (key === 'data' || key === 'stringData') && holder.kind === 'Secret';
 
 /** Paths in which `*` stands for any key, and `**` for any number of them. */
 class Paths {
@@ -118,6 +128,8 @@ export class Masker {
       masked = this.#value(value, undefined, name, 'revealed');
     else if (this.#declared.has(trail, name) && !this.#isVerdict(value)) masked = this.#take(value, false);
     else if (name.role === 'content' && this.#isLabelHidden(holder)) masked = this.#take(value, true);
+    else if (isManifestData(holder, key) && isObject(value))
+      masked = mapChildren(value, (each) => this.#take(each, false));
     else masked = this.#value(value, this.#hintOf(holder, name, value, scope), name, scope);
     trail.pop();
     return masked;
@@ -130,7 +142,8 @@ export class Masker {
     if (scope === 'record' && (name.role === 'content' || (name.hint && !('value' in holder)))) return 'secret';
     if (name.role === 'number' && CARD_NUMBER.test(String(value)))
       return isCard(this.#trail.at(-2) ?? '', Object.keys(holder)) ? 'secret' : undefined;
-    if (isSecretId(name, holder) || (this.#trail[0] === 'cookies' && SESSION_COOKIE.test(name.last))) return 'secret';
+    if (isSecretAmong(name, holder) || (this.#trail[0] === 'cookies' && SESSION_COOKIE.test(name.last)))
+      return 'secret';
     if (name.role !== 'content') return name.hint;
     for (const [key, sibling] of Object.entries(holder)) {
       const { role } = nameOf(key);

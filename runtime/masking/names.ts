@@ -3,10 +3,10 @@
 
 /**
  * - `secret`: whatever the value is.
- * - `token`, `key`, `authorization`: a secret if the value looks like one.
+ * - `token`, `key`, `authorization`, `login`: a secret if the value looks like one.
  * - `cursor`: a paging token or link, which stays readable whatever it looks like.
  */
-export type Hint = 'secret' | 'token' | 'key' | 'authorization' | 'cursor';
+export type Hint = 'secret' | 'token' | 'key' | 'authorization' | 'login' | 'cursor';
 
 export interface Name {
   /** In lower case, and after its last dot. Paths are looked up by it. */
@@ -19,6 +19,8 @@ export interface Name {
    * - `number` may be a card's, where its holder is a `card` or has a `cardField`.
    */
   role?: 'content' | 'label' | 'flag' | 'number' | 'card' | 'cardField';
+  /** It is a secret where its holder has a field of such a name. */
+  beside?: RegExp;
   /** It tells a stored secret from another, and is none itself. */
   describes: boolean;
 }
@@ -46,7 +48,7 @@ const HINTS: [RegExp, Hint | undefined][] = [
       '(secret|private|signing|api|hmac|encryption|master|access|session|application|unseal|recovery|root)_?key',
       'keytab|secret_key_base|secret_token|chave_(privada|secreta|(de_|da_)?api)|(recovery|backup|scratch)_code',
       '(access|refresh|id|auth|authori[sz]ation|api|bearer|session|oauth|bot|subject|actor|personal|root|private)_?token',
-      'token_(de_)?acesso',
+      'token_(de_)?acesso|dockerconfigjson|dockercfg',
     ),
     'secret',
   ],
@@ -67,6 +69,7 @@ const HINTS: [RegExp, Hint | undefined][] = [
     'token',
   ],
   [endingIn('authori[sz]ation'), 'authorization'],
+  [/^auth$/, 'login'],
   [endingIn('key'), 'key'],
 ];
 
@@ -83,6 +86,13 @@ const ROLES: [RegExp, Name['role']][] = [
   [/^(number|numero)$/, 'number'],
   [/(^|_)(cards?|cartao)$/, 'card'],
   [/^(cv[cvn]2?|security_code|exp(iry|iration)?_?(month|year)|expiry|card_?holder.*|holder_name)$/, 'cardField'],
+];
+
+/** Vault's and Consul's credential, the private parts of a JSON Web Key, and a pair of access keys. */
+const BESIDE: [RegExp, RegExp][] = [
+  [/^secret_?id$/, /accessor|^role_?id$/i],
+  [/^(d|p|q|dp|dq|qi|k)$/, /^kty$/],
+  [/^(primary|secondary)_key$/, /^secondary_?key$/i],
 ];
 
 const DESCRIBES = endingIn(
@@ -115,6 +125,7 @@ function readName(key: string): Name {
     hint: hint === 'key' && /^[A-Z\d_]+_KEY$/.test(key) ? 'token' : hint,
     isPlural: /[^s]s$/.test(stem),
     role: ROLES.find(([pattern]) => pattern.test(name))?.[1],
+    beside: BESIDE.find(([pattern]) => pattern.test(name))?.[1],
     describes: DESCRIBES.test(name),
   };
 }
@@ -149,15 +160,17 @@ const LOOKS_SECRET: Record<Hint, (value: string) => boolean> = {
     !/\/[a-z]{4,}\/[a-z]{3,}\//.test(value),
   // In payments it is the id of a hold on a card.
   authorization: (value) => value.length >= 8 && !/^[a-z]{2,6}_\w+$|^[\dA-Z]+$/.test(value) && !UUID.test(value),
+  // A user and a password in base64, as Docker and npm keep them.
+  login: (value) => /^[\w+/]{8,}=*$/.test(value) && /^[!-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString()),
   cursor: () => false,
 };
 
 export const looksSecret = (hint: Hint | undefined, value: string): boolean =>
   hint !== undefined && !NO_SECRET.test(value) && LOOKS_SECRET[hint](value);
 
-/** Beside a role or an accessor, as in Vault and Consul, a `secret_id` is the credential and not a secret's id. */
-export const isSecretId = ({ last }: Name, holder: object): boolean =>
-  (last === 'secret_id' || last === 'secretid') && Object.keys(holder).some((key) => /accessor|^role_?id$/i.test(key));
+/** Whether a field is a secret for the fields that are beside it. */
+export const isSecretAmong = ({ beside }: Name, holder: object): boolean =>
+  beside !== undefined && Object.keys(holder).some((key) => beside.test(key));
 
 /** Whether the `number` among these fields is a card's. */
 export const isCard = (holder: string, fields: Iterable<string>): boolean =>

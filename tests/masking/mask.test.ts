@@ -26,6 +26,9 @@ describe('what is masked with no word from the contract', () => {
       .split(' ')
       .map((name) => ({ git: { [name]: S } })),
     { recovery_codes: [S] },
+    { kty: 'RSA', n: 'modulus', d: S, qi: S },
+    { kind: 'Secret', metadata: { name: 'db' }, data: { name: S } },
+    { primaryKey: S, secondaryKey: S },
     { password_previous: S, API_KEY_V2: S, role_id: 'r', secret_id: S },
     { secrets: { DATABASE: S, name: 'main' } },
     { api_keys: [{ id: 'k1', key: S, scopes: ['read'] }] },
@@ -46,6 +49,7 @@ describe('what is masked with no word from the contract', () => {
       `db:\n  password: ${S}\n  host: db`,
       `postgres://app:${S}@db/main`,
       `https://a.example/reset?user=7&token=${S}#top`,
+      `'password' => '${S}',`,
       `Server=db;Pwd=${S};Database=main`,
       `run --port 80 --password ${S} --quiet`,
       `sent Authorization: Bearer ${S} twice`,
@@ -64,6 +68,11 @@ describe('what is masked with no word from the contract', () => {
     [{ text: 'Card 4111 1111 1111 1111 was refused' }, '4111 1111 1111 1111'],
     ...SHAPED.map((token) => [{ text: `use ${token} here` }, token]),
   ])('%j', async (body, secret) => expect(await shown(body)).toEqual(masked(body, secret)));
+
+  it('a login in base64, and not the name of a method', async () => {
+    const logins = [{ auth: btoa(`ana:${S}`) }, { auth: 'kerberos5' }];
+    expect(await shown(logins)).toEqual([{ auth: M }, logins[1]]);
+  });
 
   it('a number, a header and a column', async () => {
     expect(await shown({ cvv: 123, pin: 4321, amount: 123 })).toEqual({ cvv: M, pin: M, amount: 123 });
@@ -174,6 +183,7 @@ describe('a mask that is sent back', () => {
     host: 'a',
     password: S,
     pin: 4321,
+    config: '{"port":80,"token":"made-up-5"}',
     env: `PORT=80\nDB_URL=postgres://app:made-up-2@db/main`,
     variables: [
       { name: 'API_KEY', value: 'made-up-3' },
@@ -194,6 +204,7 @@ describe('a mask that is sent back', () => {
   it.each([
     ['another field', (each) => ({ ...each, host: 'b' })],
     ['another line', (each) => ({ env: `DEBUG=1\n${each.env}`, password: each.password })],
+    ['JSON text', (each) => ({ ...each, config: each.config.replace('80', '81') })],
     ['the order of a list', (each) => ({ ...each, variables: each.variables.toReversed() })],
     ['the envelope', (each) => ({ settings: { password: each.password } })],
   ])('gets the present value back after an edit of %s', async (_, edit) => {

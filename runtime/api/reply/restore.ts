@@ -2,9 +2,18 @@
 import type { ApiSettings } from '../../core/declaration/api.js';
 import type { Call, CallArguments } from '../../core/declaration/tool.js';
 import { MASK } from '../../core/field-path.js';
-import { canonicalJson, isContainer, isObject, type JsonObject } from '../../core/json.js';
+import {
+  canonicalJson,
+  isContainer,
+  isObject,
+  type JsonObject,
+  nestsDeeperThan,
+  stringifyJson,
+  tryParseJson,
+} from '../../core/json.js';
 import { Refusal } from '../../core/result.js';
 import { holdsMask, Masker } from '../../masking/mask.js';
+import { MAX_ARGUMENT_DEPTH } from '../limits.js';
 import { MESSAGES } from '../messages.js';
 import type { Reply } from './reply.js';
 
@@ -67,7 +76,7 @@ class Restorer {
       return this.#put(stored);
     if (Array.isArray(given))
       return given.map((item, index) => this.restore(item, storedItem(item, stored), `${path}[${index}]`));
-    if (!isObject(given)) return this.#restoreLines(String(given), stored, path);
+    if (!isObject(given)) return this.#restoreText(String(given), stored, path);
     const entries = Object.entries(given).map(([key, value], _, all) => {
       const field = storedField(stored, key);
       // The body may come in an envelope that the record does not have.
@@ -79,6 +88,17 @@ class Restorer {
 
   #isUntouched(given: unknown, { shown, real }: Stored): boolean {
     return shown !== undefined && !holdsMask(real) && canonicalJson(given) === canonicalJson(shown);
+  }
+
+  /** JSON that is kept as text is edited field by field, like any other. */
+  #restoreText(text: string, stored: Stored, path: string): string {
+    const [given, shown, real] = [text, stored.shown, stored.real].map((each) =>
+      typeof each === 'string' ? tryParseJson(each) : undefined,
+    );
+    const isJson = [given, shown, real].every(
+      (each) => isContainer(each) && !nestsDeeperThan(each, MAX_ARGUMENT_DEPTH),
+    );
+    return isJson ? stringifyJson(this.restore(given, { shown, real }, path)) : this.#restoreLines(text, stored, path);
   }
 
   /** A line gets its secret back only if it is unchanged, so that an edit cannot move a password to another host. */
