@@ -12,9 +12,12 @@ const PLACE = 1e280;
 const MAX_SHARED_NUMBERS = 100_000;
 const PIECES_IN_A_CHUNK = 8192;
 
-/** A number, in a place where JSON allows a value, that has a fraction, an exponent, over 15 digits or is `-0`. */
+/**
+ * A number, in a place where JSON allows a value, that has a fraction, an exponent, over 15 digits or is `-0`. Most are
+ * short, are not tiny and do not end in 0. Those always print back, and are passed over.
+ */
 const DOUBTFUL_NUMBER =
-  /(?:^|[:,[])\s*(-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]?\d+)|-?[1-9]\d{15,}|-0)(?=\s*(?:[,\]}]|$))/g;
+  /(?:^|[:,[])\s*(?=[-\d])(?!-?(?!0\.0{6})[\d.]{0,14}[1-9][\s,\]}])(-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]?\d+)|-?[1-9]\d{15,}|-0)(?=\s*(?:[,\]}]|$))/g;
 
 const DIGITS_OF_A_DOUBLE = 15;
 

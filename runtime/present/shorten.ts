@@ -109,8 +109,10 @@ class Shortener {
   }
 
   private object(object: JsonObject, budget: number, place: Place): JsonObject {
-    const entries = Object.entries(object);
-    const keyBytes = sizeOf(Object.keys(object), budget) + entries.length;
+    const keys = Object.keys(object);
+    // No more fields than bytes can be shown.
+    const entries = keys.slice(0, Math.max(budget, 1)).map((key): [string, unknown] => [key, object[key]]);
+    const keyBytes = sizeOf(keys, budget) + keys.length;
     const share =
       keyBytes < budget
         ? shareOf(
@@ -126,7 +128,7 @@ class Shortener {
         key.slice(0, MAX_KEY_LENGTH),
         share < MIN_SHARE && count > 0 ? value : this.shorten(value, room, keyPlace(place, key)),
       ]);
-    this.note(place, kept.length, entries.length);
+    this.note(place, kept.length, keys.length);
     return Object.fromEntries(kept);
   }
 }

@@ -31,12 +31,12 @@ const unreadable = (why: keyof Messages['unreadable']): Decoded => ({ kind: 'unr
 const isText = (body: Buffer, mimeType: string): boolean =>
   !MEDIA_TYPE.test(mimeType) && isUtf8(body) && (TEXT_TYPE.test(mimeType) || !CONTROL.test(body.toString('latin1')));
 
-/** An empty object takes 3 bytes of text and 64 of memory, so bytes alone do not bound what parsing takes. */
-function hasTooManyContainers(text: string): boolean {
+/** At least the number of objects and arrays. An empty one takes 3 bytes of text and 64 of memory. */
+function countBrackets(text: string): number {
   let count = 0;
-  for (const bracket of text.length > MAX_REPLY_CONTAINERS ? '{[' : '')
+  for (const bracket of '{[')
     for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) count++;
-  return count > MAX_REPLY_CONTAINERS;
+  return count;
 }
 
 /** A JSON text on each line, or after each separator (RFC 7464). An open stream may end in the middle of one. */
@@ -84,11 +84,12 @@ export function decode(response: HttpResponse, accept: string | undefined): Deco
   const wantsJson = !accept || /json/.test(accept);
   // Some servers label their JSON as text or HTML, and their lines of JSON as one JSON text.
   const looksJson = wantsJson && JSON_START.test(text);
-  if ((saysJson || looksJson || isEvents || isLines) && hasTooManyContainers(text)) return unreadable('values');
+  const brackets = saysJson || looksJson || isEvents || isLines ? countBrackets(text) : 0;
+  if (brackets > MAX_REPLY_CONTAINERS) return unreadable('values');
   let value = isEvents ? parseEvents(text) : !isLines && (saysJson || looksJson) ? tryParseJson(text) : undefined;
   if (value === undefined && (isLines || looksJson)) value = parseLines(text, damage === 'open');
-  if (value !== undefined)
-    return nestsDeeperThan(value, MAX_REPLY_DEPTH) ? unreadable('depth') : { kind: 'json', value };
+  if (brackets >= MAX_REPLY_DEPTH - 1 && nestsDeeperThan(value, MAX_REPLY_DEPTH)) return unreadable('depth');
+  if (value !== undefined) return { kind: 'json', value };
 
   if (looksJson && (saysJson || isLines)) return unreadable('json');
   const isHtml = HTML_START.test(text) || (mimeType === 'text/html' && /^\s*</.test(text));
