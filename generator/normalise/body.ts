@@ -13,7 +13,11 @@ import { asFilePart, fileSchema, isBinary, JSON_OR_FILE, orFile, withFiles } fro
 import { essenceOf, formatOf, isWildcard } from './media.js';
 import { type Offer, offeredBodies } from './offered-bodies.js';
 import { annotate } from './parameters.js';
+import type { Shape } from './shapes.js';
 import { readXml } from './xml.js';
+
+/** Bounds the search where every schema of a contract leads to every other. */
+const MAX_OPEN_DEPTH = 3;
 
 export interface Body {
   mapping: BodyMapping;
@@ -230,6 +234,22 @@ function choose(offered: Offer[], method: string, context: Context): Choice | un
   return withMultipart(choice, multipart, context, isDeepStrictEqual(best[1].value.schema, multipart[1].value.schema));
 }
 
+/** Most schemas allow any field by saying nothing. These have fields of their own, and say that they allow others. */
+function openFieldsOf(body: JsonSchema, { shapes }: Context): string[] {
+  const open = new Set<string>();
+  const seen = new Set<Shape>();
+  const pending: [name: string, schema: JsonSchema, depth: number][] = [['', body, 0]];
+  for (const [name, schema, depth] of pending) {
+    const shape = shapes.of(schema);
+    const isOpen = shape.parts.some(({ additionalProperties: others = false }) => acceptsAnything(others));
+    if (isOpen && shape.fields.size > 0) open.add(name);
+    if (depth === MAX_OPEN_DEPTH || seen.has(shape)) continue;
+    seen.add(shape);
+    for (const [key, members] of shape.fields) for (const member of members) pending.push([key, member, depth + 1]);
+  }
+  return [...open];
+}
+
 export function readBody(operation: Operation, context: Context): Body | undefined {
   const { reader, table } = context;
   const { method } = operation;
@@ -241,5 +261,7 @@ export function readBody(operation: Operation, context: Context): Body | undefin
   // Stripe gives every read and delete an optional form with no fields.
   const isEmpty = flat.additionalProperties === false && propertiesOf(flat).length === 0 && !flat.patternProperties;
   if (isEmpty && !required && ['GET', 'HEAD', 'DELETE'].includes(method)) return undefined;
-  return { mapping: choice.mapping, schema: annotate(choice.schema, body), required };
+  const open = openFieldsOf(choice.schema, context);
+  const mapping = open.length > 0 ? { ...choice.mapping, open } : choice.mapping;
+  return { mapping, schema: annotate(choice.schema, body), required };
 }

@@ -1,9 +1,10 @@
+import { isHttpToken } from '../../runtime/api/request/styles.js';
 import type { JsonSchema, JsonSchemaObject } from '../../runtime/core/declaration/catalog.js';
 import type { Encoding, ParameterLocation } from '../../runtime/core/declaration/request.js';
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { flatten } from '../../runtime/schema/flatten.js';
 import { asObject, pick, propertiesOf } from '../../runtime/schema/keywords.js';
-import { isHttpToken, type Operation } from '../contract/operations.js';
+import type { Operation } from '../contract/operations.js';
 import { pathVariables } from '../contract/path-template.js';
 import { pointerTo } from '../contract/pointer.js';
 import { asText, defined, isTrue, type Node, unlessEmpty } from '../contract/reader.js';

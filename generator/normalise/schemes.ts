@@ -1,7 +1,9 @@
 // Reads one security scheme for what it means, since many are declared as something else.
+
+import { isHttpToken } from '../../runtime/api/request/styles.js';
 import type { AuthScheme, Login } from '../../runtime/core/declaration/api.js';
 import { isObject } from '../../runtime/core/json.js';
-import { isHttpToken, type Operation } from '../contract/operations.js';
+import type { Operation } from '../contract/operations.js';
 import { asText, defined, type Node, type Reader } from '../contract/reader.js';
 import { isUrl } from '../load/source.js';
 

@@ -368,6 +368,20 @@ table(
       ),
     ],
     [
+      'a near miss where the contract invites other fields',
+      'POST /invited',
+      json({
+        ...object({
+          title: text,
+          tags: list({ ...object({ name: text }), additionalProperties: {} }),
+          by: object({ name: text }),
+        }),
+        additionalProperties: true,
+      }),
+      ...passes({ titles: 'a' }, { tags: [{ names: 'a' }] }),
+      refuses({ body: { by: { names: 'a' } } }, 'did you mean name?'),
+    ],
+    [
       'a misspelt field, and not one that is only undeclared',
       'POST /slips',
       json(

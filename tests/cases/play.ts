@@ -69,13 +69,17 @@ export async function serveContract(contract: object, env: Record<string, string
   const api = await mockApi();
   const client = await connectInProcess(JSON.parse(JSON.stringify(contract).replaceAll('127.0.0.1:1', api.host)), env);
 
+  const endpoints = new Map<string, string>();
+
   async function play(call) {
     const { operation_id, path_params, query, headers, cookies, body } = call;
     const parts = { query, headers, cookies, body };
     const generic = { operation_id, path_params, ...parts, confirm: true, idempotency_key: randomUUID() };
     await expectCall(client, api, 'api_call', generic, call);
 
-    const { tool, method } = JSON.parse(await client.call('api_get_endpoint', { operation_id }));
+    if (!endpoints.has(operation_id))
+      endpoints.set(operation_id, await client.call('api_get_endpoint', { operation_id }));
+    const { tool, method } = JSON.parse(endpoints.get(operation_id));
     const controls = /^(GET|HEAD|OPTIONS|QUERY)$/.test(method) ? {} : { confirm: true, requestId: randomUUID() };
     await expectCall(client, api, tool, { ...path_params, ...parts, ...controls }, call);
   }

@@ -11,7 +11,8 @@ const MAX_NOTED = 20;
 /** Each unknown name is compared with every declared one, so a body with more of them than this is left alone. */
 const MAX_COMPARED = 200;
 
-/** What a place may hold, over all the branches that lead there. */
+/** What a place may hold, over all the branches that lead there.
+ */
 interface Shape {
   fields: Map<string, Schema[]>;
   items: Schema[];
@@ -65,8 +66,10 @@ function isSlip(given: string, declared: string): boolean {
   return changes === 2 && letters(a) === letters(b);
 }
 
-/** The body's undeclared fields. One that is a slip for a declared field, which is itself missing, is refused. */
-export function undeclaredFields({ input }: ToolDeclaration, { body }: CallArguments): string[] {
+/**
+ * The body's undeclared fields. One that is a slip for a declared field, which is itself missing, is refused,
+ * unless the contract invites other fields there. */
+export function undeclaredFields({ input, request }: ToolDeclaration, { body }: CallArguments): string[] {
   const noted = new Set<string>();
   const compared = new Map<Shape, Map<string, string[]>>();
   let comparisons = 0;
@@ -89,7 +92,9 @@ export function undeclaredFields({ input }: ToolDeclaration, { body }: CallArgum
         if (noted.size < MAX_NOTED) noted.add(fieldName([...path, key].filter((step) => typeof step === 'string')));
       }
       const meant = slips.get(key)?.find((name) => !Object.hasOwn(value, name));
-      if (meant) reject([...path, key], (say) => `${say.undeclared} (${say.nearest([meant])})`);
+      const holder = path.slice(1).findLast((step) => typeof step === 'string') ?? '';
+      if (meant && !request.body?.open?.includes(holder))
+        reject([...path, key], (say) => `${say.undeclared} (${say.nearest([meant])})`);
     }
   }
 

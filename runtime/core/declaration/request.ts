@@ -61,6 +61,8 @@ export interface BodyMapping {
   arrayMediaType?: string;
   /** The contract types this JSON body as a string, so JSON text stands for its value. */
   jsonText?: boolean;
+  /** The fields whose objects the contract says may hold other fields too. `''` is the body itself. */
+  open?: string[];
   /** A `text` body may be given as fields, and is then written as XML. */
   xml?: { root: XmlNode; types?: Record<string, XmlNode> };
 }
