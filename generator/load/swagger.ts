@@ -164,7 +164,7 @@ function eachSchema(value: unknown, position: Position, visit: (schema: JsonObje
   for (const [key, member] of Object.entries(value)) eachSchema(member, positionOf(position, key), visit);
 }
 
-export function protectSchemas(swagger: JsonObject): void {
+function protectSchemas(swagger: JsonObject): void {
   const named: JsonObject = {};
   eachSchema(swagger, 'object', (schema) => {
     if (typeof schema.required === 'boolean') schema[KEPT_REQUIRED] = schema.required;
@@ -180,7 +180,7 @@ export function protectSchemas(swagger: JsonObject): void {
   swagger.definitions = { ...named, ...(swagger.definitions as JsonObject | undefined) };
 }
 
-export function restoreSchemas(openapi: JsonObject): void {
+function restoreSchemas(openapi: JsonObject): void {
   eachSchema(openapi, 'object', (schema) => {
     if (KEPT_REQUIRED in schema) schema.required = schema[KEPT_REQUIRED];
   });

@@ -130,5 +130,5 @@ export class Resolver {
 }
 
 /** The component, or the schema of a body or parameter, that a pointer lies in. */
-export const outermostSchema = (pointer: string): string =>
+const outermostSchema = (pointer: string): string =>
   /^\/components\/schemas\/[^/]*|^.*?\/schema(?=\/|$)/.exec(pointer)?.[0] ?? pointer;

@@ -8,6 +8,7 @@ import { declaredAt, isMap, type Place } from './shapes.js';
 import { itemsSchemaOf } from './signature.js';
 
 const GLOBALS = ['api', 'plan', 'save', 'Decimal', 'day', 'console'];
+const DECIMAL_METHODS = 'plus, minus, times, div, mod, abs, neg, round, cmp, eq, gt, gte, lt, lte, toFixed, toNumber';
 const OUTSIDE = /^(fetch|process|require|set(Timeout|Interval|Immediate)|Buffer|XMLHttpRequest|window|Deno)$/;
 const MAX_MESSAGE_LENGTH = 1500;
 const MAX_QUOTED_LENGTH = 160;
@@ -55,7 +56,8 @@ export class ScriptErrors {
     const { say } = this.#context;
     const kind = ERROR_KINDS.find((known) => known === details.kind);
     const text = String(message).slice(0, MAX_MESSAGE_LENGTH);
-    const own = name && !kind ? `${String(name).slice(0, MAX_QUOTED_LENGTH)}: ${text}.${this.#adviceOn(text)}` : text;
+    const own =
+      name && !kind ? `${String(name).slice(0, MAX_QUOTED_LENGTH)}: ${text}.${this.#adviceOn(name, text)}` : text;
     const source = line && this.#code.split('\n')[line - 1]?.trim().slice(0, MAX_QUOTED_LENGTH);
     const kept = Object.entries(details).filter(
       ([key, value]) => kind && DETAILS.includes(key) && JSON.stringify(value ?? null).length < MAX_MESSAGE_LENGTH,
@@ -93,8 +95,11 @@ export class ScriptErrors {
     return declaredAt(root, path, schemas).flatMap(Object.keys);
   }
 
-  #adviceOn(message: string): string {
+  #adviceOn(error: string, message: string): string {
     const { say } = this.#context;
+    if (error === 'SyntaxError') return ` ${say.plainCode}`;
+    if (message === 'not a function' && this.#code.includes('Decimal'))
+      return ` ${say.decimalMethods(DECIMAL_METHODS)}`;
     const name = /^'?([\w$]+)'? is not defined/.exec(message)?.[1];
     if (name === undefined) return '';
     if (OUTSIDE.test(name)) return ` ${say.noOutside}`;

@@ -154,7 +154,7 @@ export function install(bridge: Bridge, code: string): Guest {
       const items = itemsOf(tool, jsonOf(args), new Error());
       // To await a listing gives its items in an array.
       const then: Promise<unknown[]>['then'] = (...handlers) => collect(items).then(...handlers);
-      return Object.assign(items, { then });
+      return Object.assign(items, { then, toArray: () => collect(items) });
     }
     return Object.assign(read, { all });
   }

@@ -32,6 +32,8 @@ interface Script {
 
 const RUNNING = { inAll: 4, ofCaller: 2 };
 const MAX_WAITING = { inAll: 200, ofCaller: 8 };
+/** As in 25.000000000000085. */
+const ROUNDING_ERROR = /\.\d{0,4}(0{5}|9{5})\d+(?=[,\]}]|$)/;
 const PROGRESS_MS = 1000;
 const RESULTS_KEPT = { max: 1000, ttl: 60 * 60_000 };
 
@@ -187,6 +189,7 @@ export class Scripts {
       ok: true,
       result: parseJson(result ?? 'null'),
       ...summary,
+      ...(!summary.warning && ROUNDING_ERROR.test(result ?? '') && { warning: this.#say.inexact }),
       files: files.length > 0 ? await this.#keep(files, caller) : undefined,
       log,
       ...(isSilent && { next_step: this.#say.returnedNothing }),

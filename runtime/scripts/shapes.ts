@@ -18,7 +18,7 @@ export interface Place {
 }
 
 /** A number where a double holds its value, and else its digits. */
-export function plainNumber({ digits }: ExactNumber): number | string {
+function plainNumber({ digits }: ExactNumber): number | string {
   const value = Number(digits);
   const significant = digits
     .replace(/e.*/i, '')

@@ -142,7 +142,7 @@ export class Operations {
 
   /** Gives `undefined` for a tool that this build lacks. */
   readonly declaration = async (name: string): Promise<ToolDeclaration | undefined> => {
-    const tool = this.named(name);
+    const tool = this.named(name) ?? this.#byId.get(name);
     return tool && this.load(tool);
   };
 

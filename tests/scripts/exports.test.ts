@@ -1,10 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Exports } from '../../runtime/scripts/exports.js';
 import { fileOf } from '../../runtime/scripts/file-formats.js';
 import { Locale } from '../../runtime/scripts/locale.js';
+import { startSandbox } from '../../sandbox/index.js';
+import { Person } from '../../scripts/demo/person.js';
+import { CAKTO } from '../cakto/support.js';
 import { scratch } from '../support/cli.js';
+import { connect } from '../support/clients.js';
 import { shop } from './shop.js';
 
 let server: Awaited<ReturnType<typeof shop>>;
@@ -88,4 +92,30 @@ test("a file is its caller's alone, and goes after a week while the user's own f
     true,
     true,
   ]);
+});
+
+test('a hosted file is downloaded after signing in, and only with the key that asked for it', async () => {
+  const sandbox = await startSandbox();
+  onTestFinished(() => sandbox.close());
+  const headersOf = ({ clientId, clientSecret }) => ({
+    'X-Cakto-Client-Id': clientId,
+    'X-Cakto-Client-Secret': clientSecret,
+  });
+  const [ours, theirs] = [sandbox.credential, sandbox.addKey()].map(headersOf);
+  const client = await connect({
+    folder: CAKTO,
+    transport: 'http',
+    args: ['--callers', 'keys', '--base-url', sandbox.url],
+    env: { CAKTO_EXPORT_DIR: scratch() },
+    headers: ours,
+  });
+  const { files } = await client.call('cakto_script', {
+    code: "save('relatório de março.csv', api.customers_list.all())",
+  });
+  const seenBy = async (headers) => {
+    const person = new Person();
+    await (headers ? person.signIn(files[0].url, headers) : person.open(files[0].url));
+    return person.sees('cliente01@example.com');
+  };
+  expect([await seenBy(undefined), await seenBy(theirs), await seenBy(ours)]).toEqual([false, false, true]);
 });

@@ -69,6 +69,15 @@ describe('a total is exact, or it is an error', () => {
     expect(await own.script(SUM)).toMatchObject({ ok: false, kind: 'rate_limit' });
   });
 
+  test('a sum of plain numbers is called inexact', async () => {
+    expect((await server.script('return [0.1 + 0.2]')).warning).toMatch(/Decimal/);
+    expect((await server.script("return [0.3, 1 / 3, '1.000001']")).warning).toBeUndefined();
+  });
+
+  test('a listing may be named by its operation id, and taken as an array', async () => {
+    expect((await server.script('return (await api.listOrders.all().toArray()).length')).result).toBe(35);
+  });
+
   test('leaving a listing early, or reading one page of it, is said', async () => {
     expect(await server.script('for await (const o of api.list_orders.all()) return o.id')).toMatchObject({
       result: 0,
@@ -132,7 +141,7 @@ describe('an error gives the line and the nearest name', () => {
       /^Line 2: .*`status`/,
     ],
     ['\nawait api.list_order()', /^Line 2: .*`list_orders`/],
-    ['\nfor await (const o of api.listOrders.all());', /^Line 2: .*`list_orders`/],
+    ['\nfor await (const o of api.listorder.all());', /^Line 2: .*`list_orders`/],
     ['\nawait api.list_orders({ query: { staus: 1 } })', /^Line 2: .*status/],
     ["\n\nplan.add('update_ordr', { id: 1 })", /^Line 3: .*`update_order`/],
     [
@@ -141,6 +150,7 @@ describe('an error gives the line and the nearest name', () => {
     ],
     ['const total = 1;\nreturn totl', /^Line 2: .*`total`/],
     ['\nconst = 1', /^Line 2: SyntaxError/],
+    ['new Decimal(1).isZero()', /Decimal has: .*eq/],
     ['await fetch("/orders")', /no network/],
   ])('%j', async (code, message) => {
     expect(await server.script(code)).toMatchObject({ ok: false, message: expect.stringMatching(message) });

@@ -21,7 +21,7 @@ const contract = contractOf(
   {
     '/orders': {
       get: {
-        operationId: 'list_orders',
+        operationId: 'listOrders',
         summary: 'List orders',
         parameters: [inQuery('page', whole), inQuery('limit', { ...whole, maximum: 10 }), inQuery('status')],
         ...replying(record({ count: whole, next: text, results: { type: 'array', items: order } })),
