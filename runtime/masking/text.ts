@@ -22,17 +22,23 @@ const PATTERNS = [
   /(\b(?:[Bb]earer|Basic) )((?=[\w.~+/-]{0,99}[\d=])[\w.~+/-]{8,}=*)/g,
   /(hooks\.slack\.com\/\w+\/\w+\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/\d+\/|telegram\.org\/bot)([\w:-]{8,})/g,
   /(\b(?:[Cc]ard|[Cc]art[aã]o)\D{1,12})([3-6]\d{3}(?:[ -]?\d{3,5}){3})\b/g,
+  /(\bcurl\b.{0,300}? (?:-u|--user) ['"]?[^\s:]{1,200}:)([^\s'"$][^\s'"]{0,500})/g,
   new RegExp(`((?<![\\w-]))(${SHAPES})`, 'g'),
 ];
 
 /** Most text has none of these, and is spared the rest. */
 const SUSPECT = new RegExp(
-  `[=<]|[A-Za-z"'] ?:(?!//)|://(?:[^\\s/]{1,700}@|hooks|(?:\\w+\\.)?discord|api\\.tele)|--|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|\\b(?<!-)(?:${SHAPES})`,
+  `[=<]|[A-Za-z"'] ?:(?!//)|://(?:[^\\s/]{1,700}@|hooks|(?:\\w+\\.)?discord|api\\.tele)|--|define\\(|[Bb]earer |Basic |[Cc]ar[dt]\\D{1,13}\\d|\\b(?<!-)(?:${SHAPES})`,
 );
 
 /** `NAME=`, `name: `, `"name":`, `--name ` or `<name>`. */
 const ASSIGNMENT =
   /(?<![\w.[\]%-])(?:([A-Za-z_][\w.[\]%-]{0,99})\\?["']?[ \t]*(=>|[=:])[ \t]*|--([\w-]{1,60})[= ]|<([\w:.-]{1,60})>)/g;
+/** The name is itself a value: `key="NAME" value=`, `name: NAME` over `value: `, or `define('NAME', `. */
+const PAIR =
+  /\b(?:(?:name|key)["']?[:=] ?|define\( ?)["']?([\w.:-]{1,100})(?:["']?,?\s{0,80}["']?value["']?[:=]|["'],(?= ?['"])(?<=define\(.{1,110})) */gi;
+/** YAML's sign that the value is on the indented lines below. */
+const BLOCK = /[|>][+-]?\r?\n( +)(?=\S)/y;
 const QUOTED = /\\"(.*?)\\"|"((?:[^"\\]|\\.){0,9999})"|'([^']{0,9999})'/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const ONE_WORD = /(?:(?:Bearer|Basic|Token) )?[^\s&#;,"'<>}]*/y;
@@ -52,18 +58,47 @@ function valueAt(text: string, start: number, unquoted: RegExp): [start: number,
   return [start, unquoted.exec(text)?.[0].trimEnd() ?? ''];
 }
 
-function maskAssignments(text: string, isNamed: (name: string) => boolean, judge: TextJudge): string {
+/** A block is masked line by line, so that each can be put back, and only if its first line is secret. */
+function maskBlock(
+  text: string,
+  start: number,
+  mask: (line: string) => string,
+): { shown: string; end: number } | undefined {
+  BLOCK.lastIndex = start;
+  const [opening, indent] = BLOCK.exec(text) ?? [];
+  if (!opening) return undefined;
+  let shown = '';
+  let end = start;
+  for (let gap: string | undefined = opening; gap; ) {
+    REST_OF_LINE.lastIndex = end + gap.length;
+    const line = REST_OF_LINE.exec(text)?.[0] ?? '';
+    const hidden = mask(line);
+    if (end === start && hidden === line) return undefined;
+    shown += gap + hidden;
+    end += gap.length + line.length;
+    gap = [`\n${indent}`, `\r\n${indent}`].find((each) => text.startsWith(each, end));
+  }
+  return { shown, end };
+}
+
+function maskAssignments(text: string, pattern: RegExp, isNamed: (name: string) => boolean, judge: TextJudge): string {
   let masked = '';
   let done = 0;
-  ASSIGNMENT.lastIndex = 0;
-  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { 0: opening, 1: key, 2: sign, 3: flag, 4: element, index } = match;
     const name = key ?? flag ?? element ?? '';
     if (index < done || !isNamed(name)) continue;
+    const block = maskBlock(text, index + opening.length, (line) => judge.named(name, line));
+    if (block) {
+      masked += text.slice(done, index) + opening + block.shown;
+      done = block.end;
+      continue;
+    }
     const ownsLine = key !== undefined && LINE_START.test(text.slice(Math.max(0, index - 80), index));
     const extent = element ? ELEMENT_TEXT : ownsLine ? REST_OF_LINE : ONE_WORD;
     const [start, value] = valueAt(text, index + opening.length, extent);
-    if (value.length > MAX_NESTING_LENGTH) ASSIGNMENT.lastIndex = start + value.length;
+    if (value.length > MAX_NESTING_LENGTH) pattern.lastIndex = start + value.length;
     // In a sentence, a colon is as often followed by an ordinary word.
     const isProse =
       sign === ':' && extent === ONE_WORD && start === index + opening.length && /^\p{L}*[.!?]?$/u.test(value);
@@ -82,7 +117,7 @@ export function maskText(text: string, isNamed: (name: string) => boolean, judge
     (each, pattern) => each.replace(pattern, (_, kept: string, secret: string) => kept + judge.secret(secret)),
     text,
   );
-  return maskAssignments(byShape, isNamed, judge);
+  return [PAIR, ASSIGNMENT].reduce((each, pattern) => maskAssignments(each, pattern, isNamed, judge), byShape);
 }
 
 /** Masks the cells of a CSV by the names in its first line. */
