@@ -70,6 +70,7 @@ describe("a write's effect", () => {
       { stat: 'fail', code: 1, message: 'No' },
       { statusCode: 401, message: 'No' },
       { isSuccess: false },
+      [{ success: false, errors: ['No'] }],
     ].map((body) => [JSON.stringify(body), { body }, write(), 'none']),
     ...[
       { id: 1, status: 'error' },
@@ -80,7 +81,9 @@ describe("a write's effect", () => {
       { error: null, message: 'Done' },
       { code: 500, name: 'Coupon' },
       { status: false },
+      [{ success: false }, { success: true }],
     ].map((body) => [JSON.stringify(body), { body }, write(), 'applied']),
+    ['a SOAP fault', plain('<s:Body> <s:Fault>No</s:Fault></s:Body>'), write(), 'none'],
     ['a bare error, for a read too', { body: { error: 'Quota' } }, tool('GET /a'), 'none'],
     ["a job's status, which is read", { body: { status: 'failed' } }, tool('GET /exports/status'), 'applied'],
     ['a key in use', { status: 400, body: { message: 'Idempotency key already used' } }, keyed, 'unknown'],

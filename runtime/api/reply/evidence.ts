@@ -80,6 +80,11 @@ const MAX_VERDICT_BYTES = 64 * 1024;
 /** What these read is often a failure itself. */
 const READS_A_VERDICT = /status|state|health|ping|job|task|run|result|progress|error|valid|verif|check|lint|test/i;
 
+const SOAP_FAULT = /<(\w{1,20}:|SOAP-ENV:)Body>\s*<\1Fault\b/;
+
+const hasFalseFlag = (body: unknown): boolean =>
+  isObject(body) && SUCCESS_FLAGS.some((name) => body[name] === false || body[name] === 'false');
+
 /** A verdict or an error with no data beside it, as in `{ "status": "error", "message": "…" }`. */
 function isBareFailure(body: JsonObject): boolean {
   const keys = Object.keys(body);
@@ -103,15 +108,18 @@ function isBareFailure(body: JsonObject): boolean {
 
 /** The body of a success says that it failed. */
 export function saysFailed(body: unknown, size: number, call: Call, api: ApiSettings): boolean {
-  if (!isObject(body)) return false;
   const own = call.tool.reply?.errorWhen;
+  if (typeof body === 'string') return !own && SOAP_FAULT.test(body.slice(0, MAX_VERDICT_BYTES));
+  // Some APIs answer any write with a list of results.
+  if (Array.isArray(body)) return !own && body.length > 0 && body.every(hasFalseFlag) && isWrite(call);
+  if (!isObject(body)) return false;
   if (own) return own.some((rule) => matches(body, rule));
   if (api.errors?.when?.some((rule) => matches(body, rule))) return true;
   const listsErrors = !isWrite(call) && /(errors|validat\w+|lint)\/?$/.test(call.tool.request.path);
   if ((isGraphQlFailure(body) && !listsErrors) || isJsonRpcFailure(body)) return true;
   // The record of a failed job or delivery is read successfully.
   if ('id' in body && !isWrite(call)) return false;
-  if (SUCCESS_FLAGS.some((name) => body[name] === false || body[name] === 'false')) return true;
+  if (hasFalseFlag(body)) return true;
   return (
     size <= MAX_VERDICT_BYTES && isBareFailure(body) && (isWrite(call) || !READS_A_VERDICT.test(call.tool.request.path))
   );
