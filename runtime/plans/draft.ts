@@ -1,61 +1,27 @@
-// Checks a list of writes, reads their records, and freezes the list: as a draft, or as rows that wait for approval.
+// Freezes a list of writes: as a draft, or as rows that wait for approval.
 import { hash } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import type { Caller } from '../core/caller.js';
-import type { CallArguments } from '../core/declaration/tool.js';
-import { type Failure, Refusal } from '../core/result.js';
+import { Refusal } from '../core/result.js';
 import { totalsOf } from '../effects/format.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import { newId } from '../journal/ids.js';
 import { pointRequestId, putApproval } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
 import type { ApprovalRow } from '../journal/tables.js';
-import { gateOf, isReadCall } from '../risk/gate.js';
 import { tooMuchWaiting } from '../writes/approve.js';
-import { asksFor, hookVerdict } from '../writes/claim.js';
+import { asksFor } from '../writes/claim.js';
 import { findDuplicate, findIdentical } from '../writes/guard.js';
 import { idempotencyKeyOf, ownerOf, requestIdKeys } from '../writes/identity.js';
 import { APPROVAL_MS, apply, RETENTION_MS } from '../writes/machine.js';
-import { type Facts, factsOf, isPassing, isWrongId } from '../writes/record.js';
-import { newRow, seal, storable, type Write, writeOf } from '../writes/stored.js';
+import { newRow, seal, storable, type Write } from '../writes/stored.js';
 import type { CallContext, Deps } from '../writes/types.js';
-import { MESSAGES } from './messages.js';
+import { atPosition, checkWrites, type Findings, type Item, inspectWrites, type Proposed, warnsOf } from './items.js';
 import { draftOf, findPlan, type Plan, type PlanSummary, savePlan, sealOfPlan, unsealOfPlan } from './stored.js';
 import type { PlanPreview } from './types.js';
-import { inChunks, inParallel } from './work.js';
+import { inChunks } from './work.js';
 
-export const MAX_WRITES = 10_000;
 const DRAFT_MS = 60 * 60_000;
 const SAMPLE = 5;
-/** How long a read of a record may wait for the API's rate limit. */
-export const READ_PATIENCE_MS = 120_000;
-
-export interface Proposed {
-  tool: string;
-  args: CallArguments;
-}
-
-/** What was found out about a write when its plan was made. */
-interface Findings extends Pick<Facts, 'effect' | 'problem'> {
-  /** Why the owner's hook wants a person asked. */
-  reason?: string;
-  /** Why it cannot be sent. */
-  skip?: Failure;
-}
-
-type Item = Findings & { write: Write };
-
-/** A refusal of one write, with its place in the list. */
-export function atPosition(deps: Deps, position: number, error: unknown): unknown {
-  if (!(error instanceof Refusal)) return error;
-  const { kind, message, next_step, ...details } = error.result;
-  const say = MESSAGES[deps.locale.language];
-  return new Refusal(kind, say.atPosition(position, message), say.mendList, { ...details, position });
-}
-
-/** A person is warned of any earlier effect of a grave write, and of a mild one only where it would be held. */
-export const warnsOf = ({ call }: Write, byPerson: boolean): boolean =>
-  byPerson && gateOf(call.tool, call.args).gate === 'approval';
 
 /** A list of writes that have passed every check of a call. */
 export class Draft {
@@ -71,26 +37,8 @@ export class Draft {
     this.fingerprint = deps.journal.cipher.digest('plan', list);
   }
 
-  /** Throws a `Refusal` that names the first write that cannot be in a plan. It reads nothing. */
   static async of(deps: Deps, proposed: Proposed[], caller: Caller): Promise<Draft> {
-    const say = MESSAGES[deps.locale.language];
-    const writes: Write[] = [];
-    const positions = new Map<string, number>();
-    await inChunks(proposed, async (chunk) => {
-      for (const { tool, args } of chunk) {
-        try {
-          const write = writeOf(deps, await deps.prepare(tool, args, caller), {}, caller);
-          if (isReadCall(write.call.tool, write.call.args)) throw new Refusal('validation', say.onlyReads(tool), '');
-          const first = positions.get(write.keys.identity);
-          if (first !== undefined)
-            throw new Refusal('validation', say.identical(first), '', { code: 'identical_writes' });
-          positions.set(write.keys.identity, writes.push(write) - 1);
-        } catch (error) {
-          throw atPosition(deps, writes.length, error);
-        }
-      }
-    });
-    return new Draft(deps, caller, writes);
+    return new Draft(deps, caller, await checkWrites(deps, proposed, caller));
   }
 
   /** A stored draft, under today's checks. Gives `undefined` if it has been confirmed meanwhile. */
@@ -106,31 +54,8 @@ export class Draft {
     return draft;
   }
 
-  /** Reads each write's record, and asks the owner's hook. */
-  async inspect({ signal, progress }: Pick<CallContext, 'signal' | 'progress'>): Promise<this> {
-    const { deps, writes } = this;
-    const say = MESSAGES[deps.locale.language];
-    const reader = {
-      caller: this.caller,
-      patienceMs: READ_PATIENCE_MS,
-      signal: AbortSignal.any([deps.closing, ...(signal ? [signal] : [])]),
-    };
-    setMaxListeners(0, reader.signal);
-    await inParallel(writes, async (write, position) => {
-      try {
-        const facts = await factsOf(deps, write.call, reader);
-        const { effect, problem, failure } = facts;
-        // Its approval would be for a record that nobody saw.
-        if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), '');
-        const { ask, refusal } = await hookVerdict(deps, write.call, facts);
-        const isGone = await isWrongId(deps, write.call, facts);
-        const skip = isGone ? new Refusal('not_found', deps.say.recordMissing, say.notSent) : refusal;
-        this.#items[position] = { write, effect, problem, reason: ask, skip: skip?.result };
-        if (position % 500 === 499) progress?.(say.checked(position + 1, writes.length));
-      } catch (error) {
-        throw atPosition(deps, position, error);
-      }
-    });
+  async inspect(context: Pick<CallContext, 'signal' | 'progress'>): Promise<this> {
+    this.#items = await inspectWrites(this.deps, this.writes, { ...context, caller: this.caller });
     return this;
   }
 

@@ -12,7 +12,7 @@ import { type Facts, factsOf, hasChanged, isPassing } from '../writes/record.js'
 import { reconcile, reload, resend, type Sending, send, waitFor } from '../writes/send.js';
 import { priorColumns, restore, seal, unseal } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
-import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './draft.js';
+import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './items.js';
 import { MESSAGES, type Messages } from './messages.js';
 import { findPlan, firstRows, type Plan, ROWS, savePlan, tallyOf } from './stored.js';
 import type { PauseReason } from './types.js';

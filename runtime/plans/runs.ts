@@ -7,7 +7,7 @@ import { follow, reload, waitFor } from '../writes/send.js';
 import type { WriteService } from '../writes/service.js';
 import type { CallContext, Deps } from '../writes/types.js';
 import { resumePlan } from './decide.js';
-import { MAX_WRITES } from './draft.js';
+import { MAX_WRITES } from './items.js';
 import { MESSAGES } from './messages.js';
 import { PlanRun } from './run.js';
 import { findPlan, firstRows, isLeased, type Plan, ROWS } from './stored.js';
