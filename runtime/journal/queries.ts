@@ -145,14 +145,26 @@ export const anyFormerWrite = query<object, { id: string }>((db) =>
   db.selectFrom('opuntia_writes').select('id').where(isFormer).orderBy('former_partition').limit(sql.lit(1)),
 );
 
-export const formerPartitionsInDoubt = query<object, Pick<WriteRow, 'former_partition'>>((db) =>
-  db
-    .selectFrom('opuntia_writes')
-    .select('former_partition')
-    .distinct()
-    .where(isOpen)
-    .where(sql<boolean>`length(former_partition) > 0`)
-    .limit(LATEST),
+/** The partitions of format 1 that have a write in doubt, or one that is kept past `keptUntil`. */
+export const formerPartitionsThatHold = query<{ keptUntil: number }, Pick<WriteRow, 'former_partition'>>(
+  (db, { keptUntil }) => {
+    // Not `isFormer`, whose index would be read whole.
+    const former = db
+      .selectFrom('opuntia_writes')
+      .select('former_partition')
+      .where(sql<boolean>`length(former_partition) > 0`);
+    return db
+      .selectFrom(
+        former
+          .distinct()
+          .where(isOpen)
+          .unionAll(former.distinct().where('due_at', '>', keptUntil))
+          .as('holding'),
+      )
+      .select('former_partition')
+      .distinct()
+      .limit(LATEST);
+  },
 );
 
 export const adoptWrites = command<Pick<WriteRow, 'former_partition' | 'partition' | 'account'>>((db, keys) =>

@@ -8,7 +8,7 @@ import type { Caller } from '../core/caller.js';
 import { Refusal, type ToolResult } from '../core/result.js';
 import { Housekeeper } from '../journal/housekeeper.js';
 import { Journal } from '../journal/journal.js';
-import { adoptWrites, anyFormerWrite, formerPartitionsInDoubt } from '../journal/queries.js';
+import { adoptWrites, anyFormerWrite, formerPartitionsThatHold } from '../journal/queries.js';
 import { defaultStore, type FaultReason, isPostgres, JournalFault, storeLabel } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { gateOf } from '../risk/gate.js';
@@ -16,7 +16,7 @@ import type { RulesInForce } from '../rules/rules.js';
 import { approve, decide, type Verdict } from './approve.js';
 import { findRequestId } from './guard.js';
 import { formerPartitionOf, type Owner, ownerOf, requestIdKeys } from './identity.js';
-import { findWrite, withPayload } from './machine.js';
+import { DAY_MS, findWrite, RETENTION_MS, withPayload } from './machine.js';
 import { MESSAGES } from './messages.js';
 import { listUndecided, loadView, report, viewOf } from './report.js';
 import { type Followed, follow, noteSettled, reload, waitFor } from './send.js';
@@ -201,8 +201,12 @@ export class WriteService {
   readonly #open = lazy(async (): Promise<Deps> => {
     const { store, env, log, links } = this.#deps;
     const journal = await Journal.open(store, { env, log });
+    // Those that succeeded in the last day.
+    const keptUntil = Date.now() + RETENTION_MS - DAY_MS;
     const former = await journal
-      .transact(async (tx) => ((await anyFormerWrite(tx, {})).length > 0 ? formerPartitionsInDoubt(tx, {}) : undefined))
+      .transact(async (tx) =>
+        (await anyFormerWrite(tx, {})).length > 0 ? formerPartitionsThatHold(tx, { keptUntil }) : undefined,
+      )
       .catch((fault) => journal.close().then(() => Promise.reject(fault)));
     this.#opened = {
       ...this.#deps,

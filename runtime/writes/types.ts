@@ -71,7 +71,7 @@ export interface Deps extends PreviewDeps {
   housekeeper: Housekeeper;
   /** Aborted once the host is shutting down. */
   closing: AbortSignal;
-  /** Where the journal has rows of format 1: the partitions of those that are in doubt. */
+  /** Where the journal has rows of format 1: the partitions of those that can still hold a write. */
   formerPartitions?: string[];
   /** The writes that this process is sending. */
   sending: Set<string>;

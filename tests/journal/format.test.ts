@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import net from 'node:net';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { mockApi } from '../support/mock-api.js';
 import { ORDER, openShop, REFUND } from '../writes/shop.js';
@@ -9,22 +8,21 @@ import { auditOf, onEachStore, rawExec, rawRows } from './stores.js';
 // A journal as the release of format 1 wrote it. It is never made again: every later version must open this one.
 const DUMP = readFileSync(new URL('format-1.sql', import.meta.url), 'utf8');
 const KEY = 'the key of the format 1 fixture, which is no secret';
-/** Its keys are digests of the API's address, so the mock has to answer there. */
+/** Its keys are digests of the API's address, so connections to it are led to the mock. Nothing listens there. */
 const PORT = 28417;
 
 afterEach(() => void vi.unstubAllEnvs());
 
 async function apiAtTheSameAddress() {
   const api = await mockApi(() => ({ body: { id: 7, total: 10 } }));
-  const relay = createServer((socket) => {
-    const onward = connect(Number(new URL(api.url).port), '127.0.0.1');
-    socket
-      .on('error', () => {})
-      .pipe(onward.on('error', () => {}))
-      .pipe(socket);
+  const { connect } = net;
+  const port = Number(new URL(api.url).port);
+  const led = (to: net.TcpNetConnectOpts) => connect(Number(to.port) === PORT ? { ...to, port } : to);
+  const spy = vi.spyOn(net, 'connect').mockImplementation(led as typeof connect);
+  onTestFinished(() => {
+    spy.mockRestore();
+    return api.close();
   });
-  await once(relay.listen(PORT, '127.0.0.1'), 'listening');
-  onTestFinished(() => Promise.all([api.close(), once(relay.close(), 'close')]).then(() => {}));
   return api;
 }
 
@@ -54,6 +52,7 @@ onEachStore('a journal of format 1', (newStore) => {
     const lost = { body: { b: 'lost', a: 1 } };
     const refreshed = await openShop(store, { ...options, token: 'a new token' });
     expect(await refreshed.write('add_note', lost)).toMatchObject({ status: 'held' });
+    expect(await refreshed.write('create_order', ORDER)).toMatchObject({ status: 'held' });
 
     const shop = await openShop(store, options);
     const done = await shop.write('create_order', ORDER, { requestId: 'done' });

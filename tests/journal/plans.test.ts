@@ -9,7 +9,7 @@ const { WAITING, IN_DOUBT, readMeta, selectWrites, ...statements } = queries;
 const anyValues = new Proxy({}, { get: () => '1' }) as never;
 
 /** These indexes hold only the writes that are not settled, and those of format 1, of which one is read. */
-const SQLITE_SCAN = /SCAN (?!.*opuntia_writes_(open|former))/;
+const SQLITE_SCAN = /SCAN (?!holding|.*opuntia_writes_(open|former))/;
 
 onEachStore('query plans', (newStore) => {
   test('every statement is answered from an index', async () => {
