@@ -14,7 +14,7 @@ import {
   type NewWrite,
   withPayload,
 } from './machine.js';
-import { Made } from './meaning.js';
+import { isDelete, Made } from './removal.js';
 import { shownOf, unseal, type Write } from './stored.js';
 import type { Deps } from './types.js';
 
@@ -41,14 +41,15 @@ export async function findIdentical(tx: Transaction, { keys }: Write): Promise<W
   return newestFirst(await current(tx, rows)).filter(counts);
 }
 
-/** Whether a later delete has removed what a write made. */
+/** Whether a later write has removed what a write made. */
 async function isUndone(tx: Transaction, deps: Deps, { call, keys }: Write, row: WriteRow): Promise<boolean> {
-  if (row.state !== 'succeeded' || keys.removal) return false;
+  if (row.state !== 'succeeded' || isDelete(call.request)) return false;
   const { cipher } = deps.journal;
   const result = unseal(cipher, await withPayload(tx, row), 'result');
   const made = new Made(call, result?.data ?? result?.result.data, result?.result.location);
+  const since = (row.sent_at ?? 0) + 1;
   for (const name of made.names) {
-    for (const later of await removals(tx, { key: removalKey(deps, keys, name), since: row.sent_at ?? 0, plan: '' })) {
+    for (const later of await removals(tx, { key: removalKey(deps, keys, name), since, plan: '' })) {
       const isDone = later.state === 'succeeded' && !isDeclined(later);
       if (isDone && made.isDeletedBy(shownOf(cipher, await withPayload(tx, later)).request)) return true;
     }

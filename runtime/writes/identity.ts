@@ -7,7 +7,8 @@ import { type Caller, digest, SHARED_ACCOUNT } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { canonicalJson, isContainer, parseJson } from '../core/json.js';
 import type { WriteRow } from '../journal/tables.js';
-import { keyValuesOf, meaningOf, removedBy } from './meaning.js';
+import { keyValuesOf, meaningOf } from './meaning.js';
+import { removedBy } from './removal.js';
 import type { Deps, PreviewDeps } from './types.js';
 
 export interface Owner {
@@ -25,7 +26,7 @@ export interface Keys extends Owner {
   fingerprints: string[];
   /** Null where only identical writes are similar. */
   similar: string | null;
-  /** Of what the write deletes, if it does. */
+  /** Of what the write deletes or takes back, if it does. */
   removal: string | null;
 }
 

@@ -21,7 +21,7 @@ const en = {
   cancelled: 'The call was cancelled before the write was sent.',
   shuttingDown: 'The server is shutting down. Call again with the same requestId.',
   requestIdTaken: (state: string) =>
-    `This requestId (idempotency_key) already names a write with other arguments, which is ${state}.`,
+    `This requestId (idempotency_key) already names a write with other arguments (status: ${state}).`,
   requestIdTakenNext:
     'This call sent nothing. Repeat the same arguments to get its result. Only a different write takes another id.',
   requestIdInDoubtNext:

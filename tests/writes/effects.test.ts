@@ -44,6 +44,7 @@ describe('after a success', () => {
   test('a write that is only spelled in another way is held', async () => {
     const pairs = {
       amount: bodies({ amount: '77.00' }, { amount: '77' }),
+      'amount with a sign': bodies({ unitPrice: '+077.0' }, { unitPrice: '77' }),
       'amount as a number': bodies({ price: { value: '77.50' } }, { price: { value: 77.5 } }),
       'amount in a list': bodies({ items: [{ valor: '10.0' }] }, { items: [{ valor: '10.000' }] }),
       'amount in the query': [{ query: { total: '5.10', a: 1 } }, { query: { a: '1', total: '5.1' } }] as [
@@ -70,6 +71,23 @@ describe('after a success', () => {
   });
 });
 
+test('an action goes again once its opposite has taken it back, for the same values', async () => {
+  const verbs: Record<string, string> = { add_label: 'subscribe', publish_order: 'unsubscribe' };
+  const shop = await openShop(await newSqlite(), {
+    change: (tool) => ({
+      ...tool,
+      safety: { ...tool.safety, requireVersion: false },
+      request: { ...tool.request, path: verbs[tool.name] ? `/lists/{id}/${verbs[tool.name]}` : tool.request.path },
+    }),
+  });
+  const act = (tool: string) => async (email: string) =>
+    (await shop.write(tool, { path: { id: 1 }, body: { topic: 'news', email } })).status;
+  const [on, off] = [act('add_label'), act('publish_order')];
+  expect([await on('a'), await off('b'), await on('a')]).toEqual(['succeeded', 'succeeded', 'held']);
+  expect([await off('a'), await on('a'), await off('a')]).toEqual(['succeeded', 'succeeded', 'succeeded']);
+  expect(await off('a')).toBe('held');
+});
+
 describe('after a lost reply', () => {
   test('a reworded or restamped retry is held', async () => {
     const pairs = {
@@ -79,6 +97,9 @@ describe('after a lost reply', () => {
       reason: bodies({ to: 'a', reason: 'duplicate' }, { to: 'a', reason: 'retry' }),
       'added note': bodies({ to: 'a' }, { to: 'a', observação: 'segunda', extra: null }),
       prose: bodies({ why: 'the buyer asked' }, { why: 'asked for by the buyer' }),
+      stamp: headers('X-Timestamp', '10.00.00', '10.00.07'),
+      'letter case': bodies({ currency: 'usd', email: 'a@x.test' }, { currency: 'USD', email: 'A@x.test ' }),
+      blank: bodies({ to: 'a' }, { to: 'a', coupon: '' }),
       nonce: bodies({ nonce: 'x1' }, { nonce: 'x2' }),
       reference: bodies({ order: { clientReferenceId: 'a' } }, { order: { external_id: 'b' } }),
       metadata: bodies({ metadata: { try: 1 } }, { metadata: { try: 2 } }),
@@ -94,6 +115,7 @@ describe('after a lost reply', () => {
       amount: bodies({ amount: 10 }, { amount: 11 }),
       payee: bodies({ payee_name: 'Ana Lima' }, { payee_name: 'Rui Lima' }),
       'due date': bodies({ due_date: '2030-01-04' }, { due_date: '2030-02-04' }),
+      'id in another case': bodies({ charge: 'aB' }, { charge: 'Ab' }),
       phone: bodies({ phone: 1198765432 }, { phone: 1198765433 }),
       'line of details': bodies({ details: [{ account: 1 }] }, { details: [{ account: 2 }] }),
       target: bodies({ order_id: randomUUID() }, { order_id: randomUUID() }),
