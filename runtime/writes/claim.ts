@@ -168,11 +168,14 @@ export async function claiming<T extends { kind: string }>(
   try {
     return await journal.transact(async (tx) => {
       answer = await work(tx);
+      // The next claim in this commit must already see it as this process's own.
+      if (answer.kind === 'claimed') deps.sending.add((answer as Claimed).row.id);
       return answer;
     });
   } catch (error) {
     if (answer?.kind !== 'claimed') throw error;
     const { id, attempt, claimed_at } = (answer as Claimed).row;
+    deps.sending.delete(id);
     const result = seal(journal.cipher, id, 'result', {
       result: new Refusal('server', say.claimLost, say.askAgain).result,
     });

@@ -44,15 +44,23 @@ function bodyOf({ tool: { request: mapping }, args, request }: PreparedCall): un
 
 export function meaningOf(call: PreparedCall): Meaning {
   const { tool, args, request } = call;
-  const [path, search = ''] = canonicalUrl(request.url).split(/\?(.*)/);
+  const [path = '', search = ''] = canonicalUrl(request.url).split(/\?(.*)/);
   const query = parseQuery(search, '&', '=', { maxKeys: 0 });
 
-  const neutral = ['cookie', tool.safety.idempotency?.header.toLowerCase()];
+  const body = bodyOf(call);
+  const isEmpty = body == null || (isObject(body) && Object.keys(body).length === 0);
+  const neutral = ['cookie', isEmpty && 'content-type', tool.safety.idempotency?.header.toLowerCase()];
   const headers = Object.entries(request.headers)
     .filter(([name]) => !neutral.includes(name) && !TRACING_HEADER.test(name))
     .map(([name, value]) => [name, name === 'content-type' ? value.replace(/\s*;.*/, '').toLowerCase() : value]);
-  const values = { query, headers: Object.fromEntries(headers), cookies: args.cookies ?? {}, body: bodyOf(call) };
-  return { route: `${request.method} ${path}`, values: respelled(values) as Meaning['values'] };
+  const values = {
+    query,
+    headers: Object.fromEntries(headers),
+    cookies: args.cookies ?? {},
+    body: isEmpty ? null : body,
+  };
+  const address = path.replace(/[\da-f-]{36}/gi, (id) => (UUID.test(id) ? id.toLowerCase() : id));
+  return { route: `${request.method} ${address}`, values: respelled(values) as Meaning['values'] };
 }
 
 const named = (words: string): RegExp => new RegExp(`(^|_)(${words})s?$`);
@@ -79,8 +87,8 @@ const EPOCH = /^\d{10}(\d{3}){0,3}(\.\d+)?$/;
 /** These hold words, and still say to whom, where or what. */
 const IDENTIFYING =
   /query|sql|statement|command|script|name|nome|address|street|line\d|city|endereco|iban|account|phone|path|recipient|payee|customer|^to$/;
-/** An API takes these in either letter case. */
-const CASELESS = named('currency|currency_code|moeda|country|e_?mail|email_address');
+/** These mean the same in either letter case. */
+const CASELESS = named('currency|currency_code|moeda|country|e_?mail|email_address|name|nome');
 
 function isIncidental(name: string, value: unknown): boolean {
   if (isContainer(value)) return ANNOTATIONS.test(name);
@@ -95,7 +103,7 @@ function isIncidental(name: string, value: unknown): boolean {
 function withoutIncidentals(value: unknown, name: string): unknown {
   if (isIncidental(name, value)) return undefined;
   if (!isContainer(value)) {
-    const text = String(value).trim();
+    const text = String(value).replace(/\s+/g, '');
     return CASELESS.test(name) || UUID.test(text) ? text.toLowerCase() : text;
   }
   const kept = Object.entries(value)

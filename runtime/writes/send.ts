@@ -115,7 +115,6 @@ async function sendAndSettle(
 
 export async function send(deps: Deps, claimed: Claimed, write: Write, sending: Sending = {}): Promise<Standing> {
   const { id } = claimed.row;
-  deps.sending.add(id);
   const work = sendAndSettle(deps, claimed, write, sending).finally(() => deps.sending.delete(id));
   const sent = await deps.housekeeper.whileLeased(claimed.row, work);
   noteSettled(deps, sent.row);

@@ -46,6 +46,9 @@ export async function preview(
   };
 }
 
+/** How long a call may wait its turn behind similar writes that are running. */
+const SIMILAR_WAIT_MS = 20_000;
+
 type Admission =
   /** The `requestId` names this write, with the same request or another; or an identical write waits already. */
   { kind: 'replay' | 'taken' | 'joined' | 'asked'; row: WriteRow } | Exclude<Claim, { kind: 'ask' }>;
@@ -108,7 +111,7 @@ export class Submission {
   }
 
   /** A doubt that holds this call may be about to end, or may be one that a look at the API can end. */
-  async #admitAfterSimilar(): Promise<Admission> {
+  async #admitAfterSimilar(deadline = performance.now() + SIMILAR_WAIT_MS): Promise<Admission> {
     const { deps } = this;
     const { keys, caller } = this.#write;
     const admission = await this.#admit();
@@ -126,7 +129,8 @@ export class Submission {
     const isBrief = earlier.state === 'running' && Date.now() - (earlier.claimed_at ?? 0) < LEASE_MS;
     if (!isBrief || keys.fingerprints.includes(earlier.fingerprint)) return admission;
     await waitFor(look, LEASE_MS / 1000, deps.closing);
-    return this.#admit();
+    // Another that waited with this one may have gone first.
+    return performance.now() < deadline && !deps.closing.aborted ? this.#admitAfterSimilar(deadline) : this.#admit();
   }
 
   /** Gives `undefined` for an answer that counts for nothing, and the call is then taken as if it had none. */

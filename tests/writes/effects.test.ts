@@ -51,6 +51,7 @@ describe('after a success', () => {
         object,
         object,
       ],
+      'empty body': [{}, { body: {} }] as [object, object],
       'request id': headers('X-Request-Id', 'a', 'b'),
       correlation: headers('x-correlation-id', 'a', 'b'),
       trace: headers('X-Amzn-Trace-Id', 'a', 'b'),
@@ -88,6 +89,16 @@ test('an action goes again once its opposite has taken it back, for the same val
   expect(await off('a')).toBe('held');
 });
 
+test('similar writes that arrive together all go, at one server or two', async () => {
+  const store = await newSqlite();
+  const shop = await openShop(store);
+  const replica = await openShop(store, { api: shop.api });
+  const notes = [shop, replica].flatMap(({ write }, at) =>
+    [1, 2, 3, 4].map((n) => write('add_note', { body: { folder: 1, text: `${at}-${n}` } })),
+  );
+  expect((await Promise.all(notes)).map(({ status }) => status)).toEqual(Array(8).fill('succeeded'));
+});
+
 describe('after a lost reply', () => {
   test('a reworded or restamped retry is held', async () => {
     const pairs = {
@@ -99,6 +110,7 @@ describe('after a lost reply', () => {
       prose: bodies({ why: 'the buyer asked' }, { why: 'asked for by the buyer' }),
       stamp: headers('X-Timestamp', '10.00.00', '10.00.07'),
       'letter case': bodies({ currency: 'usd', email: 'a@x.test' }, { currency: 'USD', email: 'A@x.test ' }),
+      layout: bodies({ script: 'pay(1, 2)' }, { script: 'pay(\n  1,\n  2\n)' }),
       blank: bodies({ to: 'a' }, { to: 'a', coupon: '' }),
       nonce: bodies({ nonce: 'x1' }, { nonce: 'x2' }),
       reference: bodies({ order: { clientReferenceId: 'a' } }, { order: { external_id: 'b' } }),
@@ -128,6 +140,13 @@ describe('after a lost reply', () => {
     await shop.write('add_note', { body: { text: 'Call back' } });
     expect(await shop.write('add_note', { body: { text: 'Another matter' } })).toMatchObject({ status: 'succeeded' });
     expect(await shop.write('add_note', { body: { text: 'Call back' } })).toMatchObject({ status: 'held' });
+  });
+
+  test('a UUID names one record in either letter case', async () => {
+    const shop = await losingShop(await newSqlite());
+    const id = randomUUID();
+    await shop.write('add_label', { path: { id } });
+    expect(await shop.write('add_label', { path: { id: id.toUpperCase() } })).toMatchObject({ status: 'held' });
   });
 
   test("an overlay's effect key says which values count", async () => {
