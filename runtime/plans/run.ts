@@ -10,7 +10,7 @@ import { claim, claiming, hookVerdict } from '../writes/claim.js';
 import { apply, applyToPlan, current } from '../writes/machine.js';
 import { type Facts, factsOf, hasChanged, isPassing } from '../writes/record.js';
 import { reconcile, reload, resend, type Sending, send, waitFor } from '../writes/send.js';
-import { priorColumns, restore, seal, unseal } from '../writes/stored.js';
+import { priorColumns, restore, seal, unseal, type Write } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
 import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './items.js';
 import { MESSAGES, type Messages } from './messages.js';
@@ -177,19 +177,11 @@ export class PlanRun {
     const { deps } = this;
     const say = this.#say;
     const write = await restore(deps, row, this.caller);
-    const { caller } = write;
-    await deps.client.whenReady(caller, this.#signal);
-    const facts = await factsOf(deps, write.call, { caller, patienceMs: READ_PATIENCE_MS, signal: this.#signal });
-    const { failure } = facts;
-    if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), say.notSent);
-    if (write.call.tool.followUp?.readBack && this.#hasChanged(row, record, facts)) {
-      throw new Refusal('conflict', say.recordChanged, say.notSent, { code: 'record_changed' });
-    }
+    await deps.client.whenReady(write.caller, this.#signal);
     const byPerson = !this.plan.summary.byClient;
-    const { ask, refusal } = await hookVerdict(deps, write.call, facts);
-    if (refusal) throw refusal;
-    if (ask !== undefined && !byPerson) throw new Refusal('scope', say.needsPerson, say.notSent);
-    const prior = await priorColumns(deps, row.id, write, facts);
+    // With no record and no hook, nothing can have changed since the plan was made.
+    const facts = write.call.tool.followUp || deps.beforeWrite ? await this.#checkAgain(row, record, write) : undefined;
+    const prior = facts && (await priorColumns(deps, row.id, write, facts));
     if (this.#signal.aborted) throw new Refusal('network', deps.say.cancelled, say.notSent);
 
     const consent = { by: 'plan', byPerson, warns: warnsOf(write, byPerson) } as const;
@@ -202,7 +194,7 @@ export class PlanRun {
     // The next write's claim can then share a commit with this one's result.
     const onApplied = (): void => {
       this.#noteAnswer();
-      if (record !== row.id)
+      if (facts && record !== row.id)
         this.#changed.set(record, [
           ...(this.#changed.get(record) ?? []),
           ...facts.effect.changes.map(({ field }) => field),
@@ -214,6 +206,26 @@ export class PlanRun {
     if (sent.state === 'unknown') this.#noteTrouble('api_down', false);
     if (sent.state === 'failed') this.#noteAnswer();
     return undefined;
+  }
+
+  /** Reads the record and asks the hook. Throws a `Refusal` if the approval no longer covers the write. */
+  async #checkAgain(row: WholeWrite, record: string, write: Write): Promise<Facts> {
+    const { deps } = this;
+    const say = this.#say;
+    const facts = await factsOf(deps, write.call, {
+      caller: write.caller,
+      patienceMs: READ_PATIENCE_MS,
+      signal: this.#signal,
+    });
+    const { failure } = facts;
+    if (isPassing(failure)) throw new Refusal(failure.kind, deps.say.recordUnchecked(failure.message), say.notSent);
+    if (write.call.tool.followUp?.readBack && this.#hasChanged(row, record, facts)) {
+      throw new Refusal('conflict', say.recordChanged, say.notSent, { code: 'record_changed' });
+    }
+    const { ask, refusal } = await hookVerdict(deps, write.call, facts);
+    if (refusal) throw refusal;
+    if (ask !== undefined && this.plan.summary.byClient) throw new Refusal('scope', say.needsPerson, say.notSent);
+    return facts;
   }
 
   /** What an earlier write of the plan set was approved too, unless it alters the amount that this one moves. */
