@@ -26,6 +26,7 @@ export async function serveCakto({ key = (sandbox) => sandbox.credential, args =
     ...sandbox,
     ...client,
     url: sandbox.url,
+    mcpUrl: client.url,
     requests,
     writes: () => requests.filter(({ method, path }) => method !== 'GET' && !path.endsWith('/token/')),
     settle: () => sandbox.account.clock.advance(SETTLE_MS),

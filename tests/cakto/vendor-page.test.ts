@@ -1,7 +1,7 @@
 // What Cakto documents of its own execution tools, statement by statement, with each client over each transport.
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { orderIn, pixCharge } from '../sandbox/client.js';
-import { EVERY_CLIENT } from '../support/clients.js';
+import { connect, EVERY_CLIENT } from '../support/clients.js';
 import { serveCakto } from './support.js';
 
 let products = 0;
@@ -17,6 +17,17 @@ function expectError(result, kind, http_status) {
   const words = expect.stringMatching(/\w+ \w+/);
   expect(result).toMatchObject({ ok: false, kind, http_status, message: words, next_step: words });
   expect(result.fatal).toBe(kind === 'auth' || kind === 'scope');
+}
+
+let keylessHost: ReturnType<typeof serveCakto> | undefined;
+
+/** Over HTTP, one server does for every client. */
+async function connectKeyless(connection) {
+  const serve = () => serveCakto({ ...connection, key: () => ({}) });
+  if (connection.transport === 'stdio') return serve();
+  keylessHost ??= serve();
+  const { mcpUrl, requests } = await keylessHost;
+  return { ...(await connect({ ...connection, url: mcpUrl })), requests };
 }
 
 function statements(connection) {
@@ -36,7 +47,7 @@ function statements(connection) {
   });
 
   it('says what is missing without a key, and still answers discovery', async () => {
-    const keyless = await serveCakto({ ...connection, key: () => ({}) });
+    const keyless = await connectKeyless(connection);
     for (const args of [['cakto_whoami'], ['cakto_call', { operation_id: 'orders_list' }]]) {
       const result = await keyless.call(...args);
       expectError(result, 'auth', null);
