@@ -11,11 +11,11 @@ import { canOpenBrowser, openBrowser } from '../runtime/approvals/index.js';
 import { within } from '../runtime/core/async.js';
 import type { CompiledApi } from '../runtime/core/declaration/catalog.js';
 import { messageOf, UsageError } from '../runtime/core/errors.js';
+import { MESSAGES } from '../runtime/i18n/index.js';
 import { Journal } from '../runtime/journal/journal.js';
 import { defaultStore, isPostgres, JournalFault, storeLabel } from '../runtime/journal/store.js';
 import { Grants } from '../runtime/login/grants.js';
 import { OPERATOR, requireClient } from '../runtime/login/index.js';
-import { MESSAGES } from '../runtime/login/messages.js';
 import { ProviderError, randomSecret } from '../runtime/login/provider.js';
 import type { TargetFlags } from './commands/login.js';
 
@@ -68,7 +68,7 @@ async function listenAt(
 export async function runLogin(compiled: CompiledApi, flags: LoginFlags): Promise<void> {
   const { api } = compiled.catalog;
   const client = requireClient(api, process.env);
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].login;
   await withGrants(compiled, flags, async (grants, baseUrl) => {
     const provider = grants.providerFor(client);
     const [state, verifier] = [randomSecret(), randomSecret()];

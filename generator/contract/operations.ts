@@ -1,3 +1,4 @@
+import { isHttpToken } from '../../runtime/api/request/styles.js';
 import { isObject, type JsonObject } from '../../runtime/core/json.js';
 import { replaceVariables, routeShape } from './path-template.js';
 import { pointerTo } from './pointer.js';
@@ -18,10 +19,6 @@ export interface Operation {
   node: Node;
   item: Node;
 }
-
-const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
-
-export const isHttpToken = (text: string): boolean => HTTP_TOKEN.test(text);
 
 /** `{+name}` and `{name=**}` at Google, `{key+}` at Amazon, `{*path}` and `<path:name>` in web frameworks. */
 const SPANNING = /\{(?:\+|\*)([\w.-]+)\}|\{([\w.-]+)(?:\+|=[^{}]*(?:\/|\*\*)[^{}]*)\}|<path:(\w+)>/g;

@@ -2,7 +2,7 @@
 import type { ApiSettings, AuthScheme } from '../core/declaration/api.js';
 import type { Security } from '../core/declaration/request.js';
 import { Refusal } from '../core/result.js';
-import { MESSAGES, type Messages } from './arguments/messages.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import type { ApiClientOptions, PreparedRequest } from './client.js';
 import { holdsSecret } from './connection.js';
 import { type CurrentCredential, schemeSuffix, takesToken, variableName, variablesFor } from './credential.js';
@@ -133,7 +133,7 @@ export function chooseSchemes(settings: Settings, security: Security, credential
   const chosen = findSchemes(settings, security, credential);
   if (chosen?.every(({ scheme, secret }) => !takesToken(scheme) || isHeaderValue(secret))) return chosen;
   const { api } = settings;
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].validation;
   const choices = [...new Set(ranked(api, security).map((names) => variablesFor(api, names).join(' + ')))];
   const message = chosen ? say.unsendableCredential : say.missingCredential(choices);
   const advice = credential.source ? say.checkSource(credential.source) : say.setVariables(choices);
@@ -143,7 +143,7 @@ export function chooseSchemes(settings: Settings, security: Security, credential
 const spaced = (prefix = ''): string => (/[a-z]$/i.test(prefix) ? `${prefix} ` : prefix);
 
 /** Where a scheme puts its secret, in words. */
-export function placeOf(scheme: AuthScheme, say: Messages): string {
+export function placeOf(scheme: AuthScheme, say: Messages['validation']): string {
   if (issuesToken(scheme)) return say.place.exchanged(say.place.header('Authorization: Bearer …'));
   if (scheme.type !== 'apiKey')
     return say.place.header(`Authorization: ${scheme.type === 'basic' ? 'Basic' : 'Bearer'} …`);
@@ -156,7 +156,7 @@ export function describeSent(
   chosen: SchemeSecret[],
   { source }: CurrentCredential,
 ): string | false {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].validation;
   const sent = chosen.map(({ scheme, suffixes }) => {
     const variables = suffixes.map((suffix) => variableName(api, suffix)).join(' + ');
     return `${source ?? variables} ${placeOf(scheme, say)}`;

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { type Caller, type Credential, SHARED_ACCOUNT } from '../core/caller.js';
 import type { ApiSettings, AuthScheme } from '../core/declaration/api.js';
 import { Refusal } from '../core/result.js';
-import { MESSAGES } from './arguments/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { ApiClientOptions } from './client.js';
 import { runHook } from './hooks.js';
 
@@ -111,7 +111,7 @@ async function withFileToken(api: ApiSettings, credential: Credential, path: str
   const source = variableName(api, 'TOKEN_FILE');
   const token = (await readFile(path, 'utf8').catch(() => '')).trim();
   if (token) return { ...credential, token, source };
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].validation;
   throw new Refusal('auth', say.noTokenFile(source), `${say.nothingSent} ${say.mendTokenFile}`, { fatal: false });
 }
 
@@ -124,7 +124,7 @@ export async function currentCredential(
   const { api, credential: hook, logins } = options;
   // A caller who brings a key gets nothing of the operator's.
   if (caller.account !== SHARED_ACCOUNT)
-    return { ...(await caller.credential()), source: MESSAGES[api.language].callersKey };
+    return { ...(await caller.credential()), source: MESSAGES[api.language].validation.callersKey };
   if (hook) {
     const { id, label } = caller;
     const given = await runHook('credential', () => hook({ id, label }, { refused: Boolean(refused) }), options);

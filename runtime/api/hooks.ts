@@ -3,7 +3,7 @@ import { within } from '../core/async.js';
 import type { Credential } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
-import { MESSAGES } from './arguments/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { ApiClientOptions } from './client.js';
 
 type Awaitable<T> = T | Promise<T>;
@@ -33,7 +33,7 @@ const HOOK_TIMEOUT_MS = 10_000;
 /** Throws a `Refusal`. The hook's own error may quote a secret, so only the log tells where it was thrown. */
 export async function runHook<T>(hook: string, run: () => Awaitable<T>, options: ApiClientOptions): Promise<T> {
   const { api, log, timeoutMs = HOOK_TIMEOUT_MS } = options;
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].validation;
   const running = async (): Promise<{ value: T }> => ({ value: await run() });
   const done = await within(Math.min(timeoutMs, HOOK_TIMEOUT_MS), running()).catch((error) => {
     throw new Refusal('server', say.hookFailed(hook), say.mendHook, { event_id: logFault(log, error, { hook }) });

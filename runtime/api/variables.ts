@@ -4,7 +4,7 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import type { Security } from '../core/declaration/request.js';
 import type { Log } from '../core/log.js';
 import { nearest } from '../core/nearest.js';
-import { MESSAGES } from './arguments/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import { findSchemes, issuesToken, placeOf, type SchemeSecret } from './auth.js';
 import {
   type CredentialVariable,
@@ -40,7 +40,7 @@ export function destinationOf(api: ApiSettings, { name, field, scheme }: Credent
   const names = field === 'token' ? [name] : pair.map((suffix) => variableName(api, suffix));
   const env = Object.fromEntries(names.map((each) => [each, 'x']));
   const used = scheme === undefined ? partsGiven(api, env)[0]?.scheme : api.authSchemes[scheme];
-  return used && placeOf(used, MESSAGES.en);
+  return used && placeOf(used, MESSAGES.en.validation);
 }
 
 /** A sentence for each variable of this API that is set and does nothing. */

@@ -6,8 +6,9 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import { stringifyJson } from '../core/json.js';
 import type { Locale } from '../effects/format.js';
 import { markHidden } from '../effects/text.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
+import type { Notice } from '../i18n/shapes.js';
 import { pathOf, ROOT, SIGN_OUT } from './address.js';
-import { MESSAGES, type Messages, type Notice } from './messages.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
@@ -88,12 +89,12 @@ interface NoticeOptions {
 
 /** Puts screens in the page's frame, in the API's language. */
 export class Frame {
-  readonly words: Messages;
+  readonly words: Messages['page'];
   readonly locale: Locale;
   readonly #title: string;
 
   constructor({ title, language }: ApiSettings, timeZone?: string) {
-    this.words = MESSAGES[language];
+    this.words = MESSAGES[language].page;
     this.locale = { language, timeZone };
     this.#title = title;
   }

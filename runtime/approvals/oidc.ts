@@ -4,8 +4,8 @@ import * as oidc from 'openid-client';
 import type { Caller } from '../core/caller.js';
 import { messageOf } from '../core/errors.js';
 import type { Log } from '../core/log.js';
+import type { Messages } from '../i18n/index.js';
 import { pathOf, SIGN_IN } from './address.js';
-import type { Messages } from './messages.js';
 import { type Claims, SealedCookie, type SignIn } from './sessions.js';
 
 const START = `${SIGN_IN}/provider`;
@@ -21,7 +21,11 @@ interface Flow {
   checks: { pkceCodeVerifier: string; expectedState: string; expectedNonce: string };
 }
 
-export function oidcSignIn({ provider, accountOf }: OidcProvider, log: Log, { signIn: words }: Messages): SignIn {
+export function oidcSignIn(
+  { provider, accountOf }: OidcProvider,
+  log: Log,
+  { signIn: words }: Messages['page'],
+): SignIn {
   async function authorizationUrl({ checks }: Flow, origin: string, afresh: boolean): Promise<string> {
     const config = await provider.configuration();
     const offered = config.serverMetadata().scopes_supported ?? [];

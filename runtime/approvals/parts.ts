@@ -2,11 +2,11 @@
 import { html } from 'hono/html';
 import { type Duplicate, earlierWrite } from '../effects/form.js';
 import { formatTime } from '../effects/format.js';
+import type { Notice } from '../i18n/shapes.js';
 import type { PlanListing } from '../plans/types.js';
 import type { WriteListing } from '../writes/types.js';
 import { pathOf } from './address.js';
 import { type Frame, type Html, type Icon, icon, visible } from './html.js';
-import type { Notice, Standing } from './messages.js';
 
 export type Waiting = WriteListing | PlanListing;
 
@@ -16,6 +16,9 @@ export interface Look extends Notice {
   tone: 'good' | 'bad' | 'caution' | 'quiet';
   icon: Icon;
 }
+
+/** A write's state, with a success split by how far the API has got with it. */
+export type Standing = WriteListing['state'] | 'pending' | 'declined';
 
 export const TONES: Record<Standing, Pick<Look, 'tone' | 'icon'>> = {
   awaiting_approval: { tone: 'caution', icon: 'clock' },

@@ -2,11 +2,10 @@
 import { html } from 'hono/html';
 import { planSentence } from '../effects/form.js';
 import { formatCount, formatMoney, formatTotals, type Money, totalsOf } from '../effects/format.js';
-import { MESSAGES as EFFECTS } from '../effects/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { PlanListing, PlanRow, PlanView } from '../plans/types.js';
 import { pathOf } from './address.js';
 import { type Frame, form, type Html, type Screen, visible } from './html.js';
-import type { Standing } from './messages.js';
 import {
   badge,
   callout,
@@ -17,6 +16,7 @@ import {
   lookOf,
   nextButton,
   particulars,
+  type Standing,
   standingOf,
   TONES,
   timer,
@@ -89,7 +89,7 @@ function rowText(frame: Frame, row: PlanRow, ending: string): Html {
   const earlier = state === 'awaiting_approval' && duplicate;
   const notes = [
     earlier && duplicateText(frame, earlier),
-    state === 'awaiting_approval' && recordProblem && EFFECTS[locale.language].record[recordProblem],
+    state === 'awaiting_approval' && recordProblem && MESSAGES[locale.language].effects.record[recordProblem],
     message,
   ];
   const note = notes.filter(Boolean).join(' ');

@@ -2,11 +2,11 @@
 import { html } from 'hono/html';
 import type { Caller } from '../core/caller.js';
 import { Refusal } from '../core/result.js';
+import type { Messages } from '../i18n/index.js';
 import { isId } from '../journal/ids.js';
 import type { Approver } from '../writes/types.js';
 import { pathOf, SIGN_IN } from './address.js';
 import { form, type Html } from './html.js';
-import type { Messages } from './messages.js';
 import { idOf } from './parts.js';
 import { type Services, waitingFor } from './routes.js';
 import { answerHello, HELLO, TICKET, type Ticket } from './seal.js';
@@ -31,7 +31,7 @@ export interface LocalMachine {
 }
 
 /** Only a process that holds the journal can make a ticket. */
-export function localSignIn(machine: LocalMachine, services: Services, { signIn: words }: Messages): SignIn {
+export function localSignIn(machine: LocalMachine, services: Services, { signIn: words }: Messages['page']): SignIn {
   const { operator, openWindow } = machine;
   const approver = { name: machine.user, caller: operator };
   return {
@@ -71,7 +71,7 @@ export interface Keys {
   admit(headers: Claims): { caller: Caller } | undefined;
 }
 
-function keyLabel(header: string, { keyParts }: Messages['signIn']): string {
+function keyLabel(header: string, { keyParts }: Messages['page']['signIn']): string {
   return Object.entries(keyParts).find(([ending]) => header.toLowerCase().endsWith(ending))?.[1] ?? header;
 }
 
@@ -80,7 +80,7 @@ const keyField = (label: string, { key, secret }: Keys['parts'][number]): Html =
     autocomplete="${secret ? 'current-password' : 'username'}" autocapitalize="none" spellcheck="false"></label>`;
 
 /** The key is kept, sealed, in the person's own cookie and nowhere else. */
-export function keySignIn(keys: Keys, services: Services, { signIn: words }: Messages): SignIn {
+export function keySignIn(keys: Keys, services: Services, { signIn: words }: Messages['page']): SignIn {
   async function approverOf(claims: Claims): Promise<Approver | undefined> {
     try {
       const caller = keys.admit(claims)?.caller;

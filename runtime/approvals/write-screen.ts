@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import type { ShownRequest } from '../api/client.js';
 import { formatTime } from '../effects/format.js';
-import { MESSAGES as EFFECTS } from '../effects/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { WriteView } from '../writes/types.js';
 import { pathOf } from './address.js';
 import { card, type Frame, form, type Html, jsonBlock, type Screen, visible } from './html.js';
@@ -56,7 +56,7 @@ const changeTable = ({ changes }: WriteView): Html | false =>
   );
 
 function warnings(frame: Frame, { duplicate, recordChanged, recordProblem, reason }: WriteView): Html {
-  const { record } = EFFECTS[frame.locale.language];
+  const { record } = MESSAGES[frame.locale.language].effects;
   const words = frame.words.duplicate;
   const earlier =
     duplicate &&

@@ -3,9 +3,9 @@ import { hash } from 'node:crypto';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { changeAt } from '../core/field-path.js';
 import { isContainer, isObject, type JsonObject, stringifyJson } from '../core/json.js';
+import { MESSAGES } from '../i18n/index.js';
 import { amountOf, asMoney, chosen, givenAt, type Values } from './amount.js';
 import { formatIfTime, formatMoney, type Locale, type Money } from './format.js';
-import { MESSAGES } from './messages.js';
 import { type Change, changesOf, factsOf, nameField, unwrapped } from './record.js';
 import { shortened, visible } from './text.js';
 
@@ -66,7 +66,7 @@ class Description {
   }
 
   fill(template: string): string {
-    const { notGiven } = MESSAGES[this.#locale.language];
+    const { notGiven } = MESSAGES[this.#locale.language].effects;
     return template.replace(PART, (part, optional: string | undefined) => {
       let isWhole = true;
       const filled = (optional ?? part).replace(PLACEHOLDER, (_match, refs: string) => {
@@ -82,7 +82,7 @@ class Description {
   format(field: string, value: unknown): string {
     const money = this.#isAmount(field) && asMoney(this.#tool, this.#values, value);
     if (money) return formatMoney(money, this.#locale);
-    if (value === null || value === '') return MESSAGES[this.#locale.language].empty;
+    if (value === null || value === '') return MESSAGES[this.#locale.language].effects.empty;
     return formatIfTime(textOf(value), this.#locale);
   }
 
@@ -125,7 +125,7 @@ class Description {
     if (this.amount) return formatMoney({ ...this.amount, value: sign + this.amount.value }, this.#locale);
     const quoted = value.startsWith('record.') ? undefined : this.#list(given.map((text) => `"${inline(text)}"`));
     return quoted && this.#tool.safety.amount?.minorUnits
-      ? MESSAGES[this.#locale.language].inMinorUnits(quoted)
+      ? MESSAGES[this.#locale.language].effects.inMinorUnits(quoted)
       : quoted;
   }
 
@@ -153,7 +153,8 @@ class Description {
   }
 
   #list(texts: string[], separator = ', '): string | undefined {
-    const more = texts.length > MAX_LISTED ? MESSAGES[this.#locale.language].andMore(texts.length - MAX_LISTED) : '';
+    const more =
+      texts.length > MAX_LISTED ? MESSAGES[this.#locale.language].effects.andMore(texts.length - MAX_LISTED) : '';
     return texts.slice(0, MAX_LISTED).join(separator) + more || undefined;
   }
 }

@@ -1,8 +1,8 @@
 // The text of an approval form. Some clients show only its first three lines, and some render it as Markdown.
 import { stringifyJson } from '../core/json.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { Effect } from './describe.js';
 import { formatCount, formatTime, formatTotals, type Locale, type Money } from './format.js';
-import { MESSAGES } from './messages.js';
 import { codeBlock, escapeMarkdown, shortened, visible, wrap } from './text.js';
 
 const COLUMNS = 76;
@@ -45,13 +45,13 @@ export interface PlanQuestion extends Surroundings {
 
 /** Only an identical write that is known to have succeeded makes a certain duplicate. */
 function duplicateLabel({ kind, state }: Pick<Duplicate, 'kind' | 'state'>, locale: Locale): string {
-  const { duplicate } = MESSAGES[locale.language];
+  const { duplicate } = MESSAGES[locale.language].effects;
   return kind === 'identical' && state === 'succeeded' ? duplicate.certain : duplicate.possible;
 }
 
 /** Says when the other write was, and how it ended. */
 export function earlierWrite({ kind, state, at, operationId }: Duplicate, locale: Locale): string {
-  const { duplicate } = MESSAGES[locale.language];
+  const { duplicate } = MESSAGES[locale.language].effects;
   const write = duplicate[kind] + (operationId ? ` (${operationId})` : '');
   if (state === 'awaiting_approval' || state === 'queued') return duplicate.unsent(write);
   return (state === 'succeeded' ? duplicate.succeeded : duplicate.inDoubt)(write, formatTime(at, locale));
@@ -61,7 +61,7 @@ export const duplicateWarning = (earlier: Duplicate, locale: Locale): string =>
   `${duplicateLabel(earlier, locale)}: ${earlierWrite(earlier, locale)}`;
 
 export function planSentence({ count, totals }: Pick<PlanQuestion, 'count' | 'totals'>, locale: Locale): string {
-  return MESSAGES[locale.language].plan(count, formatCount(count, locale), formatTotals(totals, locale));
+  return MESSAGES[locale.language].effects.plan(count, formatCount(count, locale), formatTotals(totals, locale));
 }
 
 const paragraph = (text: string): string => wrap(visible(text), COLUMNS).map(escapeMarkdown).join('\n');
@@ -76,7 +76,7 @@ function opening(warnings: (string | false | undefined)[], sentence: string, amo
 }
 
 function closing({ environment, approvalUrl }: Surroundings, locale: Locale): string {
-  const words = MESSAGES[locale.language];
+  const words = MESSAGES[locale.language].effects;
   const page = approvalUrl ? `\n${words.onThePage} ${approvalUrl}` : '';
   return paragraph(`${words.environment}: ${environment}`) + page;
 }
@@ -84,7 +84,7 @@ function closing({ environment, approvalUrl }: Surroundings, locale: Locale): st
 /** The record's facts may be cut. The request never is. */
 export function formText(question: WriteQuestion, locale: Locale): string {
   const { effect, request, duplicate, production, recordProblem, recordChanged, reason } = question;
-  const words = MESSAGES[locale.language];
+  const words = MESSAGES[locale.language].effects;
   const warnings = [
     duplicate && duplicateLabel(duplicate, locale),
     production && words.production,
@@ -113,7 +113,7 @@ export function formText(question: WriteQuestion, locale: Locale): string {
 
 export function planFormText(question: PlanQuestion, locale: Locale): string {
   const { count, sample, duplicates, production } = question;
-  const words = MESSAGES[locale.language];
+  const words = MESSAGES[locale.language].effects;
   const warnings = [duplicates > 0 && words.duplicate.inPlan(duplicates), production && words.production];
   const rest = count > sample.length ? [words.andMore(count - sample.length).trim()] : [];
   return [

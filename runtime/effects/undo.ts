@@ -17,7 +17,7 @@ export interface Undo {
 const MAX_LENGTH = 64_000;
 
 /** Whether the record must be read before this write is sent, so that the write can be undone. */
-export const isUndoable = ({ followUp, request, safety }: ToolDeclaration, { body }: CallArguments): boolean =>
+const isUndoable = ({ followUp, request, safety }: ToolDeclaration, { body }: CallArguments): boolean =>
   followUp?.readBack !== undefined &&
   isObject(body) &&
   (/^(PUT|PATCH)$/.test(request.method) || safety.effect?.includes('{changes}') === true);

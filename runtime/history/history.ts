@@ -6,6 +6,7 @@ import type { Catalog } from '../core/declaration/catalog.js';
 import { valuesAt } from '../core/field-path.js';
 import type { JsonObject } from '../core/json.js';
 import { Refusal, type Success } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import type { Cipher } from '../journal/cipher.js';
 import { query } from '../journal/compiled-query.js';
 import { idPrefixAt } from '../journal/ids.js';
@@ -18,7 +19,6 @@ import { planListing } from '../plans/view.js';
 import { current } from '../writes/machine.js';
 import type { WriteService } from '../writes/service.js';
 import { amountOf, unseal } from '../writes/stored.js';
-import { MESSAGES, type Messages } from './messages.js';
 
 export interface HistoryQuery {
   since?: string;
@@ -104,13 +104,13 @@ export class History {
   readonly #writes: WriteService;
   readonly #catalog: Catalog;
   readonly #hide: string[];
-  readonly #say: Messages;
+  readonly #say: Messages['history'];
 
   constructor(writes: WriteService, catalog: Catalog, hide: string[] = []) {
     this.#writes = writes;
     this.#catalog = catalog;
     this.#hide = hide;
-    this.#say = MESSAGES[catalog.api.language];
+    this.#say = MESSAGES[catalog.api.language].history;
   }
 
   async list({ since, tool = '', limit }: HistoryQuery, caller: Caller): Promise<Success> {

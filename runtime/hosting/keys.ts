@@ -6,7 +6,7 @@ import { credentialVariables, readCredential } from '../api/credential.js';
 import { type Caller, type Credential, CredentialHolder, digest, isEmpty, provableClientId } from '../core/caller.js';
 import type { ApiSettings } from '../core/declaration/api.js';
 import { Refusal } from '../core/result.js';
-import { MESSAGES } from '../tools/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { Authenticated } from './access.js';
 
 /** The id of a password is slow to work out on purpose, and every call is logged with it. */
@@ -42,7 +42,7 @@ class KeyHolder extends CredentialHolder {
     const clientId = provableClientId(api, held);
     if (clientId && (await this.client.identify(this)).clientId === clientId) this.#vouchedId = clientId;
     const isProved = clientId ? (this.#vouchedId ?? held.token ?? held.password ?? held.tokens) : !isEmpty(held);
-    if (!isProved) throw new Refusal('auth', MESSAGES[api.language].missingKey, this.credentialAdvice);
+    if (!isProved) throw new Refusal('auth', MESSAGES[api.language].tools.missingKey, this.credentialAdvice);
   }
 
   /** Until the API vouches for it, a client id may be someone else's, or a secret put in the wrong header. */
@@ -66,7 +66,7 @@ export class Keys {
       const header = ['X', ...name.split('_')].map((word) => word.slice(0, 1) + word.slice(1).toLowerCase()).join('-');
       return { header, key: header.toLowerCase(), variable: name, secret };
     });
-    this.#advice = MESSAGES[api.language].sendKey(this.parts.map(({ header }) => header).join(', '));
+    this.#advice = MESSAGES[api.language].tools.sendKey(this.parts.map(({ header }) => header).join(', '));
     this.nobody = new KeyHolder(api, {}, client, this.#advice);
   }
 

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readVariable } from '../api/credential.js';
 import { canonicalUrl } from '../api/target.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES } from '../i18n/index.js';
 import { command, query } from '../journal/compiled-query.js';
 import type { Journal } from '../journal/journal.js';
 import type { Transaction } from '../journal/store.js';
 import type { Tables } from '../journal/tables.js';
 import { OPERATOR, type ProviderOptions } from './index.js';
-import { MESSAGES } from './messages.js';
 import { type OAuthClient, PROVIDER_TIMEOUT_SECONDS, Provider, ProviderError, type Tokens } from './provider.js';
 
 type Row = Tables['opuntia_grants'];
@@ -154,7 +154,7 @@ export class Grants {
     const hasEnded = ENDED.includes(tokens.code ?? '');
     await this.#ifUnchanged(row, (tx) => (hasEnded ? remove(tx, row) : put(tx, { ...row, refreshing_until: null })));
     if (hasEnded) return undefined;
-    throw new Refusal(tokens.code ? 'auth' : 'network', ...MESSAGES[api.language].notRenewed(tokens.message), {
+    throw new Refusal(tokens.code ? 'auth' : 'network', ...MESSAGES[api.language].login.notRenewed(tokens.message), {
       fatal: false,
     });
   }

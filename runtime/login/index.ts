@@ -10,10 +10,10 @@ import { type Caller, digest } from '../core/caller.js';
 import type { ApiSettings, Login } from '../core/declaration/api.js';
 import { UsageError } from '../core/errors.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { Journal } from '../journal/journal.js';
 import { defaultStore, isPostgres, JournalFault } from '../journal/store.js';
 import type { Grants } from './grants.js';
-import { MESSAGES } from './messages.js';
 import type { OAuthClient } from './provider.js';
 import type { Notice, Visitor } from './routes.js';
 
@@ -93,7 +93,7 @@ export class Logins {
   /** `own` is the environment's credential. `refused` holds the secrets to which the API has just answered 401. */
   async credentialOf(caller: Caller, own: CurrentCredential, refused?: string[]): Promise<CurrentCredential> {
     const { api, perCaller, urlFor } = this.options;
-    const say = MESSAGES[api.language];
+    const say = MESSAGES[api.language].login;
     const tokens = await (perCaller ? this.#tokensOf(caller.id, refused) : this.#operatorTokens(own, refused)).catch(
       (error) => {
         throw error instanceof JournalFault ? new Refusal('server', ...say.noJournal) : error;

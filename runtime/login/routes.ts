@@ -1,8 +1,8 @@
 // A hosted caller connects their account on the approval page, signed in as the caller who asked.
 import { type Caller, digest } from '../core/caller.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { Grants } from './grants.js';
 import { type LoginOptions, requireClient } from './index.js';
-import { MESSAGES } from './messages.js';
 import { ProviderError, randomSecret } from './provider.js';
 
 /** What the page tells of the person. What `seal` gives opens only in this browser session. */
@@ -28,7 +28,7 @@ export async function answer(
   grants: Grants,
   { api, env, urlFor }: LoginOptions,
 ): Promise<Response | Notice> {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].login;
   const { searchParams: query, search } = new URL(request.url);
   const [start, callback, revoke] = await Promise.all(
     ['start', 'callback', 'revoke'].map((name) => urlFor?.(`login/${name}`)),

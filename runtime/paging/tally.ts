@@ -1,9 +1,9 @@
 // Keeps count of a listing as it is read, and notices when its pages do not add up.
 import { hash } from 'node:crypto';
-import type { Messages } from '../api/messages.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { isContainer, isObject, stringifyJson } from '../core/json.js';
 import { Refusal } from '../core/result.js';
+import type { Messages } from '../i18n/index.js';
 import type { Page } from './page.js';
 
 const ID_KEYS = ['id', 'uuid', 'uid', '_id', 'Id', 'ID', 'sid', 'gid', 'pk'];
@@ -39,7 +39,7 @@ export function identityOf(items: unknown[]): { ids?: string[]; fingerprint: str
   return identity;
 }
 
-export const changed = (message: string, say: Messages): Refusal =>
+export const changed = (message: string, say: Messages['api']): Refusal =>
   new Refusal('conflict', message, say.readListingAgain, { code: 'listing_changed' });
 
 export class Tally {
@@ -62,7 +62,7 @@ export class Tally {
 
   constructor(
     first: Page,
-    private readonly say: Messages,
+    private readonly say: Messages['api'],
   ) {
     this.#firstTotal = first.signs.total;
     this.#isFromStart =

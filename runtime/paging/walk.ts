@@ -1,12 +1,12 @@
 // Reads a listing from its first page to its last. It gives every item once, or throws.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MESSAGES, type Messages } from '../api/messages.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Language } from '../core/declaration/api.js';
 import type { Call, CallArguments, Paging, ToolDeclaration } from '../core/declaration/tool.js';
 import { canonicalJson } from '../core/json.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { pick } from '../schema/keywords.js';
 import { type Page, pageOf } from './page.js';
 import { accepts, asParameter, parameterOf, withChanges } from './parameters.js';
@@ -107,7 +107,7 @@ function mayGoOn({ signs, items, isPositioned }: Page): boolean {
 
 class Walk {
   readonly #reads: Reads;
-  readonly #say: Messages;
+  readonly #say: Messages['api'];
   /** In place of the tool's own, once the walk has found out which number the first page has. */
   #paging: Paging | undefined;
   /** The page before had a link to the next, so one that has none is the last. */
@@ -119,7 +119,7 @@ class Walk {
     options: WalkOptions,
   ) {
     this.#reads = new Reads(read, options.ahead ?? DEFAULT_AHEAD, options.signal);
-    this.#say = MESSAGES[options.language];
+    this.#say = MESSAGES[options.language].api;
   }
 
   async *run(given: CallArguments): AsyncGenerator<unknown[]> {

@@ -1,13 +1,13 @@
 // What a person, or a client that may, decides about a plan. Each gives nothing where the plan has moved on.
 import { Refusal } from '../core/result.js';
 import { totalsOf } from '../effects/format.js';
+import { MESSAGES } from '../i18n/index.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import type { Journal } from '../journal/journal.js';
 import type { Cause } from '../journal/tables.js';
 import { apply, applyToPlan, DAY_MS } from '../writes/machine.js';
 import { amountOf, seal } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
-import { MESSAGES } from './messages.js';
 import { findPlan, firstRows, type Plan, ROWS, savePlan, waitingAmounts } from './stored.js';
 import type { Ticks } from './types.js';
 import { inChunks } from './work.js';
@@ -25,7 +25,7 @@ export async function approvePlan(
   by: Decider,
 ): Promise<Plan | undefined> {
   const { cipher } = journal;
-  const say = MESSAGES[locale.language];
+  const say = MESSAGES[locale.language].plans;
   const [without, ticked] = [new Set(ticks.without), new Set(ticks.duplicates)];
   const flagged =
     summary.duplicates > 0 ? await journal.transact((tx) => ROWS.duplicates(tx, firstRows(id, summary.count))) : [];

@@ -3,12 +3,12 @@ import { setMaxListeners } from 'node:events';
 import type { Caller } from '../core/caller.js';
 import type { CallArguments } from '../core/declaration/tool.js';
 import { type Failure, Refusal } from '../core/result.js';
+import { MESSAGES } from '../i18n/index.js';
 import { gateOf, isReadCall } from '../risk/gate.js';
 import { hookVerdict } from '../writes/claim.js';
 import { type Facts, factsOf, isPassing, isWrongId } from '../writes/record.js';
 import { type Write, writeOf } from '../writes/stored.js';
 import type { CallContext, Deps } from '../writes/types.js';
-import { MESSAGES } from './messages.js';
 import { inChunks, inParallel } from './work.js';
 
 export const MAX_WRITES = 10_000;
@@ -34,7 +34,7 @@ export type Item = Findings & { write: Write };
 export function atPosition(deps: Deps, position: number, error: unknown): unknown {
   if (!(error instanceof Refusal)) return error;
   const { kind, message, next_step, ...details } = error.result;
-  const say = MESSAGES[deps.locale.language];
+  const say = MESSAGES[deps.locale.language].plans;
   return new Refusal(kind, say.atPosition(position, message), say.mendList, { ...details, position });
 }
 
@@ -44,7 +44,7 @@ export const warnsOf = ({ call }: Write, byPerson: boolean): boolean =>
 
 /** Throws a `Refusal` that names the first write that cannot be in a plan. It reads nothing. */
 export async function checkWrites(deps: Deps, proposed: Proposed[], caller: Caller): Promise<Write[]> {
-  const say = MESSAGES[deps.locale.language];
+  const say = MESSAGES[deps.locale.language].plans;
   const writes: Write[] = [];
   const positions = new Map<string, number>();
   await inChunks(proposed, async (chunk) => {
@@ -71,7 +71,7 @@ export async function inspectWrites(
   { caller, signal, progress }: Pick<CallContext, 'caller' | 'signal' | 'progress'>,
 ): Promise<Item[]> {
   const items: Item[] = [];
-  const say = MESSAGES[deps.locale.language];
+  const say = MESSAGES[deps.locale.language].plans;
   const reader = {
     caller,
     patienceMs: READ_PATIENCE_MS,

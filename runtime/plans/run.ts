@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../core/caller.js';
 import { canonicalJson } from '../core/json.js';
 import { type Failure, Refusal } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { LEASE_MS } from '../journal/housekeeper.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
 import { claim, claiming, hookVerdict } from '../writes/claim.js';
@@ -13,7 +14,6 @@ import { reconcile, reload, resend, type Sending, send, waitFor } from '../write
 import { priorColumns, restore, seal, unseal, type Write } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
 import { MAX_WRITES, READ_PATIENCE_MS, warnsOf } from './items.js';
-import { MESSAGES, type Messages } from './messages.js';
 import { findPlan, firstRows, type Plan, ROWS, savePlan, tallyOf } from './stored.js';
 import type { PauseReason } from './types.js';
 import { inParallel } from './work.js';
@@ -42,7 +42,7 @@ interface Job {
 }
 
 export class PlanRun {
-  readonly #say: Messages;
+  readonly #say: Messages['plans'];
   /** Writes at once. It grows with success, and falls to one on any trouble. */
   #width = 1;
   #successes = 0;
@@ -60,7 +60,7 @@ export class PlanRun {
     private readonly plan: Plan,
     private readonly caller: Caller,
   ) {
-    this.#say = MESSAGES[deps.locale.language];
+    this.#say = MESSAGES[deps.locale.language].plans;
     this.#signal = AbortSignal.any([deps.closing, this.#halt.signal]);
     setMaxListeners(0, this.#signal);
   }

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../core/caller.js';
 import { logFault } from '../core/log.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES } from '../i18n/index.js';
 import { follow, reload, waitFor } from '../writes/send.js';
 import type { WriteService } from '../writes/service.js';
 import type { CallContext, Deps } from '../writes/types.js';
 import { resumePlan } from './decide.js';
 import { MAX_WRITES } from './items.js';
-import { MESSAGES } from './messages.js';
 import { PlanRun } from './run.js';
 import { findPlan, firstRows, isLeased, type Plan, ROWS } from './stored.js';
 import type { PlanListing } from './types.js';
@@ -67,7 +67,7 @@ export class Runs {
         return { plan: latest, listing, open: Boolean(isBusy || (mayEnd && listing.outcomes.pending)) };
       });
     };
-    const say = MESSAGES[deps.locale.language];
+    const say = MESSAGES[deps.locale.language].plans;
     const tell = ({ listing: { counts, count } }: { listing: PlanListing }): void =>
       progress?.(
         say.progress(count - (counts.awaiting_approval ?? 0) - (counts.queued ?? 0) - (counts.running ?? 0), count),

@@ -6,7 +6,7 @@ import type { CallArguments } from '../core/declaration/tool.js';
 import type { JsonObject } from '../core/json.js';
 import { Refusal, type ToolResult } from '../core/result.js';
 import { planFormText, planSentence } from '../effects/form.js';
-import { MESSAGES as WORDS } from '../effects/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import { newId } from '../journal/ids.js';
 import { pointRequestId } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
@@ -20,7 +20,6 @@ import type { Approver, CallContext, Deps, OperationQuery, Question } from '../w
 import { approvePlan, closePlan, type Decider } from './decide.js';
 import { Draft } from './draft.js';
 import { atPosition, MAX_WRITES } from './items.js';
-import { MESSAGES } from './messages.js';
 import { Runs } from './runs.js';
 import { findOpenPlans, findPlan, type Plan, savePlan } from './stored.js';
 import type { PlanCall, PlanListing, PlannedWrite, PlanPreview, PlanView, RowRange, Ticks } from './types.js';
@@ -66,7 +65,7 @@ export class PlanService {
   submit(call: PlanCall, context: CallContext): Promise<Answer> {
     const { caller } = context;
     return this.writes.withJournal(caller, async (deps) => {
-      const say = MESSAGES[deps.locale.language];
+      const say = MESSAGES[deps.locale.language].plans;
       const { writes, planId = '', confirm, requestId } = call;
       if (writes ? planId : !planId && !requestId) throw new Refusal('validation', say.listOrId, deps.say.nothingSent);
       const named = writes ? undefined : await this.#find(deps, { operationId: planId, requestId }, caller);
@@ -141,7 +140,7 @@ export class PlanService {
   }
 
   async #draftOf(deps: Deps, writes: PlannedWrite[], caller: Caller): Promise<Draft> {
-    const say = MESSAGES[deps.locale.language];
+    const say = MESSAGES[deps.locale.language].plans;
     if (writes.length === 0 || writes.length > MAX_WRITES)
       throw new Refusal('validation', say.size(writes.length, MAX_WRITES), deps.say.nothingSent);
     const proposed = writes.map(({ tool, arguments: given = {} }, position) => {
@@ -170,7 +169,7 @@ export class PlanService {
   }
 
   #preview(deps: Deps, { planId, count, totals, sample, duplicates, skipped }: PlanPreview): ToolResult {
-    const say = MESSAGES[deps.locale.language];
+    const say = MESSAGES[deps.locale.language].plans;
     const effect = withWarning(deps, planSentence({ count: count - (skipped?.count ?? 0), totals }, deps.locale));
     const warning = duplicates ? say.duplicates(duplicates) : undefined;
     return {
@@ -208,7 +207,7 @@ export class PlanService {
     const id = keys && (await findRequestId(tx, keys));
     const named = id ? await findPlan(tx, cipher, id) : undefined;
     if (id && named?.fingerprint !== fingerprint) {
-      const say = MESSAGES[deps.locale.language];
+      const say = MESSAGES[deps.locale.language].plans;
       return new Refusal('conflict', say.requestIdTaken, say.requestIdTakenNext, { operationId: id });
     }
     // One that was never approved sent nothing, and may be asked for again.
@@ -231,7 +230,7 @@ export class PlanService {
     if (!context.canElicit || deps.approvals === 'page') return reportPlan(deps, plan);
     const message = planFormText({ ...question, approvalUrl: await deps.links.urlFor(id) }, deps.locale);
     const state = formState(deps, { id, revision: summary.declines, seen: '' }, ['plan', plan.partition]);
-    return { question: { message, label: WORDS[deps.locale.language].approvePlanLabel, state } };
+    return { question: { message, label: MESSAGES[deps.locale.language].effects.approvePlanLabel, state } };
   }
 
   /** With no page there are no ticks, so the writes that may be duplicates are left out. */
@@ -261,7 +260,7 @@ export class PlanService {
     await this.#runs.resume(deps, plan.id, caller);
     const result = await reportPlan(deps, await this.#runs.wait(deps, plan, ANSWER_SECONDS, context, false));
     const isReplay = plan.state === 'closed' && result.ok;
-    const message = MESSAGES[deps.locale.language].replayed(new Date(plan.created_at).toISOString());
+    const message = MESSAGES[deps.locale.language].plans.replayed(new Date(plan.created_at).toISOString());
     return isReplay ? Object.assign({ ok: true, message, replayed: true }, result) : result;
   }
 

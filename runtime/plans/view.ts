@@ -3,6 +3,7 @@ import { stringifyJson } from '../core/json.js';
 import { Refusal, type ToolResult } from '../core/result.js';
 import { planSentence } from '../effects/form.js';
 import { shortened } from '../effects/text.js';
+import { MESSAGES } from '../i18n/index.js';
 import type { Cipher } from '../journal/cipher.js';
 import type { Journal } from '../journal/journal.js';
 import type { Transaction } from '../journal/store.js';
@@ -12,7 +13,6 @@ import { current, withPayload } from '../writes/machine.js';
 import { listingOf, selected, withWarning } from '../writes/report.js';
 import { unseal } from '../writes/stored.js';
 import type { Deps } from '../writes/types.js';
-import { MESSAGES } from './messages.js';
 import { findOpenPlans, firstRows, isLeased, type Plan, ROWS, tallyOf } from './stored.js';
 import type { PlanListing, PlanRow, PlanState, RowRange } from './types.js';
 
@@ -116,7 +116,7 @@ export interface Occasion {
 /** Its size does not grow with the plan. */
 export async function reportPlan(deps: Deps, plan: Plan, { declined, fields }: Occasion = {}): Promise<ToolResult> {
   const { journal, links, locale } = deps;
-  const say = MESSAGES[locale.language];
+  const say = MESSAGES[locale.language].plans;
   const { id } = plan;
   const listing = await journal.transact((tx) => planListing(tx, plan));
   const { state, count, totals, counts, outcomes, duplicates, pausedBecause, expiresAt } = listing;

@@ -1,8 +1,8 @@
 // A listing as a model gets it: the items that fit, and how to ask for the rest.
 import { MAX_DEFAULT_PAGE_BYTES, MAX_RESULT_BYTES, MAX_RESULT_ITEMS } from '../api/limits.js';
-import { type Messages, sentences } from '../api/messages.js';
 import { changeAt } from '../core/field-path.js';
 import { isObject, type JsonObject, stringifyJson } from '../core/json.js';
+import { type Messages, sentences } from '../i18n/index.js';
 import { maskArguments } from '../masking/mask.js';
 import type { Page, Step } from '../paging/page.js';
 import { type Fields, hasRange, itemsOf, ROOT, type Selection, select } from './select.js';
@@ -58,7 +58,7 @@ function contentOf(page: Page, chosen: Selection): Content {
 }
 
 /** The arguments of the next call. With no step, the rest of this same page is asked for with a range. */
-function nextCall(page: Page, end: number, step: Step | undefined, fields: string[], say: Messages): JsonObject {
+function nextCall(page: Page, end: number, step: Step | undefined, fields: string[], say: Messages['api']): JsonObject {
   if (!step && end === page.items.length) return { note: say.noNextPage };
   const { tool, args } = page.call;
   const { query, headers, body } = maskArguments({ tool, args: step?.args ?? args });
@@ -86,7 +86,7 @@ function truncationOf(
   { items, cuts }: Content,
   omitted: number,
   next: JsonObject,
-  say: Messages,
+  say: Messages['api'],
 ): JsonObject {
   const { sizeParameter } = page.paging;
   const byRange = Array.isArray(next.next_fields) && next.next_fields.some(hasRange);
@@ -106,7 +106,7 @@ function truncationOf(
 }
 
 /** A list's items as `data`, cut to what fits, with advice that leads to every item that is not shown. */
-export function shapeList(page: Page, { root, paths }: Fields, say: Messages): JsonObject {
+export function shapeList(page: Page, { root, paths }: Fields, say: Messages['api']): JsonObject {
   const { length } = page.items;
   const content = contentOf(page, root);
   const shown = content.items.length;

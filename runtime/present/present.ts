@@ -2,13 +2,13 @@
 
 import type { PreparedCall } from '../api/client.js';
 import { inMebibytes, MAX_ATTACHMENT_BYTES, MAX_RESULT_BYTES } from '../api/limits.js';
-import { MESSAGES, type Messages } from '../api/messages.js';
 import type { Reply } from '../api/reply/reply.js';
 import type { Language } from '../core/declaration/api.js';
 import type { Call } from '../core/declaration/tool.js';
 import { isContainer, isObject, type JsonObject } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { ATTACHMENT, type Success, type ToolResult } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { type Page, pageOf } from '../paging/page.js';
 import { isReadCall } from '../risk/gate.js';
 import { shapeList } from './list.js';
@@ -27,7 +27,7 @@ export interface PresentOptions {
   fields?: string[];
 }
 
-function shapeValue(reply: Reply, read: boolean, fields: Fields, say: Messages): JsonObject {
+function shapeValue(reply: Reply, read: boolean, fields: Fields, say: Messages['api']): JsonObject {
   const body = reply.data;
   const selected = select(body, fields.root);
   // A write cannot be asked again, so a slip in `fields` must not cost its reply.
@@ -41,7 +41,7 @@ function shapeValue(reply: Reply, read: boolean, fields: Fields, say: Messages):
   return { data: value, truncated: { message: say.cutParts, next_step: nextStep, cuts } };
 }
 
-function unmatchedIn({ ends }: Fields, sample: unknown, say: Messages): JsonObject | undefined {
+function unmatchedIn({ ends }: Fields, sample: unknown, say: Messages['api']): JsonObject | undefined {
   const unmatched = [...ends].filter(([, { matched }]) => !matched).map(([path]) => path);
   if (unmatched.length === 0 || sample === undefined || sample === null) return undefined;
   const keys = isObject(sample) ? Object.keys(sample) : [];
@@ -50,7 +50,7 @@ function unmatchedIn({ ends }: Fields, sample: unknown, say: Messages): JsonObje
   return { unmatched_fields: unmatched, warning: say.unmatched(unmatched, known) };
 }
 
-function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messages): Omit<Success, 'ok'> {
+function fileResult({ mimeType, bytes }: NonNullable<Reply['file']>, say: Messages['api']): Omit<Success, 'ok'> {
   const data = { content_type: mimeType, bytes: bytes.length };
   if (bytes.length > MAX_ATTACHMENT_BYTES)
     return { data, truncated: { message: say.fileTooLarge(inMebibytes(MAX_ATTACHMENT_BYTES)) } };
@@ -74,7 +74,7 @@ function listingOf(reply: Reply, call: Call): Page | undefined {
 function notesOf(
   { data, headers, replayed, partial }: Reply,
   { tool, undeclared }: Presented,
-  say: Messages,
+  say: Messages['api'],
 ): JsonObject {
   const declared = (tool.reply?.headers ?? []).filter((name) => headers[name] !== undefined);
   const shown = declared.map((name) => [name, headers[name]?.slice(0, MAX_HEADER_LENGTH)]);
@@ -91,7 +91,7 @@ function notesOf(
 export function present(reply: Reply, call: Presented, options: PresentOptions): ToolResult {
   const { data, failure, file, status } = reply;
   if (failure) return isContainer(data) ? { ...failure, details: shorten(data, MAX_DETAILS_BYTES).value } : failure;
-  const say = MESSAGES[options.language];
+  const say = MESSAGES[options.language].api;
   if (file) return { ok: true, http_status: status, ...fileResult(file, say), ...notesOf(reply, call, say) };
 
   const read = isReadCall(call.tool, call.args);

@@ -4,9 +4,9 @@ import { lazy } from '../core/async.js';
 import type { Catalog } from '../core/declaration/catalog.js';
 import { Refusal } from '../core/result.js';
 import { formatMoney, type Money, moneyOf } from '../effects/format.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import type { Transaction } from '../journal/store.js';
 import { type Rule, readRulesFile, toolsFor } from './file.js';
-import { MESSAGES, type Messages } from './messages.js';
 
 export interface RulesOptions {
   file?: string;
@@ -55,7 +55,7 @@ export class Rules {
   readonly #denied = new Set<string>();
   /** The tools that declare no currency, whose amounts are taken to be in that of the limit. */
   readonly #withoutCurrency: Set<string>;
-  readonly #say: Messages;
+  readonly #say: Messages['rules'];
 
   /** Throws a `UsageError` for a file or a name that cannot work. */
   constructor(catalog: Catalog, { file, allow }: RulesOptions) {
@@ -64,7 +64,7 @@ export class Rules {
     this.#catalog = catalog;
     this.#rules = rules;
     this.#allow = allow;
-    this.#say = MESSAGES[catalog.api.language];
+    this.#say = MESSAGES[catalog.api.language].rules;
     this.#withoutCurrency = new Set(catalog.tools.filter(({ amount }) => !amount?.currency).map(({ name }) => name));
     const allowed = new Set(allow?.flatMap((name) => toolsFor(catalog, name, '--allow')) ?? catalog.tools);
     for (const tool of catalog.tools)

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { canonicalJson, isObject, tryParseJson } from '../core/json.js';
-import { RULE_MESSAGES, type RuleMessages } from './messages.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { newAllowance, runPattern } from './pattern.js';
 
 export type Issue = z.core.$ZodRawIssue;
@@ -61,8 +61,14 @@ export const passes = (schema: z.ZodType, value: unknown, context: Context): boo
   issuesOf(schema, value, context).length === 0;
 
 /** An issue that zod has no code for. Its `params` hold the sentence in each language. */
-export function problem(input: unknown, describe: (say: RuleMessages) => string, ...path: (string | number)[]): Issue {
-  const params = Object.fromEntries(Object.entries(RULE_MESSAGES).map(([language, say]) => [language, describe(say)]));
+export function problem(
+  input: unknown,
+  describe: (say: Messages['schema']) => string,
+  ...path: (string | number)[]
+): Issue {
+  const params = Object.fromEntries(
+    Object.entries(MESSAGES).map(([language, { schema }]) => [language, describe(schema)]),
+  );
   return { code: 'custom', input, message: params.en, params, path };
 }
 

@@ -6,9 +6,9 @@ import type { Catalog, Reference } from '../core/declaration/catalog.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { isObject, type JsonObject, parseJson } from '../core/json.js';
 import { type Failure, Refusal } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { hasMore } from '../paging/page.js';
 import { pages } from '../paging/walk.js';
-import { MESSAGES, type Messages } from './messages.js';
 import { type Layout, LIMITS, type Limit } from './protocol.js';
 import { Shapes } from './shapes.js';
 import { type Fields, withOnly } from './used-fields.js';
@@ -49,12 +49,12 @@ export interface Data {
 export const refusalOf = ({ kind, message, next_step, ...details }: Failure): Refusal =>
   new Refusal(kind, message, next_step, details);
 
-export const pastLimit = (say: Messages, limit: Limit): Refusal =>
+export const pastLimit = (say: Messages['scripts'], limit: Limit): Refusal =>
   new Refusal('validation', say.limits(LIMITS)[limit], say.mend, { code: 'limit', limit });
 
 export class ScriptContext {
   readonly shapes = new Shapes();
-  readonly say: Messages;
+  readonly say: Messages['scripts'];
   requests = 0;
   /** Set once a limit is passed, which no `catch` in the script undoes. */
   stopped?: Refusal;
@@ -69,7 +69,7 @@ export class ScriptContext {
   constructor(services: Services, options: CallOptions) {
     this.#services = services;
     this.#options = options;
-    this.say = MESSAGES[services.operations.catalog.api.language];
+    this.say = MESSAGES[services.operations.catalog.api.language].scripts;
   }
 
   /** Throws a `Refusal`. */

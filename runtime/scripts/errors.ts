@@ -1,8 +1,8 @@
 // Says what went wrong in a script so that a model can mend it at the first try: the line, and the nearest name.
 import { nearest } from '../core/nearest.js';
 import { ERROR_KINDS, type ErrorKind, Refusal } from '../core/result.js';
+import type { Messages } from '../i18n/index.js';
 import { pastLimit, type ScriptContext, type Services } from './context.js';
-import type { Messages } from './messages.js';
 import type { Fault, Miss, Thrown } from './protocol.js';
 import { declaredAt, isMap, type Place } from './shapes.js';
 import { itemsSchemaOf } from './signature.js';
@@ -26,7 +26,7 @@ const DETAILS = [
 ];
 
 /** A failure of the host or of the API, as the script's `catch` gets it. */
-export function thrownOf({ result }: Refusal, say: Messages): Thrown {
+export function thrownOf({ result }: Refusal, say: Messages['scripts']): Thrown {
   const { ok: _, message, suggestions, ...details } = result;
   const [near] = Array.isArray(suggestions) ? suggestions : [];
   return { message: typeof near === 'string' ? `${message} ${say.didYouMean(near)}` : message, details };

@@ -7,11 +7,11 @@ import type { Caller } from '../core/caller.js';
 import { parseClientJson, parseJson } from '../core/json.js';
 import { type Log, logFault } from '../core/log.js';
 import { Refusal, type Success, type ToolResult } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { type CallOptions, type Data, pastLimit, ScriptContext, type Services, type Write } from './context.js';
 import { Engine, type Requests } from './engine.js';
 import { ScriptErrors, thrownOf } from './errors.js';
 import { Exports } from './exports.js';
-import { MESSAGES, type Messages } from './messages.js';
 import { LIMITS, type SavedFile } from './protocol.js';
 import { usedFields } from './used-fields.js';
 
@@ -68,7 +68,7 @@ function requestsOf(code: string, context: ScriptContext, stop: AbortController)
 
 export class Scripts {
   readonly #options: ScriptOptions;
-  readonly #say: Messages;
+  readonly #say: Messages['scripts'];
   readonly #engine = new Engine();
   readonly #exports: Exports;
   readonly #running = new Set<Script>();
@@ -77,7 +77,7 @@ export class Scripts {
 
   constructor(options: ScriptOptions) {
     this.#options = options;
-    this.#say = MESSAGES[options.operations.catalog.api.language];
+    this.#say = MESSAGES[options.operations.catalog.api.language].scripts;
     this.#exports = new Exports(options.exportFolder);
     void this.#removeOldFiles();
   }

@@ -5,13 +5,13 @@ import type { CallArguments } from '../core/declaration/tool.js';
 import { isObject, type JsonObject, tryParseJson } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { Refusal } from '../core/result.js';
+import type { Messages } from '../i18n/index.js';
 import type { Controls } from '../writes/types.js';
-import type { Messages } from './messages.js';
 
 /** Some clients send an object or a list as JSON text. */
 export const structured = (value: unknown): unknown => (typeof value === 'string' ? tryParseJson(value) : value);
 
-// Each `error` here is a key of `Messages['expected']`. A refinement, unlike a pattern, stays out of the tool list.
+// Each `error` here is a key of `Messages['tools']['expected']`. A refinement, unlike a pattern, stays out of the tool list.
 const matching = (pattern: RegExp, error: string): z.ZodString =>
   z.string({ error }).refine((value) => pattern.test(value), { error });
 
@@ -45,7 +45,7 @@ export const excerpt = (word: string): string => word.slice(0, 100);
 const MAX_PROBLEMS = 10;
 
 interface Advice {
-  messages: Messages;
+  messages: Messages['tools'];
   /** The names to advise, where the tool quietly takes others too. */
   advertised: readonly string[];
   /** The part of the request that has a member of this name. */
@@ -120,7 +120,10 @@ export interface OperationCall {
 }
 
 /** `idempotency_key` and `requestId` are one value under two names. */
-export function requestIdOf({ requestId, idempotency_key }: OperationValues, messages: Messages): string | undefined {
+export function requestIdOf(
+  { requestId, idempotency_key }: OperationValues,
+  messages: Messages['tools'],
+): string | undefined {
   if (requestId && idempotency_key && requestId !== idempotency_key)
     throw new Refusal('validation', ...messages.twoKeys);
   return requestId ?? idempotency_key;
@@ -130,7 +133,7 @@ export function operationCall(
   tool: CatalogTool,
   path: JsonObject | undefined,
   values: OperationValues,
-  messages: Messages,
+  messages: Messages['tools'],
 ): OperationCall {
   const { query, headers, cookies, body, confirm, expectedVersion, repeatOf, fields } = values;
   const args: CallArguments = {};
@@ -157,7 +160,7 @@ export function operationCall(
 const PARTS = ['query', 'headers', 'cookies', 'body'];
 
 /** Parses one typed tool's arguments, where path parameters stand at the top level. */
-export function typedParser(tool: CatalogTool, messages: Messages): (given: JsonObject) => OperationCall {
+export function typedParser(tool: CatalogTool, messages: Messages['tools']): (given: JsonObject) => OperationCall {
   const { properties = {} } = tool.inputSchema;
   const renamed = new Map(Object.entries(tool.renamed ?? {}));
   const advertised = Object.keys(properties);

@@ -8,10 +8,10 @@ import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js
 import type { JsonObject } from '../core/json.js';
 import { nearest } from '../core/nearest.js';
 import { Refusal } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import { gateOf, isReadCall } from '../risk/gate.js';
 import type { Rules } from '../rules/rules.js';
 import { excerpt, type OperationCall, typedParser } from './arguments.js';
-import { MESSAGES, type Messages } from './messages.js';
 
 const MAX_SUGGESTIONS = 5;
 
@@ -54,7 +54,7 @@ export const outlineOf = ({ operationId, name, method, path, summary, risk }: Ca
 /** The operations of one API: how they are found, who may use them, and their code. */
 export class Operations {
   readonly catalog: Catalog;
-  readonly messages: Messages;
+  readonly messages: Messages['tools'];
   readonly readOnly: boolean;
   /** Those whose typed tools the registry lists. */
   listed: CatalogTool[] = [];
@@ -72,7 +72,7 @@ export class Operations {
 
   constructor(compiled: CompiledApi, options: OperationsOptions) {
     this.catalog = compiled.catalog;
-    this.messages = MESSAGES[compiled.catalog.api.language];
+    this.messages = MESSAGES[compiled.catalog.api.language].tools;
     this.readOnly = options.readOnly;
     this.#compiled = compiled;
     this.#options = options;

@@ -9,6 +9,7 @@ import { logFault } from '../core/log.js';
 import { nearest, toolsNamed } from '../core/nearest.js';
 import { type Failure, Refusal } from '../core/result.js';
 import { inSpan, type TraceHeaders } from '../core/trace.js';
+import type { Messages } from '../i18n/index.js';
 import type { CallContext } from '../writes/types.js';
 import { excerpt, quoted } from './arguments.js';
 import { callTool, mayAsk, previewTool, readTool, typedTool } from './builtin/call.js';
@@ -21,7 +22,6 @@ import { planTool } from './builtin/plan.js';
 import { scriptTool } from './builtin/script.js';
 import { searchTool } from './builtin/search.js';
 import { whoamiTool } from './builtin/whoami.js';
-import type { Messages } from './messages.js';
 import { clip, descriptionsOf, type Services, type Tool, type ToolAnswer } from './tool.js';
 
 /** In the order of the list. Each gives `undefined` where the API has no use for it. */
@@ -80,7 +80,7 @@ const ALWAYS_PROMPT = { 'anthropic/requiresUserInteraction': true };
 export class Registry {
   readonly info: { name: string; title: string; version: string; description: string };
   readonly instructions: string;
-  readonly messages: Messages;
+  readonly messages: Messages['tools'];
   readonly #services: Services;
   readonly #tools = new Map<string, Tool>();
   readonly #generic: ListedTool[] = [];

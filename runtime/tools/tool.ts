@@ -4,9 +4,9 @@ import type { ApiSettings } from '../core/declaration/api.js';
 import type { ListedTool } from '../core/declaration/catalog.js';
 import type { JsonObject } from '../core/json.js';
 import type { ToolResult } from '../core/result.js';
+import { MESSAGES, type Messages } from '../i18n/index.js';
 import type { CallContext, Question } from '../writes/types.js';
 import { argumentParser, type Values } from './arguments.js';
-import { MESSAGES, type Messages } from './messages.js';
 import type { Services } from './services.js';
 
 export type { Services };
@@ -48,7 +48,7 @@ export function inputSchemaOf(input: z.ZodObject, notes: Record<string, string> 
 export function builtinTool<Shape extends z.ZodRawShape>(api: ApiSettings, definition: Definition<Shape>): Tool {
   const { name, description, input, unlisted = [], annotations = { readOnlyHint: true }, ...traits } = definition;
   const shown = Object.fromEntries(Object.entries(input).filter(([argument]) => !unlisted.includes(argument)));
-  const parse = argumentParser(input, { messages: MESSAGES[api.language], advertised: Object.keys(shown) });
+  const parse = argumentParser(input, { messages: MESSAGES[api.language].tools, advertised: Object.keys(shown) });
   return {
     ...traits,
     listed: { name, description, inputSchema: inputSchemaOf(z.object(shown), definition.notes), annotations },
@@ -61,5 +61,5 @@ const MAX_TITLE_LENGTH = 80;
 export const clip = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 
-export const descriptionsOf = ({ language, name, title }: ApiSettings): ReturnType<Messages['listed']> =>
-  MESSAGES[language].listed(name, clip(title, MAX_TITLE_LENGTH));
+export const descriptionsOf = ({ language, name, title }: ApiSettings): ReturnType<Messages['tools']['listed']> =>
+  MESSAGES[language].tools.listed(name, clip(title, MAX_TITLE_LENGTH));

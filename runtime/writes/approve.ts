@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { Caller } from '../core/caller.js';
 import { Refusal } from '../core/result.js';
 import { formText } from '../effects/form.js';
-import { MESSAGES as WORDS } from '../effects/messages.js';
+import { MESSAGES } from '../i18n/index.js';
 import { waitingLoad } from '../journal/queries.js';
 import type { Transaction } from '../journal/store.js';
 import type { WholeWrite, WriteRow } from '../journal/tables.js';
@@ -130,7 +130,7 @@ export async function questionFor(deps: Deps, row: WriteRow, call: string[]): Pr
   const { effect: sentence, amount, changes, shown, seen, ...view } = await loadView(deps.journal, row);
   return {
     message: formText({ ...view, effect: { sentence, amount, changes, shown } }, deps.locale),
-    label: WORDS[deps.locale.language].approveLabel,
+    label: MESSAGES[deps.locale.language].effects.approveLabel,
     state: formState(deps, { id: row.id, revision: row.revision, seen }, call),
   };
 }

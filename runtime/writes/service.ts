@@ -6,6 +6,7 @@ import type { PreparedCall } from '../api/client.js';
 import { lazy } from '../core/async.js';
 import type { Caller } from '../core/caller.js';
 import { Refusal, type ToolResult } from '../core/result.js';
+import { MESSAGES } from '../i18n/index.js';
 import { Housekeeper } from '../journal/housekeeper.js';
 import { Journal } from '../journal/journal.js';
 import { adoptWrites, anyFormerWrite, formerPartitionsThatHold } from '../journal/queries.js';
@@ -17,7 +18,6 @@ import { approve, decide, type Verdict } from './approve.js';
 import { findRequestId } from './guard.js';
 import { formerPartitionOf, type Owner, ownerOf, requestIdKeys } from './identity.js';
 import { DAY_MS, findWrite, RETENTION_MS, withPayload } from './machine.js';
-import { MESSAGES } from './messages.js';
 import { listUndecided, loadView, report, viewOf } from './report.js';
 import { type Followed, follow, noteSettled, reload, waitFor } from './send.js';
 import { storable, unseal } from './stored.js';
@@ -60,7 +60,7 @@ export class WriteService {
     this.#deps = {
       ...options,
       store: options.store ?? defaultStore(name),
-      say: MESSAGES[language],
+      say: MESSAGES[language].writes,
       locale: { language, timeZone: options.client.target.timeZone },
     };
   }

@@ -9,11 +9,11 @@ import type { ToolResult } from '../core/result.js';
 import type { Effect } from '../effects/describe.js';
 import type { Duplicate } from '../effects/form.js';
 import type { Locale, Money } from '../effects/format.js';
+import type { Messages } from '../i18n/index.js';
 import type { Housekeeper } from '../journal/housekeeper.js';
 import type { Journal } from '../journal/journal.js';
 import type { OutcomeState, WriteRow, WriteState } from '../journal/tables.js';
 import type { Rules } from '../rules/rules.js';
-import type { Messages } from './messages.js';
 
 export type { WriteState };
 
@@ -62,7 +62,7 @@ export interface WriteOptions {
 
 /** What the steps of a write depend on. A preview needs no more, and so never opens the journal. */
 export interface PreviewDeps extends WriteOptions {
-  say: Messages;
+  say: Messages['writes'];
   locale: Locale;
 }
 

@@ -5,7 +5,7 @@ import type { ToolDeclaration } from '../../core/declaration/tool.js';
 import { ExactNumber, isContainer, stringifyJson } from '../../core/json.js';
 import { nearest } from '../../core/nearest.js';
 import { Refusal } from '../../core/result.js';
-import { MESSAGES, type Messages } from './messages.js';
+import { MESSAGES, type Messages } from '../../i18n/index.js';
 
 const MAX_PROBLEMS_SHOWN = 20;
 const MAX_KEY_SHOWN = 80;
@@ -16,7 +16,7 @@ export type Path = readonly PropertyKey[];
 /** One thing wrong with a call. Its sentence never quotes the caller's value, which may be a secret. */
 export interface Problem {
   path: Path;
-  describe(say: Messages): string;
+  describe(say: Messages['validation']): string;
 }
 
 export class InvalidArguments extends Error {
@@ -36,7 +36,7 @@ export const fieldName = (path: Path): string =>
     .slice(1) || 'arguments';
 
 export function refusalOf({ problems }: InvalidArguments, api: ApiSettings, tool: ToolDeclaration): Refusal {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].validation;
   const shown = problems.slice(0, MAX_PROBLEMS_SHOWN);
   const lines = [...new Set(shown.map(({ path, describe }) => `${fieldName(path)}: ${describe(say)}`))];
   if (problems.length > shown.length) lines.push(say.more(problems.length - shown.length));
@@ -138,14 +138,14 @@ function typeOf(value: unknown): string {
   return value === null ? 'null' : typeof value;
 }
 
-function describeMismatch({ value, types, constants }: Finding, say: Messages): string {
+function describeMismatch({ value, types, constants }: Finding, say: Messages['validation']): string {
   const values = constants.map((constant) => stringifyJson(constant));
   if (value === undefined) return values.length > 0 ? `${say.required} (${listed(values)})` : say.required;
   if (types.length === 0) return say.oneOf(listed(values));
   return say.type(values.length > 0 ? [...types, listed(values)] : types, typeOf(value));
 }
 
-function describe(finding: Finding, say: Messages): string {
+function describe(finding: Finding, say: Messages['validation']): string {
   const { issue, value, constants } = finding;
   if ((value === undefined && issue.code !== 'custom') || constants.length > 0) return describeMismatch(finding, say);
   switch (issue.code) {
@@ -168,7 +168,7 @@ function describe(finding: Finding, say: Messages): string {
   }
 }
 
-function describeUndeclared(key: string, declared: string[], say: Messages): string {
+function describeUndeclared(key: string, declared: string[], say: Messages['validation']): string {
   const near = nearest(key, declared);
   if (near.length > 0) return `${say.undeclared} (${say.nearest(near)})`;
   return declared.length > 0 ? `${say.undeclared} (${say.declared(listed(declared))})` : say.undeclared;

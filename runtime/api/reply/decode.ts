@@ -2,16 +2,16 @@
 import { isUtf8 } from 'node:buffer';
 import { createParser } from 'eventsource-parser';
 import { nestsDeeperThan, tryParseJson } from '../../core/json.js';
+import type { Messages } from '../../i18n/index.js';
 import { type HttpResponse, headerOf } from '../http.js';
 import { MAX_REPLY_CONTAINERS, MAX_REPLY_DEPTH } from '../limits.js';
-import type { Messages } from '../messages.js';
 import { isJsonType } from '../request/styles.js';
 
 export type Decoded =
   | { kind: 'empty' | 'json'; value: unknown }
   | { kind: 'text' | 'html'; value: string; mimeType: string }
   | { kind: 'file'; value: null; mimeType: string }
-  | { kind: 'unreadable'; value: null; why: keyof Messages['unreadable'] };
+  | { kind: 'unreadable'; value: null; why: keyof Messages['api']['unreadable'] };
 
 const TEXT_TYPE = /^text\/|[/+-](xml|yaml|javascript|ndjson|jsonl|json-seq|x-www-form-urlencoded|graphql|csv)$/;
 const LINES_TYPE = /ndjson|jsonl|json-seq|stream\+json/;
@@ -25,7 +25,7 @@ const HTML_START = /^\s*<(!doctype html|html|head|body)\b/i;
 const UTF_8 = new TextDecoder();
 const RECORD_SEPARATOR = '\x1e';
 
-const unreadable = (why: keyof Messages['unreadable']): Decoded => ({ kind: 'unreadable', value: null, why });
+const unreadable = (why: keyof Messages['api']['unreadable']): Decoded => ({ kind: 'unreadable', value: null, why });
 
 /** There are too many types of text to list, so the bytes decide, unless the type is one that a client can show. */
 const isText = (body: Buffer, mimeType: string): boolean =>

@@ -2,9 +2,9 @@
 import type { ApiSettings } from '../../core/declaration/api.js';
 import { isContainer } from '../../core/json.js';
 import type { ErrorKind, Failure } from '../../core/result.js';
+import { MESSAGES, type Messages, sentences } from '../../i18n/index.js';
 import type { HttpResponse, Lost } from '../http.js';
 import { inMebibytes, MAX_REPLY_BYTES, MAX_REPLY_CONTAINERS, MAX_REPLY_DEPTH } from '../limits.js';
-import { MESSAGES, type Messages, sentences } from '../messages.js';
 import { isRateLimited, retryAfterSeconds } from '../pacing.js';
 import type { Decoded } from './decode.js';
 import { isDeclaredRefusal, isWrite, mayBeAppliedInPart, saysKeyInUse } from './evidence.js';
@@ -75,7 +75,7 @@ function kindOf(
 }
 
 /** Why a write that was refused may still have had an effect. */
-function doubtOf({ status, data }: Reply, { call }: ReplyContext): keyof Messages['doubt'] | undefined {
+function doubtOf({ status, data }: Reply, { call }: ReplyContext): keyof Messages['api']['doubt'] | undefined {
   if (!call || !isWrite(call) || status === null) return undefined;
   if (saysKeyInUse(status, data, call)) return 'key_in_use';
   return mayBeAppliedInPart(status, data, call) ? 'applied_in_part' : undefined;
@@ -85,7 +85,7 @@ function doubtOf({ status, data }: Reply, { call }: ReplyContext): keyof Message
 export function refusalFault(response: HttpResponse, decoded: Decoded, reply: Reply, context: ReplyContext): Fault {
   const { api, call, history } = context;
   const { status } = response;
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].api;
   const isPage = decoded.kind === 'html';
   if (isPage && status === 403)
     return {
@@ -131,24 +131,28 @@ export function refusalFault(response: HttpResponse, decoded: Decoded, reply: Re
 
 /** The system's own code is for the operator, and stays out of the sentence. */
 export function lostFault({ lost, sent, code }: Lost, { api }: ReplyContext): Fault {
-  const message = MESSAGES[api.language].lost[lost];
+  const message = MESSAGES[api.language].api.lost[lost];
   return { kind: 'network', effect: sent ? 'unknown' : 'none', message, extra: code ? { cause: code } : {} };
 }
 
 export function redirectFault({ status, headers }: Reply, { api }: ReplyContext): Fault {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].api;
   const location = clipped((headers.location ?? '?').replace(/\?.+/s, ''));
   return { kind: 'server', effect: 'unknown', status, message: say.redirected(location), advice: say.checkAddress };
 }
 
-function unreadableText(why: keyof Messages['unreadable'], say: Messages): string {
+function unreadableText(why: keyof Messages['api']['unreadable'], say: Messages['api']): string {
   const text = say.unreadable[why];
   return typeof text === 'string' ? text : text(LIMITS[why as keyof typeof LIMITS]);
 }
 
 /** A success whose body cannot be read, or is of another kind. A page's title often tells who answered. */
-export function bodyFault(why: keyof Messages['unreadable'], { status, data }: Reply, { api }: ReplyContext): Fault {
-  const say = MESSAGES[api.language];
+export function bodyFault(
+  why: keyof Messages['api']['unreadable'],
+  { status, data }: Reply,
+  { api }: ReplyContext,
+): Fault {
+  const say = MESSAGES[api.language].api;
   const text = typeof data === 'string' ? data : '';
   const quoted = (why === 'html' ? /<title>([^<]{1,200})<\/title>/i.exec(text)?.[1] : text)?.trim();
   const message = sentences(unreadableText(why, say), quoted && say.reason(clipped(quoted, MAX_TEXT_QUOTED)));
@@ -161,7 +165,7 @@ export function bodyFault(why: keyof Messages['unreadable'], { status, data }: R
 
 /** What the token endpoint's answer means for the call that needed the token. */
 export function tokenFault(fault: Fault, api: ApiSettings): Fault {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].api;
   const { kind, status, message } = fault;
   const astray = { effect: 'none', kind: 'server', status, advice: say.checkAddress } as const;
   if (status && status < 400) return { ...astray, message: say.tokenMissing };
@@ -183,7 +187,7 @@ export function failureOf(
   effect: Fault['effect'],
   { api, call, history, whoami }: ReplyContext,
 ): Failure {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].api;
   const { kind, message, status = null, fatal = kind === 'auth' || kind === 'scope', extra } = fault;
   const write = isWrite(call);
   const isInDoubt = write && effect === 'unknown';

@@ -2,10 +2,10 @@
 import type { ApiSettings } from '../../core/declaration/api.js';
 import type { Call } from '../../core/declaration/tool.js';
 import { type Failure, Refusal } from '../../core/result.js';
+import { MESSAGES } from '../../i18n/index.js';
 import { type Found, Masker, secretsIn } from '../../masking/mask.js';
 import { mayHold, scrub } from '../../masking/scrub.js';
 import { type Exchange, type HttpResponse, headerOf } from '../http.js';
-import { MESSAGES } from '../messages.js';
 import type { History } from '../retry.js';
 import { TokenFailure } from '../tokens.js';
 import { type Decoded, decode } from './decode.js';
@@ -141,7 +141,7 @@ export function failedReply(error: unknown, context: ReplyContext): Reply {
   // An attempt that was made before the error has not been read, so it is not known to have succeeded.
   const effect = history.effect === 'none' ? 'none' : 'unknown';
   if (error instanceof Refusal) return { ...NO_RESPONSE, effect, failure: error.result };
-  let fault: Fault = { kind: 'server', effect, message: MESSAGES[api.language].internal };
+  let fault: Fault = { kind: 'server', effect, message: MESSAGES[api.language].api.internal };
   let told = context;
   if (error instanceof TokenFailure) {
     const { exchange, secrets, retries } = error;

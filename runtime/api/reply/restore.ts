@@ -12,9 +12,9 @@ import {
   tryParseJson,
 } from '../../core/json.js';
 import { Refusal } from '../../core/result.js';
+import { MESSAGES } from '../../i18n/index.js';
 import { holdsMask, Masker } from '../../masking/mask.js';
 import { MAX_ARGUMENT_DEPTH } from '../limits.js';
-import { MESSAGES } from '../messages.js';
 import type { Reply } from './reply.js';
 
 /** What each reply with a masked body really held. Nothing outside api/ can reach it. */
@@ -147,7 +147,7 @@ export async function withoutMasks(
     restorer.restore(value, part === 'body' ? record : NOTHING, part),
   ]);
   if (restorer.lost.length === 0) return { args: Object.fromEntries(parts), secrets: restorer.secrets };
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].api;
   const fields = [...new Set(restorer.lost)].slice(0, 10);
   throw new Refusal('validation', say.maskSent(fields), `${say.nothingSent} ${say.replaceMask}`, {
     code: 'masked_value',

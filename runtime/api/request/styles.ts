@@ -21,7 +21,7 @@ const keeping =
     text.replace(others, percentEncode);
 
 // `allowReserved` never keeps a character that would end the value.
-export const keepReservedInQuery = keeping(/%(?![\da-f]{2})|[^\w.~:/?@!$'()*,;=%-]+/gi);
+const keepReservedInQuery = keeping(/%(?![\da-f]{2})|[^\w.~:/?@!$'()*,;=%-]+/gi);
 export const keepReservedInPath = keeping(/%(?![\da-f]{2})|[^\w.~:@!$&'()*+,=%-]+/gi);
 export const escapeLiteral = keeping(/%(?![\da-f]{2})|[^\w.~:/?@!$&'()*+,;=%[\]-]+/gi);
 

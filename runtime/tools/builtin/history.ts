@@ -1,11 +1,11 @@
-import { MESSAGES } from '../../history/messages.js';
+import { MESSAGES } from '../../i18n/index.js';
 import { integer, key } from '../arguments.js';
 import { builtinTool, type Services, type Tool } from '../tool.js';
 
 const MAX_LIMIT = 1000;
 
 export function historyTool({ api, operations, history }: Services): Tool {
-  const { description, since } = MESSAGES[api.language];
+  const { description, since } = MESSAGES[api.language].history;
   return builtinTool(api, {
     name: 'mcp_history',
     description,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { MESSAGES } from '../../plans/messages.js';
+import { MESSAGES } from '../../i18n/index.js';
 import { flag, key, object, structured, text } from '../arguments.js';
 import { builtinTool, type Services, type Tool } from '../tool.js';
 
 const write = z.strictObject({ tool: text, arguments: object.optional() });
 
 export function planTool({ api, plans, history }: Services): Tool {
-  const say = MESSAGES[api.language];
+  const say = MESSAGES[api.language].plans;
   const id = key.optional();
   return builtinTool(api, {
     name: 'mcp_plan',
