@@ -1,5 +1,5 @@
 // Reads a write as a verb and the thing that it is done to.
-import { type Evidence, idVerbs, isVerb, objectIn, pathVerbs, verbsIn } from './evidence.js';
+import { type Evidence, idVerbs, isVerb, namesSystem, objectIn, pathVerbs, verbsIn } from './evidence.js';
 import type { Target } from './fields.js';
 import * as is from './vocabulary.js';
 
@@ -13,6 +13,8 @@ export interface Action extends Target {
   heads: string[];
   /** It writes a note, a tag or the like. */
   annotates: boolean;
+  /** It removes a tag, a cache or the like. */
+  tidies: boolean;
 }
 
 export const SETTINGS = /^(settings?|configs?|configurations?|rules?|options|parameters|variables?|env|environment)$/;
@@ -35,19 +37,30 @@ export function actionOf(evidence: Evidence): Action {
   const acts = inPath.some((word) => !is.UPDATES(word) && !is.CREATES(word) && last.length < 3 && word === last[0]);
   const setsRecord =
     method === 'PATCH' || (method === 'PUT' && !is.CREATES(verb) && (endsWithId || sibling !== undefined));
+  // A shipping label is bought, and to export a key is to hand it over.
+  const isMore = is.MONEY(headline[0] ?? '') || (head === 'export' && [...id, ...object].some(is.ACCESS));
   const annotates =
-    (is.ANNOTATIONS(head) && !thing.some(is.CODE) && !(head === 'metadata' && steps.flat().some(is.ACCESS))) ||
-    (is.ANNOTATIONS(last.join()) && is.MILD_ACTS(last.join()));
+    !isMore &&
+    ((is.ANNOTATIONS(head) && !thing.some(is.CODE) && !(head === 'metadata' && steps.flat().some(is.ACCESS))) ||
+      (is.ANNOTATIONS(last.join()) && is.MILD_ACTS(last.join())));
+  const isSystem = (word: string): boolean => namesSystem(evidence, word);
   return {
     verbs,
     subject: [...thing, ...object, ...(thing.length === 0 ? id : [])],
     // A summary's object is the thing only where the path does not name one, or the summary says that it makes one.
     heads: [head, ...(thing.length === 0 || is.CREATES(verb) ? object.slice(-1) : [])],
     annotates,
+    // `/tags/{id}/remove` deletes the tag itself.
+    tidies:
+      verbs.some(is.CLEARS) &&
+      is.DISPOSABLE(head) &&
+      !evidence.followsId &&
+      steps.length > 1 &&
+      !endsWithId &&
+      !steps.flat().some(is.MANY),
     isUpdate: verbs.some(is.UPDATES) || (setsRecord && !acts),
     isLight: annotates || is.LIGHT(head) || (inPath.length > 0 && is.LIGHT(object.at(-1) ?? '')),
-    isSystem:
-      is.SYSTEMS(head) || (SETTINGS.test(head) && steps.flat().some((word) => is.SYSTEMS(word) || is.CODE(word))),
+    isSystem: isSystem(head) || (SETTINGS.test(head) && steps.flat().some((word) => isSystem(word) || is.CODE(word))),
     isHook: thing.some(is.HOOKS),
     isPrincipal: is.PRINCIPALS(head) || /^(me|self|profile)$/.test(head),
   };

@@ -1,7 +1,7 @@
 // All that a contract says of an operation, as words.
 import { isReadMethod } from '../../runtime/core/declaration/safety.js';
 import { isVariable, pathShape, segmentsOf, topicSegments } from '../contract/path-template.js';
-import { asText } from '../contract/reader.js';
+import { asText, isTrue } from '../contract/reader.js';
 import { memoise } from '../memoise.js';
 import { snakeCase, splitWords } from '../names.js';
 import type { Context } from '../normalise/context.js';
@@ -40,6 +40,8 @@ export interface Evidence {
   scopes: string[];
   /** It succeeds only with 201, or takes an idempotency key. */
   declaresEffect: boolean;
+  /** The extension by which the contract tells another tool to ask first. */
+  graveMark?: string;
   /** What a GET on the same path gives. */
   sibling?: 'record' | 'list';
   /** Records are addressed below this path. */
@@ -48,9 +50,13 @@ export interface Evidence {
   keepsRecords: boolean;
   /** Some path of the API is about payments, prices or plans. */
   dealsInMoney: boolean;
+  /** Some path of the API is about servers, deployments or the like. */
+  runsSystems: boolean;
 }
 
 const PROSE_LENGTH = 600;
+const INFRASTRUCTURE =
+  /server|cluster|instance|machine|container|deploy|host|dns|subnet|firewall|vpn|vlan|proxy|gateway|balancer|region|pool|reboot|restart|upstream|ss[hl]|tls|cert|backup|snapshot|\b(vms?|ips?|apps|records)\b/i;
 
 const VERB_LISTS = [
   ...[
@@ -100,9 +106,13 @@ const LEAD_IN =
 
 /** Without what comes before the verb: "[beta] Files - This endpoint will partially update a file". */
 const fromVerb = memoise((sentence): Phrase => {
-  const bare = sentence.replace(/^\s*[[(][^\])]*[\])]|\b[Ee]nables you\b|\b(POST|PUT|PATCH)\b( request)?( for)?/g, '');
+  const bare = sentence.replace(
+    /^\s*[[(][^\])]*[\])]|\(s\)|\b[Ee]nables you\b|\b(POST(ed)?|PUT|PATCH)\b( request)?( for)?/g,
+    '',
+  );
   const [, label = '', rest = ''] = /^(.{1,30}?)(?::| -| \|) (.+)/.exec(bare) ?? [];
-  const words = wordsOf(rest && !isVerb(wordsOf(label)[0] ?? '') ? rest : bare);
+  const [first = ''] = (rest && !isVerb(wordsOf(label)[0] ?? '') ? rest : bare).split(/(?<=[a-z]{3})\. /);
+  const words = wordsOf(first);
   // In "Request a refund" the first word is the verb.
   const start = words.findIndex((word, at) => !LEAD_IN.test(word) || (at === 0 && word === 'request'));
   return words.slice(Math.max(start, 0));
@@ -132,6 +142,11 @@ function keepsRecords(endpoints: Endpoint[]): boolean {
   );
 }
 
+function graveMarkOf(operation: Endpoint['node']['value']): string | undefined {
+  if (isTrue(operation['x-openai-isConsequential'])) return 'x-openai-isConsequential';
+  return isTrue(Object(operation['x-speakeasy-mcp']).destructiveHint) ? 'x-speakeasy-mcp' : undefined;
+}
+
 /** Gives the reader of one operation's evidence, which knows the others. */
 export function evidenceReader(
   endpoints: Endpoint[],
@@ -141,8 +156,9 @@ export function evidenceReader(
   const changed = new Set(endpoints.filter(({ method }) => method !== 'POST').map(({ path }) => pathShape(path)));
   const isStateful = keepsRecords(endpoints);
   const dealsInMoney = endpoints.some(({ path }) =>
-    /pay|charge|refund|invoice|billing|price|plan|pag|cobr|fatur/i.test(path),
+    /pay|charge|refund|transaction|order|authori|transfer|invoice|billing|price|plan|pag|cobr|fatur/i.test(path),
   );
+  const runsSystems = endpoints.some(({ path }) => INFRASTRUCTURE.test(path));
   return (endpoint) => {
     const { method, path, givenId = '', node, body, reply, scopes, idempotency } = endpoint;
     const isRead = isReadMethod(method);
@@ -171,10 +187,12 @@ export function evidenceReader(
       declaresEffect:
         ('201' in statuses && !('200' in statuses)) ||
         (idempotency !== undefined && idempotency.header !== root.idempotency?.header),
+      graveMark: graveMarkOf(node.value),
       sibling: sibling && (sibling.isList ? 'list' : 'record'),
       isCollection: changed.has(`${pathShape(path)}/{}`),
       keepsRecords: isStateful,
       dealsInMoney,
+      runsSystems,
     };
   };
 }
@@ -186,7 +204,8 @@ export function verbsIn(phrase: Phrase): string[] {
   return phrase.slice(0, 8).filter((word, at) => {
     const [before = '', after = ''] = [phrase[at - 1], phrase[at + 1]];
     const isListed = isVerb(before) && (JOINER.test(after) || isVerb(after) || isVerb(phrase[at - 2] ?? ''));
-    return at === 0 || (isVerb(word) && (JOINER.test(before) || (at < 3 && isListed)));
+    const isOpposite = at === 1 && /^(enable|activate|start|resume)/.test(before) && is.STOPS(word);
+    return at === 0 || isOpposite || (isVerb(word) && (JOINER.test(before) || (at < 3 && isListed)));
   });
 }
 
@@ -203,11 +222,16 @@ export const idVerbs = ({ id }: Evidence): string[] =>
 const PREPOSITION =
   /^(for|to|in|on|of|from|by|with|within|into|at|that|which|using|as|s|against|para|no|na|em|com|do|da)$/;
 
-/** What a sentence's verb is done to: "label" in "Add a label to a user". */
+/** What a sentence's verb is done to: "label" in "Add a label to a user" and in "Add a user's label". */
 export function objectIn(phrase: Phrase): Phrase {
   const end = phrase.findIndex((word, at) => at > 0 && PREPOSITION.test(word));
+  if (phrase[end] === 's' && end < 5) return objectIn(phrase.toSpliced(1, end));
   return phrase.slice(isVerb(phrase[0] ?? '') ? 1 : 0, end < 0 ? 7 : Math.min(end, 7));
 }
+
+/** A word that names a server or the like, in this API. */
+export const namesSystem = ({ runsSystems }: Evidence, word: string): boolean =>
+  is.SYSTEMS(word) && (runsSystems || !is.ALSO_ORDINARY(word));
 
 export const hasField = ({ fields }: Evidence, pattern: RegExp): boolean =>
   fields.some(({ name, depth }) => depth === 0 && pattern.test(name));

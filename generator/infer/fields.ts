@@ -54,6 +54,17 @@ export const choicesOf = ({ shape }: Field): string[] => [
   ...new Set(shape.parts.flatMap((part): unknown[] => part.enum ?? [part.const]).filter((v) => typeof v === 'string')),
 ];
 
+export const descriptionOf = ({ shape }: Field): string => shape.parts.map((part) => part.description ?? '').join(' ');
+
+/** All that the call can change is what a record is called. */
+export function onlyRenames(fields: Field[]): boolean {
+  const names = fields.flatMap(({ ref, name }) => (ref.startsWith('path.') ? [] : name));
+  return (
+    names.length > 0 &&
+    names.every((name) => /^(((display|friendly)_)?name|title|description|labels?|tags|notes?|comment)$/.test(name))
+  );
+}
+
 export const ACTION_FIELD = /^(action|action_type|operation|op|command|cmd|state_event|transition|acao|operacao)$/;
 export const AMOUNT_FIELD = /^(\w+_)?(amount|valor|quantia|cents)(_\w+)?$/;
 
@@ -68,7 +79,9 @@ const KINDS = Object.entries({
   power: `${FLAG}(\\w+_)?(admin|administrator|superuser|super_user|staff|owner|root|privileged|sudo|moderator)`,
   force:
     /^(force|overwrite|purge|cascade|delete|destroy|cancel|refund|cancelar|excluir)(_\w+)?$|^(auto_)?(charge|pay)_now$/,
-  shut: `${FLAG}(deleted|disabled|suspended|banned|blocked|revoked|cancell?ed|paused|deactivated|restricted|in_trash|trashed|public|published|prohibit_login|maintenance(_mode)?|archived|locked)`,
+  shut: `${FLAG}(deleted|disabled|suspended|banned|blocked|revoked|cancell?ed|paused|deactivated|restricted|in_trash|trashed|public|published|prohibit_login|excluido|cancelado|bloqueado|suspenso|publico|maintenance(_mode)?|archived|locked)`,
+  // Grave when it has a date.
+  end: /^(deleted|cancell?ed|cancel|revoked|suspended|disabled|terminated|banned)_(at|on)$/,
   // Grave when false.
   open: `${FLAG}(private|active|enabled|protected|ativo|(require|enforce)_\\w+)`,
   // Grave whenever they are given.
@@ -76,7 +89,8 @@ const KINDS = Object.entries({
     /^(\w+_)?(roles?|permissions?|privileges?|acls?|scopes|policies|grants|password|passwd|senha|owner|(ssh|public|private|authorized)_?keys?|(white|allow)_?list|(allowed|trusted)_(ips?|origins|hosts|domains|users))(_ids?|_names?)?$|^(access|read|write|admins|members|collaborators|shared_link|secret|credentials|(is_)?(mfa|2fa|two_factor)\w*)$/,
   code: /^(\w+_)?(script|source_code|sql|shell|entrypoint|user_data|cloud_init|bytecode|commands?)$/,
   address: /^((webhook|hook|forward|forwarding|push|notify|notification)_(url|uri|to|address|email)|redirect_ur[il]s)$/,
-  payee: /^(iban|account_number|routing_number|bank_account|external_account|pix_key|chave_pix|payout_\w+)$/,
+  payee:
+    /^(iban|account_number|routing_number|bank_account|external_account|pix_key|chave_pix|card_(token|number)|credit_limit|payout_\w+)$/,
   terms: /^(plan|tier|instance_type|machine_type|replicas|node_count|retention\w*)(_id)?$/,
   login: /^(new_)?(e_?mail(_address)?|login(_name)?|user_?name|groups?(_ids)?)$/,
 }).map(([kind, pattern]) => [kind, typeof pattern === 'string' ? new RegExp(`^${pattern}$`) : pattern] as const);
@@ -89,6 +103,9 @@ const ENDED =
 const SETTLED = /^(closed?|archived?|rejected|declined|approved|paid|captured|published|authori[sz]ed|pago|aprovado)$/;
 /** For a state whose values the contract does not list. */
 const USUAL_ENDS = ['deleted', 'cancelled', 'terminated', 'revoked', 'refunded', 'suspended', 'disabled'];
+/** These are grave under any name, as in `stage: deleted` and `kind: admin`. */
+const LAST_STAGE = /^(deleted|cancell?ed|terminated|revoked|suspended|banned)$/i;
+const HIGH_RANK = /^((super|site|org)[_ ]?)?(admin|administrator|superuser|owner|root)$/i;
 const EXPOSED = /public|everyone|anyone|open|world|all|internal|unlisted/i;
 
 const isMildAction = (value: string): boolean => {
@@ -129,9 +146,19 @@ const isSetting = ({ ref, name, depth, shape }: Field): boolean =>
   !/\.(metadata|labels|tags)\./.test(ref) &&
   !(WRAPPER.test(name) && shape.fields.size > 0);
 
-function testFor(field: Field, { isUpdate, isLight, isPrincipal, isSystem, isHook }: Target): Test | undefined {
+function graveChoices(field: Field, { isUpdate, isPrincipal }: Target): Test | undefined {
+  if (field.depth > 0 || field.shape.types.has('array') || /event|reason|filter|trigger/.test(field.name))
+    return undefined;
+  const ranks = isPrincipal || /user|member|account|level|rank/.test(field.name);
+  return among(
+    choicesOf(field).filter((each) => (isUpdate && LAST_STAGE.test(each)) || (ranks && HIGH_RANK.test(each))),
+  );
+}
+
+function testFor(field: Field, target: Target): Test | undefined {
+  const { isUpdate, isLight, isPrincipal, isSystem, isHook } = target;
   const kind = isHook && HOOK_FIELD.test(field.name) && field.shape.fields.size === 0 ? 'address' : kindOf(field.name);
-  if (!kind) return isSystem && isUpdate && isSetting(field) ? {} : undefined;
+  if (!kind) return isSystem && isUpdate && isSetting(field) ? {} : graveChoices(field, target);
   const { types } = field.shape;
   const choices = choicesOf(field);
   const isFlag = types.has('boolean') || types.size === 0 || choices.some((each) => /^(true|yes)$/i.test(each));
@@ -142,7 +169,9 @@ function testFor(field: Field, { isUpdate, isLight, isPrincipal, isSystem, isHoo
     const isMild = (choice: string): boolean =>
       isMildAction(choice) || (isLight && (is.ARRANGES(choice) || is.LIGHT_ACTS(choice)));
     if (choices.length > 0) return among(choices.filter((choice) => !isMild(choice)));
-    return isOwn && types.has('string') ? { notIn: ['create', 'add', 'update'] } : undefined;
+    // What JSON Patch replaces is judged by its path.
+    const mild = ['create', 'add', 'update', ...(field.name === 'op' ? ['replace', 'test'] : [])];
+    return isOwn && types.has('string') ? { notIn: mild } : undefined;
   }
   if (field.ref.startsWith('path.') && kind !== 'state') return undefined;
   if (kind === 'power' && isFlag) return { in: [true] };
@@ -155,16 +184,30 @@ function testFor(field: Field, { isUpdate, isLight, isPrincipal, isSystem, isHoo
   if (!isUpdate) return undefined;
 
   if (kind === 'state') {
-    if (!isOwn || (choices.length === 0 && (field.name.includes('_') || !types.has('string')))) return undefined;
+    if (choices.length === 0 && (field.name.includes('_') || !types.has('string'))) return undefined;
+    // A part of the record may be switched off, but not ended.
+    if (!isOwn)
+      return among(
+        choices.length > 0
+          ? choices.filter((choice) => LAST_STAGE.test(choice))
+          : field.name === 'status'
+            ? ['deleted']
+            : [],
+      );
     const ends = (word: string): boolean => ENDED.test(word) || (!isLight && SETTLED.test(word));
     if (choices.length > 0) return among(choices.filter((choice) => splitWords(choice).some(ends)));
-    return { in: isLight ? ['deleted'] : USUAL_ENDS };
+    const described = splitWords(descriptionOf(field)).filter(
+      (word) => /ed$|^void$|^inactive$/.test(word) && ends(word),
+    );
+    return { in: [...new Set([...(isLight ? ['deleted'] : USUAL_ENDS), ...described])] };
   }
+  if (kind === 'end') return isOwn ? { notIn: [''] } : undefined;
+  const isDecisive = isOwn || /(public|private|deleted)$/.test(field.name);
   if (kind === 'visibility')
     return choices.length > 0 ? among(choices.filter((each) => EXPOSED.test(each))) : { notIn: ['private'] };
   if (kind === 'shut')
-    return isFlag && isOwn && !(isLight && /archived|locked/.test(field.name)) ? { in: [true] } : undefined;
-  if (kind === 'open') return isFlag && isOwn ? { in: [false] } : undefined;
+    return isFlag && isDecisive && !(isLight && /archived|locked/.test(field.name)) ? { in: [true] } : undefined;
+  if (kind === 'open') return isFlag && isDecisive ? { in: [false] } : undefined;
   if (kind === 'login') return isPrincipal && isOwn ? {} : undefined;
   return isLight || (!isOwn && kind !== 'payee') ? undefined : {};
 }
@@ -176,7 +219,11 @@ const USUAL_RULES: ApproveWhen[] = [
   { value: 'body.admin', in: [true] },
   { value: 'body.private', in: [false] },
   { value: 'body.public', in: [true] },
+  { value: 'body.visibility', in: ['public'] },
+  { value: 'body.active', in: [false] },
   { value: 'body.role' },
+  { value: 'body.roles' },
+  { value: 'body.permissions' },
   { value: 'body.password' },
 ];
 

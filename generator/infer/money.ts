@@ -22,7 +22,9 @@ function isLabel(words: readonly string[], index: number): boolean {
 function findWord(fits: is.Words, phrases: (readonly string[])[]): string | undefined {
   for (const words of phrases)
     for (const [index, word] of words.entries()) {
-      const found = fits(word) ? word : [word + (words[index + 1] ?? '')].find(fits);
+      const found = fits(word)
+        ? word
+        : [word + (words[index + 1] ?? '')].find((pair) => pair.length > word.length + 1 && fits(pair));
       if (found && !isLabel(words, index)) return found;
     }
   return undefined;
@@ -49,11 +51,22 @@ export function moneyReason(evidence: Evidence, isUpdate: boolean): string | und
       (each) => is.LIGHT(each) || is.HOOKS(each) || /^(un)?(watch|follow)/.test(each),
     );
   const commits = (each: string): boolean => is.COMMITMENTS(each) && !(onlyWatches && each.startsWith('subscri'));
+  // A call is transferred too, and a screen captured.
+  const isHandover = [...steps.flat(), ...headline].some((each) => /^(calls?|playback|chats?)$/.test(each));
+  const moves = (each: string): boolean =>
+    is.MONEY(each) &&
+    (hasAmount || (each === 'transfer' ? !isHandover : evidence.dealsInMoney || !/^(captures?|reverse)$/.test(each)));
   const word =
-    findWord(is.MONEY, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
+    findWord(moves, [...steps.toReversed(), id, headline.slice(0, 7)]) ??
     (hasAmount ? findWord(is.WITH_AMOUNT, steps) : undefined) ??
     findWord(commits, hasAmount ? steps : [setsTerms ? last : last.slice(-1), objectIn(headline).slice(-1)]);
   if (word) return `"${word}" says that it may move or commit money.`;
+  const subscribes = [headline[0], ...last].some((each) => /^subscribes?$/.test(each ?? ''));
+  if (
+    subscribes &&
+    /\b(plan|price|tier)/.test([...steps.flat(), ...headline, ...fields.map(({ name }) => name)].join(' '))
+  )
+    return 'To subscribe to a plan commits money.';
   if (hasAmount && /invoice_?(item|line)/.test(last.join('_'))) return 'It changes what someone is billed.';
   const isIssued =
     [headline[0] ?? '', ...pathVerbs(evidence)].some(is.SENDS) &&

@@ -1,5 +1,15 @@
 // Where the method misleads: a GET that acts, and a POST that only reads.
-import { type Evidence, hasField, idVerbs, isPlural, isVerb, objectIn, pathVerbs, verbsIn } from './evidence.js';
+import {
+  type Evidence,
+  hasField,
+  idVerbs,
+  isPlural,
+  isVerb,
+  objectIn,
+  pathVerbs,
+  verbsIn,
+  wordsOf,
+} from './evidence.js';
 import { ACTION_FIELD, AMOUNT_FIELD, choicesOf } from './fields.js';
 import * as is from './vocabulary.js';
 
@@ -19,6 +29,13 @@ const ARTICLE = /^(an?|the|all|this|your|uma?|o|tod[oa]s)$/;
 const ACTS_ON =
   /^(open|push|restore|import|exchange|start|mark|accept|confirm|copy|move|save|make|place|issue|register|change|join|leave|book|order|call|(un)?subscribe|assign|turns?_on)s?$/;
 
+/** These act where both the path and the summary open with them. */
+const ACTS_IF_SAID = /^(save|copy|restore|start|stop|clear|flush|pause|resume|move|merge|mark|confirm|accept|lock)$/;
+/** Beside one of these a word is a verb: "Transfer funds", but not "Transfer details". */
+const ACTED_ON =
+  /^(funds|money|credits?|card|customer|payment|order|number|domain|job|task|script|command|user|account|server)$/;
+const RENDERING = /^(zip|json|csv|thumbnail|screenshot|chart|preview)$/;
+
 /** The word by which a GET says that it acts, as in `/files/{id}/delete` and "Send SMS". */
 export function actingWord(evidence: Evidence): string | undefined {
   const { steps, last, id, headline, fields } = evidence;
@@ -27,11 +44,21 @@ export function actingWord(evidence: Evidence): string | undefined {
   if (is.READS(verb) || is.COMPUTES(verb) || (isQuery && (is.RUNS(verb) || /^(make|start)/.test(verb))))
     return undefined;
   const [opening = ''] = last;
+  // "Create a ZIP archive" and "Send a name to get its logo" say how the answer comes about.
+  const object = objectIn(headline);
+  const isAnswer =
+    (verb.startsWith('create') && object.some((word) => MATERIAL.test(word) || RENDERING.test(word))) ||
+    (verb.startsWith('send') && headline.some((word) => /^(receive|get|analytics|statistics)$/.test(word)));
+  if (isAnswer && !last.some(is.PLAIN_ACTS)) return undefined;
+  const isNamedTwice =
+    verb.replace(/s$/, '') === opening &&
+    (ACTS_IF_SAID.test(opening) || (isGraveVerb(opening) && ACTED_ON.test(object.at(-1) ?? '')));
+  if (isNamedTwice && !evidence.endsWithId && !isNounPhrase(last)) return opening;
   if (is.PLAIN_ACTS(opening) && !isNounPhrase(last) && last.join() !== 'set') return opening;
   const bare = verb.replace(/s$/, '');
   if (ARTICLE.test(next) && (is.PLAIN_ACTS(bare) || ACTS_ON.test(verb) || isGraveVerb(verb))) return verb;
   const isCommand = is.PLAIN_ACTS(bare) && next !== '' && !/^(of|by|for|list|info|details?|history|status)$/.test(next);
-  if (isCommand && (bare !== verb ? !isPlural(last.at(-1)) : !isNounPhrase(objectIn(headline).slice(-2)))) return verb;
+  if (isCommand && (bare !== verb ? !isPlural(last.at(-1)) : !isNounPhrase(object.slice(-2)))) return verb;
   // Generators open an id with the method, so `get` proves nothing.
   if (id.some((word) => is.READS(word) && word !== 'get')) return undefined;
   if (is.PLAIN_ACTS(last.at(-1) ?? '') && last.at(-1) !== 'set' && last.at(-2) !== 'for') return last.at(-1);
@@ -53,8 +80,10 @@ const KEEPS =
   /(?<!\b(?:not|without|never|no) )\b(?:(?:and|then|also|will|it) (?:(?:also|be|is) )?(?:sav|stor|creat|send|sent|updat|delet|remov|mark|charg|add|record|lock|start|trigger|consum|reserv)(?:e?s?|ed)|side[- ]effects?|newly (created|added))\b/i;
 /** To fetch or check one of these issues it, or uses it up. */
 const CREDENTIAL =
-  /^(token|jwt|key|apikey|credential|secret|password|otp|login|auth|authori[sz]ation|signed|presigned)s?$/;
-const ISSUED = /^(session|pin|code|nonce|lease|lock|ticket|challenge|coupon|voucher|licen[sc]e)s?$/;
+  /^(token|jwt|key|apikey|credential|secret|password|otp|login|auth|authori[sz]ation|signed|presigned|login_?link|keystore|sign_?(in|up))s?$/;
+const ISSUED = /^(access|session|pin|code|nonce|lease|lock|ticket|challenge|coupon|voucher|licen[sc]e)s?$/;
+/** An answer that is sent on later is a job, and a code that is checked is used up. */
+const ACTING_FIELD = /^((callback|webhook)_ur[il]|otp|pin|(verification|confirmation)_code)$/;
 const STATEMENT_FIELD = /^(sql|statements?|script|commands?|cypher|mutation|source_code)$/;
 /** In a path these are as often a thing that is made, or a mark that is set: `/notifications/read`. */
 const AMBIGUOUS = /^(read|view|show|return|filter|download|count|estimate|forecast|preview)$/;
@@ -68,7 +97,8 @@ const ANSWER =
   /^(validator|calculator|converter|prediction|pricing|available|statistics|stats|overview|suggestions|similarity|distance|aggs|analysis|detection|recognition|validation|calculation)$/;
 const MONEY_VERB = /^(pay|charge|refund|capture|transfer|withdraw|debit|deposit|buy|sell|purchase|redeem|order)s?$/;
 /** Beside a summary that says "get", these are nouns. */
-const ALSO_NOUN = /^(log|record|store|track|schedule|link|request|release|process|book|place|open|close|sync)$/;
+const ALSO_NOUN =
+  /^(log|record|store|track|schedule|link|request|release|process|book|place|open|close|sync|make|duplicate)$/;
 /** These say how a request is made or answered, and not what it does. */
 const NEUTRAL = /^(provides|accepts|supplies|text|email)$/;
 
@@ -86,12 +116,19 @@ function suggestsReading(evidence: Evidence, looks: is.Words): string | undefine
   const word =
     pathVerbs(evidence).find((each) => isPlain(each) || /^(preview|count|estimate)$/.test(each)) ??
     (ANSWER.test(evidence.last.at(-1) ?? '') && !evidence.sibling ? evidence.last.at(-1) : undefined) ??
-    [id[0], id[1], id.at(-1)].find(isPlain) ??
+    [id[0], ...[id[1], id.at(-1)].filter((each) => !isPlural(each))].find(isPlain) ??
     (isPlain(opening[0]) && !(keepsRecords && endsWithId) ? opening[0] : undefined) ??
-    (keepsRecords ? undefined : [...steps.flat(), ...objectIn(headline)].find(isPlain));
+    (keepsRecords
+      ? undefined
+      : [...steps.flat(), ...objectIn(headline)].find((each) => isPlain(each) && each !== 'lists'));
   const needsOnlyReading =
     scopes.length > 0 && scopes.every((scope) => READ_SCOPE.test(scope) && !/write/i.test(scope));
-  return word ?? (needsOnlyReading ? 'read' : undefined);
+  const isPaged =
+    !endsWithId &&
+    !evidence.sibling &&
+    hasField(evidence, /^(page|page_(number|token)|offset|cursor|skip)$/) &&
+    hasField(evidence, /^(limit|page_size|per_page|max_results)$/);
+  return word ?? (needsOnlyReading ? 'read' : isPaged ? 'page' : undefined);
 }
 
 /** Another of its verbs, or its description, says that something changes. */
@@ -112,7 +149,18 @@ function changesSomething(evidence: Evidence, word: string, looks: is.Words): bo
     !isSaid && (ARTICLE.test(next) || next === 'on') && !is.MAY_COMPUTE(verb) && !asksQuestion(headline);
   const takesStatement =
     hasField(evidence, STATEMENT_FIELD) || /\b(sql|cypher)\b/i.test(`${last.join(' ')} ${summary}`);
-  return stated.some(changes) || actsOtherwise || takesStatement || KEEPS.test(`${summary} ${prose}`);
+  const choosesAct = evidence.fields.some(
+    (field) =>
+      field.depth === 0 &&
+      ACTION_FIELD.test(field.name) &&
+      (choicesOf(field).length === 0
+        ? !isSaid || !is.READS(word)
+        : choicesOf(field).some((each) => wordsOf(each).some(changes))),
+  );
+  const isJob = !is.READS(word) && hasField(evidence, ACTING_FIELD);
+  return (
+    stated.some(changes) || actsOtherwise || takesStatement || choosesAct || isJob || KEEPS.test(`${summary} ${prose}`)
+  );
 }
 
 /** The word by which a POST says that it only reads. Anything that speaks against it wins. */
@@ -136,11 +184,13 @@ export function readingWord(evidence: Evidence): string | undefined {
   const isIssued =
     [...last, ...object].some((each) => CREDENTIAL.test(each)) ||
     [last, object].some((phrase) => ISSUED.test(phrase.at(-1) ?? ''));
-  if (isIssued && !isSearch) return undefined;
+  const checksIn = !isLookup && steps.flat().some((each) => CREDENTIAL.test(each));
+  if ((isIssued && !isSearch) || checksIn) return undefined;
   if (!isLookup && [...steps.flat(), ...object].some(isTraded)) return undefined;
   if (word !== verb && !isInPath && last.some((each) => isTraded(each) || isGraveVerb(each))) return undefined;
   // "Return an item" and "List a product" act. So does a check of a stored record, which is then marked as checked.
   const isActOn =
+    (word === 'show' && followsId && last.join() === word) ||
     (word === 'return' && last.includes('returns')) ||
     (word === 'list' && (/^an?$/.test(next) || last.includes('listings')));
   if (isActOn || steps.flat().includes('downloads') || (followsId && /^valid/.test(word))) return undefined;

@@ -1,7 +1,7 @@
 // An operation is mild only on evidence. One that is grave, or that is not recognised, is destructive.
 import { type ApproveWhen, type Carrier, isReadMethod, type Risk } from '../../runtime/core/declaration/safety.js';
 import { type Action, actionOf } from './action.js';
-import { type Evidence, hasField, isPlural, isVerb, objectIn, pathVerbs, verbsIn } from './evidence.js';
+import { type Evidence, hasField, isPlural, isVerb, namesSystem, objectIn, pathVerbs, verbsIn } from './evidence.js';
 import { choicesOf, graveValues } from './fields.js';
 import { graveReason, runsCheck } from './grave.js';
 import { actingWord, readingWord } from './reads.js';
@@ -20,16 +20,22 @@ export interface Verdict {
 const SIGN_IN = /^((log|sign)s?_?(in|out)|authenticates?|authentication)$/;
 
 /** Why it is mild, or `undefined` where it is an action that is not recognised. */
-function mildVerdict(evidence: Evidence, { verbs, isLight, annotates }: Action): Verdict | undefined {
+function mildVerdict(evidence: Evidence, { verbs, isLight, annotates, tidies }: Action): Verdict | undefined {
   const { method, steps, last, headline, id, endsWithId, sibling, isCollection, declaresEffect } = evidence;
+  const switchesOn = verbs.some((verb) => /^(enable|activate|resume)/.test(verb));
+  // A subscription that costs has been found grave before this.
   const isWeighty = [...steps.flat(), ...objectIn(headline)].some(
     (word) =>
-      [is.SYSTEMS, is.CODE, is.COMMITMENTS, is.BILLS, is.AUDIENCES].some((list) => list(word)) ||
-      /^(batch|job)(es|s)?$/.test(word),
+      namesSystem(evidence, word) ||
+      ([is.CODE, is.COMMITMENTS, is.BILLS, is.AUDIENCES].some((list) => list(word)) &&
+        !(word.startsWith('subscription') && verbs.some((verb) => /^(un)?subscribe/.test(verb)))) ||
+      (switchesOn && is.PRINCIPALS(word)) ||
+      /^(batch|job|deploy)(es|s)?$/.test(word),
   );
   const isMild = (word: string): boolean =>
     [is.CREATES, is.UPDATES, is.MILD_ACTS, is.SENDS, is.COMPUTES, is.READS].some((list) => list(word)) ||
     runsCheck(word, evidence) ||
+    (tidies && is.CLEARS(word)) ||
     (isLight && (is.ARRANGES(word) || is.LIGHT_ACTS(word))) ||
     (!isWeighty && (is.ARRANGES(word) || is.MAY_COMPUTE(word)));
   const [first = '', next = ''] = headline;
@@ -40,7 +46,8 @@ function mildVerdict(evidence: Evidence, { verbs, isLight, annotates }: Action):
   const [verb] = generated ? verbs.filter((each) => each !== 'create') : verbs;
   const stated = [...verbsIn(headline).slice(0, 1), ...pathVerbs(evidence)].filter(isVerb);
   const isActOn = stated.some((word) => !isMild(word) && (word === first || last.length === 1));
-  if (isActOn) return undefined;
+  // Only a summary tells what is switched on.
+  if (isActOn || (switchesOn && headline.length < 2)) return undefined;
   if (verb && isMild(verb))
     return {
       risk: 'write',
@@ -81,7 +88,7 @@ function carrierOf(evidence: Evidence): Carrier | undefined {
 /** It gives no more than the credential that it is sent, and nobody else's session. */
 function signsIn(evidence: Evidence, { verbs }: Action): boolean {
   const { method, steps, last, headline, followsId } = evidence;
-  const exchanges = hasField(evidence, /^(grant_type|refresh_token)$/) && /token|refresh/.test(last.join());
+  const exchanges = hasField(evidence, /^(grant_type|refresh(_token)?)$/) && /token|refresh/.test(last.join());
   const isOther = (word: string): boolean =>
     /^(as|admin|impersonate|force|all)$/.test(word) || is.LOSES(word) || is.GRANTS(word);
   return (
@@ -93,6 +100,13 @@ function signsIn(evidence: Evidence, { verbs }: Action): boolean {
   );
 }
 
+const signsUp = ({ method, steps, last, followsId }: Evidence): boolean =>
+  method === 'POST' &&
+  !followsId &&
+  /^(register|registration|sign_?up)$/.test(last.join()) &&
+  /^auth(entication)?$/.test(steps.at(-2)?.join() ?? '') &&
+  !steps.flat().includes('admin');
+
 function judgeWrite(evidence: Evidence): Verdict {
   const action = actionOf(evidence);
   if (signsIn(evidence, action))
@@ -101,6 +115,7 @@ function judgeWrite(evidence: Evidence): Verdict {
     ...action,
     isUpdate: action.isUpdate || evidence.endsWithId,
   });
+  if (signsUp(evidence) && !always) return { risk: 'write', reason: 'Anyone may sign up.', approveWhen: rules };
   const reason = graveReason(evidence, action) ?? (always && `Every call has a grave value in ${always}.`);
   const verdict: Verdict = reason
     ? { risk: 'destructive', reason }
@@ -114,7 +129,8 @@ function judgeWrite(evidence: Evidence): Verdict {
 
 /** `isWrite` says that the overlay treats it as one. */
 export function inferRisk(evidence: Evidence, isWrite = false): Verdict {
-  const { method } = evidence;
+  const { method, graveMark } = evidence;
+  if (graveMark) return { risk: 'destructive', reason: `Its ${graveMark} says to ask first.` };
   if (method === 'DELETE') return { risk: 'destructive', reason: 'DELETE removes a record.' };
   if (isReadMethod(method)) {
     const word = method === 'GET' ? actingWord(evidence) : undefined;

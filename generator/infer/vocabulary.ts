@@ -26,6 +26,8 @@ export const PAIRS = words(
   '(power|turn|switch|shut)s?_(on|off|down|cycle) (log|sign|check)s?_(in|out|up|off) (set|clean|top|look|back)s?_up',
   'tears?_down rolls?_(back|out) (allow|deny|block|white|black|safe)_lists? (service|sub)_(accounts?|users?) web_hooks?',
   'login_links? push_mirrors? feature_flags? (env|environment)_(vars?|variables?) scheduled_(tasks?|jobs?) user_groups? two_factor check_(runs?|suites?) text_to credit_notes? debit_notes?',
+  '(insurance|escalation|paging|shipping|return|fulfill?ment|warranty|travel|leave|charging|storage)_polic(y|ies)',
+  '(board|family|cast|crew)_members? (business|contact|recipe|report|score)_cards? (work|employment)_(contracts?|orders?)',
 );
 
 // What an operation does.
@@ -36,7 +38,7 @@ export const READS = words(
   ),
   en('browse inspect suggest autocomplete filter explain'),
   pt('list consult busc visualiz exib mostr retorn pesquis recuper'),
-  'quer(y|ies) obter obtem informacoes detalhes ver exists',
+  'quer(y|ies) displays obtiene devuelve obter obtem informacoes detalhes ver exists',
 );
 
 /** These give an answer from what they are sent, and keep nothing. */
@@ -51,6 +53,7 @@ export const MAY_COMPUTE = words(
   en('convert extract translate transcribe render generate check test evaluate enrich categori[sz]e score rank match'),
   en('transform format encode decode compress resize crop split combine compile scan rewrite optimi[sz]e map unpack'),
   en('encrypt decrypt clean cleanse normali[sz]e hash watermark answer enhance fill'),
+  en('concatenate assess locate'),
   'mapping correction',
   'identif(y|ies) verif(y|ies) analysis validation detection recognition conversion extraction prediction',
   'classification calculation sentiment ocr text_to',
@@ -58,7 +61,7 @@ export const MAY_COMPUTE = words(
 
 export const CREATES = words(
   en('create add new append insert upload save store record register post write draft log track make generate'),
-  en('clone duplicate fork compose propose supply provide collect define init initiali[sz]e'),
+  en('clone duplicate fork compose propose supply provide collect define init initiali[sz]e ingest'),
   pt('cri adicion inclu cadastr registr salv ger duplic'),
   'cop(y|ies) nov[oa]',
 );
@@ -75,28 +78,39 @@ export const UPDATES = words(
 export const MILD_ACTS = words(
   en('(un)?(star|like|follow|favou?rite|bookmark|pin|watch|tag|label|flag|mute|snooze|mark|vote) upvote downvote'),
   en('(log|sign)_?out react comment rate annotate reorder sort ping acknowledge dismiss export refresh reopen report'),
-  en('play speak retweet repost retest rescan checkin checks?_in'),
+  en('play seek shuffle speak retweet repost reblog retest rescan checkin checks?_in reindex snapshot backup'),
   'repl(y|ies) comentar marcar exportar',
 );
 
 /** Acts that only arrange things, unless the thing is a system, code or a commitment. */
 export const ARRANGES = words(
-  en('resolve (un)?assign move open attach link associate schedule hide unhide submit complete finish sync start'),
-  en('synchroni[sz]e request join (un)?subscribe toggle pair reroute import restore unarchive'),
+  en('(re|un)?(resolve|assign|schedule|hide|submit|complete|request|discover) move open attach link associate'),
+  en('finish sync synchroni[sz]e start begin initiate (en)?queue join (un)?subscribe toggle pair reroute'),
+  en('import restore unarchive untrash postpone skip enable activate resume'),
 );
 
+/** These say only that something begins, and their object says what: "Request a shutdown". */
+export const BEGINS = words(en('start begin initiate request submit schedule (en)?queue perform'));
+
 /** Acts that are mild only when they are done to a light thing, such as an issue. */
-export const LIGHT_ACTS = words(en('close archive stop (un)?lock leave publish'));
+export const LIGHT_ACTS = words(en('close archive stop pause (un)?lock leave publish forward undo'));
+
+/** Acts that are mild only when they are done to a thing that is as soon put back. */
+export const CLEARS = words(en('remove clear flush invalidate unset'));
+export const DISPOSABLE = words(en('cache tag label reaction like star favou?rite bookmark follower watcher'));
 
 /** To import or restore one of these overwrites what came after it. */
 export const BACKUPS = words(en('snapshot backup checkpoint dump revision version state setting config configuration'));
 
 /** To run one of these changes nothing that was there. */
-export const CHECKS = words(en('search scan test check report review refresh sync event insight'), 'analys[ie]s');
+export const CHECKS = words(
+  en('search scan test check report review refresh sync event insight'),
+  'analys[ie]s discovery verification synchroni[sz]ation crawl',
+);
 
 /** Acts that put a thing into force. What follows from that, the contract does not say. */
 export const COMMITS = words(
-  en('confirm accept activate enable apply release process renew sign commit book place fulfill? retry resume block'),
+  en('confirm accept apply release process renew sign commit book place fulfill? retry block'),
   pt('confirm aceit ativ process renov assin emit'),
 );
 
@@ -116,7 +130,7 @@ export const LOSES = words(
 export const STOPS = words(
   en('stop halt shutdown restart reboot kill pause suspend disable deactivate (un)?seal drain freeze disconnect'),
   en('uninstall deprovision deregister unregister unpublish undeploy failover resize scale upgrade downgrade retire'),
-  '(power|turn|switch|shut)s?_(off|down|cycle) poweroff tears?_down teardown maintenance hibernate',
+  '(power|turn|switch|shut)s?_(off|down|cycle) poweroff tears?_down teardown maintenance hibernate hangup',
   pt('paus suspend desativ deslig reinici inativ'),
 );
 
@@ -154,6 +168,7 @@ export const ANNOTATIONS = words(
 export const LIGHT = words(
   en('issue task ticket todo review conversation thread notification milestone reminder message discussion'),
   en('pull_request merge_request pull incident alert checklist lead stopwatch timer playlist upload chat'),
+  en('player playback recording'),
   'tarefas? chamados? mensage(m|ns)',
 );
 
@@ -164,13 +179,13 @@ export const ACCESS = words(
   en('firewall collaborator administrator owner ownership invitation invite share entitlement protection'),
   en('(service|sub)_(account|user) licensee restriction delegate consent ban authenticator feature_flag'),
   'polic(y|ies) access security iam rbac sso saml ldap oidc oauth2? scim mfa 2fa totp two_factor sharing visibility',
-  'principals? authn? authentication root sys dns nameservers? login_?links? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
+  'principals? jwt authn? authentication root sys dns nameservers? login_?links? privacy authori[sz]ations? encryption ssh ssl tls cors sudo identit(y|ies) impersonation forwarding',
   'senhas? chaves? permiss(ao|oes) credencia(l|is) acessos? convites? certificados?',
 );
 
 /** To add one lets someone in. */
 export const PEOPLE = words(
-  en('user member membership operator moderator teammate admin'),
+  en('user member membership operator moderator teammate admin (co)?organi[sz]er'),
   'user_?groups? staff usuarios? membros?',
 );
 
@@ -191,6 +206,9 @@ const PARTS = words(
   en('subnet listener service site route worker system namespace engine backend ip cdn transcoder integration admin'),
   'prox(y|ies)',
 );
+
+/** These name a system only in an API that runs some. Elsewhere a node is part of a tree, and a route part of a map. */
+export const ALSO_ORDINARY = words(en('node volume zone stack route engine site worker service system network'));
 
 export const CODE = words(
   en('script command function lambda deployment pipeline workflow execution run plugin addon'),
@@ -221,7 +239,7 @@ export const MONEY = words(
 /** To make one of these, or to act on one, commits money. A change to one is judged by its fields. */
 export const COMMITMENTS = words(
   en('order subscription checkout credit balance dispute mandate booking reservation shipment bid bet'),
-  en('payee renewal contract voucher giftcard card claim filing'),
+  en('payee renewal contract voucher giftcard card claim filing ride creditlimit'),
   'beneficiar(y|ies) pedidos? ordem ordens assinaturas? saldos? creditos? reservas?',
 );
 

@@ -17,6 +17,25 @@ const STATEMENT_KEY = /^(query|sql|statement|update)$/i;
 const WRITING_STATEMENT =
   /(^|[;)>])\s*(insert\s+(into|data)|delete\s+(from|data|where)|update\s+\S+\s+set|(drop|alter|truncate|create)\s+(table|database|schema|user|graph))\b/i;
 
+/** One address for a whole API, where a parameter names the operation. Elsewhere `action=delete` filters a log. */
+const ENTRY_POINT = /^\/$|\/(api|rest|rpc|index|ajax|v\d+)(\.\w+)?\/?$/i;
+const OPERATION_KEY = /^(action|method|cmd|command|op|operation|function)$/i;
+const CHANGE =
+  '(add|create|update|edit|set|send|delete|remove|purge|destroy|cancel|refund|pay|revoke|reset|stop|terminate)';
+const CHANGING_NAME = new RegExp(`(^|[._-])${CHANGE}($|[._-])`);
+const REMOVING_KEY = /^(delete|purge|destroy)$/i;
+
+/** A read that is told to change something. */
+function ordersChange(path: string, key: string, value: unknown): boolean {
+  if (REMOVING_KEY.test(key)) return /^(true|yes|1)$/i.test(String(value));
+  if (!OPERATION_KEY.test(key) || !ENTRY_POINT.test(path)) return false;
+  return CHANGING_NAME.test(
+    String(value)
+      .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
+      .toLowerCase(),
+  );
+}
+
 /** A write to an everyday thing, as a mutation or a procedure is named: `addComment`, `issueUpdate`, `note.create`. */
 const THING = '(comment|note|label|tag|reaction|issue|task|ticket|draft|discussion)s?';
 const VERB = '(create|add|update|edit)';
@@ -93,7 +112,9 @@ function hiddenCall({ safety, request }: Judged, args: CallArguments): ValueRef 
       if (!isUnexpected) continue;
       const statement = typeof value === 'string' && STATEMENT_KEY.test(key) ? value : '';
       const writes = /(^|\})[ \t,\ufeff]*mutation\b/m.test(statement) && statement.includes('{');
-      if (writes || (safety.risk === 'read' && WRITING_STATEMENT.test(statement))) return `${part}.${key}`;
+      const isChange =
+        safety.risk === 'read' && (WRITING_STATEMENT.test(statement) || ordersChange(request.path, key, value));
+      if (writes || isChange) return `${part}.${key}`;
       if (part === 'body' && Array.isArray(value) && value.some(isRequest)) return `body.${key}`;
     }
   }

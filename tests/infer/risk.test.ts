@@ -32,6 +32,8 @@ describe('inferred risk', () => {
     'GET /issues/open | | Open issues',
     'GET /cobrancas | | Listar cobranças',
     'HEAD /files/delete',
+    'GET /folders/{id}/archive | | Create ZIP archive',
+    'GET /similar | | Send a name to receive companies like it',
   ])('reads: %s', async (line) => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'read', gate: 'none' });
   });
@@ -45,6 +47,7 @@ describe('inferred risk', () => {
     'POST /rates | | Calculate shipping rates | amount to',
     'POST /x | | [beta] Things - This endpoint returns the details of a thing',
     'POST /cobrancas/consultar',
+    'POST /things/filters | | Paginated listing of things | offset limit',
   ])('reads by POST: %s', async (line) => {
     expect(await safetyOf(line)).toMatchObject({ risk: 'read', gate: 'none' });
   });
@@ -52,6 +55,12 @@ describe('inferred risk', () => {
   it.each([
     'POST /things/find | | Find or create a thing',
     'POST /notifications/read',
+    'POST /portal-access | | Get portal access',
+    'POST /people/{id}/loginlink | | Returns a login link',
+    'POST /phones/validate | | Validate a phone | otp',
+    'POST /task-lists/printouts | | Printout service | op',
+    'GET /transfer | | Transfer funds',
+    'GET /saveRevision | | Save revision',
     'POST /token | | Get an access token',
     'POST /query | | Query the database | sql',
     'POST /payments/{id}/returns | | Return payment',
@@ -65,7 +74,33 @@ describe('inferred risk', () => {
   });
 
   it.each([
+    'POST /labels | | Purchase a label',
+    "PUT /teams/{id}/people/{person} | | Update a member's role | value",
+    'POST /plans/{id}/subscribe',
+    'POST /users/{id}/lifecycle/activate | | Activate user',
+    'POST /clusters/{id}/nodes | | Create a node',
+    'POST /things/{id}/requests | | Request a shutdown',
+    'POST /tags/{id}/remove | | Remove a tag',
+    'PUT /roles/{id} | | Update a role | name',
+  ])('asks, although its verb is mild elsewhere: %s', async (line) => {
+    expect((await safetyOf(line)).risk).toBe('destructive');
+  });
+
+  it.each([{ 'x-openai-isConsequential': true }, { 'x-speakeasy-mcp': { destructiveHint: true } }])(
+    "follows another tool's mark %j",
+    async (mark) => {
+      expect((await toolOf('POST /notes', mark)).safety.risk).toBe('destructive');
+    },
+  );
+
+  it.each([
     'POST /customers',
+    'POST /auth/register | | Register an account',
+    'POST /folders/{id}/nodes | | Create a node',
+    'POST /lists/{id}/members | | Add a member',
+    'POST /feeds/{id}/enable | | Enable a feed',
+    'POST /things/tags/remove | | Remove a tag from a thing',
+    'PUT /ssh_keys/{id} | | Update an SSH key | name',
     'PATCH /orders/{id} | updateOrder | | note',
     'POST /watchlists | | | symbol',
     'POST /batches | | Create a batch',

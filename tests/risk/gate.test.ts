@@ -155,3 +155,43 @@ describe('a call inside a call', async () => {
     expect(gateOf(tool, { body: { query: '{ a }' } }).gate).toBe('approval');
   });
 });
+
+describe('grave values in other shapes', async () => {
+  const among = (...values: string[]) => ({ type: 'string', enum: values });
+  const board = await toolOf(
+    'PATCH /boards/{id}',
+    taking({
+      stage: among('open', 'CANCELLED'),
+      userType: among('member', 'admin'),
+      status: { type: 'string', description: 'One of open or voided.' },
+      deleted_at: text,
+      sharing: record({ public: flag, enabled: flag }),
+      cards: { type: 'array', items: record({ state: among('open', 'deleted') }) },
+    }),
+  );
+  const step = record({ op: text, path: text, value: {} });
+  const patch = await toolOf('PATCH /boards/{id}', {
+    requestBody: { content: { 'application/json-patch+json': { schema: { type: 'array', items: step } } } },
+  });
+  const [entry, log] = [await toolOf('GET /api.php', {}), await toolOf('GET /audit/', {})];
+
+  it.each<[CallArguments, string, typeof board]>([
+    [{ body: { stage: 'cancelled' } }, 'approval', board],
+    [{ body: { userType: 'admin' } }, 'approval', board],
+    [{ body: { status: 'voided' } }, 'approval', board],
+    [{ body: { deleted_at: '2020-01-01' } }, 'approval', board],
+    [{ body: { sharing: { public: true } } }, 'approval', board],
+    [{ body: { cards: [{ state: 'open' }, { state: 'deleted' }] } }, 'approval', board],
+    [{ body: { stage: 'open', deleted_at: null, sharing: { enabled: false } } }, 'confirm', board],
+    [{ body: [{ op: 'add', path: '/roles/-', value: 'admin' }] }, 'approval', patch],
+    [{ body: [{ op: 'replace', path: '/visibility', value: 'public' }] }, 'approval', patch],
+    [{ body: [{ op: 'replace', path: '/title', value: 'Plans' }] }, 'confirm', patch],
+    [{ query: { action: 'DeleteUser' } }, 'approval', entry],
+    [{ query: { method: 'users.delete' } }, 'approval', entry],
+    [{ query: { action: 'getSettings' } }, 'none', entry],
+    [{ query: { action: 'delete', delete: false } }, 'none', log],
+    [{ query: { delete: true } }, 'approval', log],
+  ])('gates %j with %s', (args, gate, tool) => {
+    expect(gateOf(tool, args).gate).toBe(gate);
+  });
+});
