@@ -146,6 +146,21 @@ const isSetting = ({ ref, name, depth, shape }: Field): boolean =>
   !/\.(metadata|labels|tags)\./.test(ref) &&
   !(WRAPPER.test(name) && shape.fields.size > 0);
 
+function graveStates(field: Field, isLight: boolean): Test | undefined {
+  const choices = choicesOf(field);
+  if (choices.length === 0 && (field.name.includes('_') || !field.shape.types.has('string'))) return undefined;
+  if (field.depth > 0) {
+    // A part of the record may be switched off, but not ended. Its `state` is as often part of an address.
+    const known = choices.length === 0 && field.name === 'status' ? ['deleted'] : choices;
+    return among(known.filter((choice) => LAST_STAGE.test(choice)));
+  }
+  const ends = (word: string): boolean => ENDED.test(word) || (!isLight && SETTLED.test(word));
+  if (choices.length > 0) return among(choices.filter((choice) => splitWords(choice).some(ends)));
+  const described = splitWords(descriptionOf(field)).filter((word) => /ed$|^void$|^inactive$/.test(word) && ends(word));
+  return { in: [...new Set([...(isLight ? ['deleted'] : USUAL_ENDS), ...described])] };
+}
+
+/** For a field whose name says nothing. */
 function graveChoices(field: Field, { isUpdate, isPrincipal }: Target): Test | undefined {
   if (field.depth > 0 || field.shape.types.has('array') || /event|reason|filter|trigger/.test(field.name))
     return undefined;
@@ -183,24 +198,7 @@ function testFor(field: Field, target: Target): Test | undefined {
     return isLight || (!isOwn && !isUpdate && kind !== 'code') ? undefined : {};
   if (!isUpdate) return undefined;
 
-  if (kind === 'state') {
-    if (choices.length === 0 && (field.name.includes('_') || !types.has('string'))) return undefined;
-    // A part of the record may be switched off, but not ended.
-    if (!isOwn)
-      return among(
-        choices.length > 0
-          ? choices.filter((choice) => LAST_STAGE.test(choice))
-          : field.name === 'status'
-            ? ['deleted']
-            : [],
-      );
-    const ends = (word: string): boolean => ENDED.test(word) || (!isLight && SETTLED.test(word));
-    if (choices.length > 0) return among(choices.filter((choice) => splitWords(choice).some(ends)));
-    const described = splitWords(descriptionOf(field)).filter(
-      (word) => /ed$|^void$|^inactive$/.test(word) && ends(word),
-    );
-    return { in: [...new Set([...(isLight ? ['deleted'] : USUAL_ENDS), ...described])] };
-  }
+  if (kind === 'state') return graveStates(field, isLight);
   if (kind === 'end') return isOwn ? { notIn: [''] } : undefined;
   const isDecisive = isOwn || /(public|private|deleted)$/.test(field.name);
   if (kind === 'visibility')
@@ -221,6 +219,8 @@ const USUAL_RULES: ApproveWhen[] = [
   { value: 'body.public', in: [true] },
   { value: 'body.visibility', in: ['public'] },
   { value: 'body.active', in: [false] },
+  { value: 'body.disabled', in: [true] },
+  { value: 'body.deleted', in: [true] },
   { value: 'body.role' },
   { value: 'body.roles' },
   { value: 'body.permissions' },

@@ -34,7 +34,20 @@ const ACTS_IF_SAID = /^(save|copy|restore|start|stop|clear|flush|pause|resume|mo
 /** Beside one of these a word is a verb: "Transfer funds", but not "Transfer details". */
 const ACTED_ON =
   /^(funds|money|credits?|card|customer|payment|order|number|domain|job|task|script|command|user|account|server)$/;
-const RENDERING = /^(zip|json|csv|thumbnail|screenshot|chart|preview)$/;
+const RENDERING = /^(zip|pdf|qr_code|barcode|json|csv|thumbnail|screenshot|chart|preview)$/;
+
+/** "Create a ZIP archive" and "Send a name to get its logo" say how the answer comes about. */
+function describesAnswer({ headline, last }: Evidence): boolean {
+  const [verb = ''] = headline;
+  if (last.some(is.PLAIN_ACTS)) return false;
+  if (verb.startsWith('create')) return objectIn(headline).some((word) => RENDERING.test(word));
+  const words = headline.join(' ');
+  return (
+    verb.startsWith('send') &&
+    /\b(to (receive|get)|analytics|statistics)\b/.test(words) &&
+    !/sms|text|message|mail|code|link|notif|invit|pay|money/.test(words)
+  );
+}
 
 /** The word by which a GET says that it acts, as in `/files/{id}/delete` and "Send SMS". */
 export function actingWord(evidence: Evidence): string | undefined {
@@ -43,13 +56,9 @@ export function actingWord(evidence: Evidence): string | undefined {
   const isQuery = headline.slice(1, 8).some((word) => is.READS(word) || /^(request|report|lookup|check)$/.test(word));
   if (is.READS(verb) || is.COMPUTES(verb) || (isQuery && (is.RUNS(verb) || /^(make|start)/.test(verb))))
     return undefined;
+  if (describesAnswer(evidence)) return undefined;
   const [opening = ''] = last;
-  // "Create a ZIP archive" and "Send a name to get its logo" say how the answer comes about.
   const object = objectIn(headline);
-  const isAnswer =
-    (verb.startsWith('create') && object.some((word) => MATERIAL.test(word) || RENDERING.test(word))) ||
-    (verb.startsWith('send') && headline.some((word) => /^(receive|get|analytics|statistics)$/.test(word)));
-  if (isAnswer && !last.some(is.PLAIN_ACTS)) return undefined;
   const isNamedTwice =
     verb.replace(/s$/, '') === opening &&
     (ACTS_IF_SAID.test(opening) || (isGraveVerb(opening) && ACTED_ON.test(object.at(-1) ?? '')));
@@ -149,13 +158,10 @@ function changesSomething(evidence: Evidence, word: string, looks: is.Words): bo
     !isSaid && (ARTICLE.test(next) || next === 'on') && !is.MAY_COMPUTE(verb) && !asksQuestion(headline);
   const takesStatement =
     hasField(evidence, STATEMENT_FIELD) || /\b(sql|cypher)\b/i.test(`${last.join(' ')} ${summary}`);
+  const mayChange = (choices: string[]): boolean =>
+    choices.length > 0 ? choices.some((each) => wordsOf(each).some(changes)) : !(isSaid && is.READS(word));
   const choosesAct = evidence.fields.some(
-    (field) =>
-      field.depth === 0 &&
-      ACTION_FIELD.test(field.name) &&
-      (choicesOf(field).length === 0
-        ? !isSaid || !is.READS(word)
-        : choicesOf(field).some((each) => wordsOf(each).some(changes))),
+    (field) => field.depth === 0 && ACTION_FIELD.test(field.name) && mayChange(choicesOf(field)),
   );
   const isJob = !is.READS(word) && hasField(evidence, ACTING_FIELD);
   return (

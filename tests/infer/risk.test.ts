@@ -60,6 +60,7 @@ describe('inferred risk', () => {
     'POST /phones/validate | | Validate a phone | otp',
     'POST /task-lists/printouts | | Printout service | op',
     'GET /transfer | | Transfer funds',
+    'GET /phone | | Send an SMS to get a code',
     'GET /saveRevision | | Save revision',
     'POST /token | | Get an access token',
     'POST /query | | Query the database | sql',
