@@ -10,7 +10,8 @@ const PAYEE = /payee|beneficiar|(bank|external)_?account|payout_(method|account|
 const COLLECTION_FIELD = /payment|pagamento|auto_|collection|charge/;
 const MARKET_FIELD = /^((limit|stop)_price|time_in_force|tif|leverage)$/;
 /** Changing one of these may change what is owed, or when. */
-const TERMS_FIELD = /^(status|state|situacao|items|phases|plan|price|quantity|value|total|schedule\w*)(_id)?$/;
+const TERMS_FIELD =
+  /^(status|state|situacao|items|phases|plan|price|quantity|rooms|seats|value|total|schedule\w*)(_id)?$/;
 
 /** `payment methods`, `forma de pagamento` and `Apple Pay` are about money, and move none. */
 function isLabel(words: readonly string[], index: number): boolean {

@@ -130,7 +130,7 @@ export const LOSES = words(
 export const STOPS = words(
   en('stop halt shutdown restart reboot kill pause suspend disable deactivate (un)?seal drain freeze disconnect'),
   en('uninstall deprovision deregister unregister unpublish undeploy failover resize scale upgrade downgrade retire'),
-  '(power|turn|switch|shut)s?_(off|down|cycle) poweroff tears?_down teardown maintenance hibernate hangup',
+  '(power|turn|switch|shut)s?_(off|down|cycle) poweroff tears?_down teardown maintenance hibernate hangup offline',
   pt('paus suspend desativ deslig reinici inativ'),
 );
 
@@ -239,8 +239,8 @@ export const MONEY = words(
 /** To make one of these, or to act on one, commits money. A change to one is judged by its fields. */
 export const COMMITMENTS = words(
   en('order subscription checkout credit balance dispute mandate booking reservation shipment bid bet'),
-  en('payee renewal contract voucher giftcard card claim filing ride creditlimit'),
-  'beneficiar(y|ies) pedidos? ordem ordens assinaturas? saldos? creditos? reservas?',
+  en('payee renewal contract voucher giftcard card claim filing ride creditlimit earning wage'),
+  '(beneficiar|salar)(y|ies) pedidos? ordem ordens assinaturas? saldos? creditos? reservas?',
 );
 
 /** A draft until it is acted on. */
