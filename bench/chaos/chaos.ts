@@ -17,6 +17,8 @@ export interface ChaosOptions {
   seed: number;
   writes: number;
   kills: number;
+  /** By default, three. */
+  hosts?: number;
   /** The folder of PostgreSQL's programs. Without it, the journal is a SQLite file. */
   postgres?: string;
   /** By default, `keys` on PostgreSQL and `operator` on SQLite. */
@@ -37,7 +39,6 @@ export interface Findings {
   breaches: Record<string, number>;
 }
 
-const HOSTS = 3;
 const WRITES_AT_ONCE = 24;
 const API_TIMEOUT_SECONDS = '1';
 const LATER_MS = 5 * 3_600_000;
@@ -94,7 +95,10 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
   const bank = await startBank(stories);
 
   const flags = ['--base-url', bank.url, '--store', store, '--rules', rules, '--timeout', API_TIMEOUT_SECONDS];
-  const hosts = Array.from({ length: HOSTS }, () => new Host({ args: [cli, 'serve', generated, ...flags], callers }));
+  const hosts = Array.from(
+    { length: options.hosts ?? 3 },
+    () => new Host({ args: [cli, 'serve', generated, ...flags], callers }),
+  );
   const stopHosts = (): Promise<unknown> => Promise.all(hosts.map((host) => host.stop()));
   options.signal?.addEventListener('abort', stopHosts);
   try {
@@ -110,7 +114,7 @@ export async function chaos(options: ChaosOptions): Promise<Findings> {
     });
 
     await age(store, LATER_MS);
-    for (const host of hosts) host.kill();
+    if (options.kills > 0) for (const host of hosts) host.kill();
     await play(
       agent,
       tasks.filter(([first]) => first?.scenario.later),

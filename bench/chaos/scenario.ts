@@ -40,7 +40,7 @@ export const CHANGES = ['respelt amount', 'new request-id header', 'new timestam
 
 export type Change = (typeof CHANGES)[number];
 
-export const PLAN_SIZE = 25;
+const PLAN_SIZE = 25;
 /** Of the writes, in cents. There are few, so that distinct writes often differ in one value only. */
 const AMOUNTS = [1000, 1990, 7700, 14_950];
 const ITEMS = 4;
@@ -81,7 +81,8 @@ export interface Scenario {
 export const nameOf = ({ customer, item }: Pick<Scenario, 'customer' | 'item'>): string => `${customer} ${item}`;
 
 export function scenariosFor(seed: number, writes: number, kills: number): Scenario[] {
-  const planned = Math.floor((writes * SHARE.planned) / PLAN_SIZE) * PLAN_SIZE;
+  const planSize = Math.min(PLAN_SIZE, Math.ceil(writes * SHARE.planned));
+  const planned = Math.floor((writes * SHARE.planned) / planSize) * planSize;
   const killAt = new Map(
     Array.from({ length: kills }, (_, nth) => [
       planned + Math.floor(((nth + 0.5) * (writes - planned)) / kills),
@@ -89,8 +90,8 @@ export function scenariosFor(seed: number, writes: number, kills: number): Scena
     ]),
   );
   // Every other plan dies halfway, on either side of a write's effect.
-  for (let plan = 0; kills > 0 && plan < planned / PLAN_SIZE; plan += 2)
-    killAt.set(plan * PLAN_SIZE + (PLAN_SIZE >> 1), BOUNDARIES[3 + ((plan / 2) % 3)]);
+  for (let plan = 0; kills > 0 && plan < planned / planSize; plan += 2)
+    killAt.set(plan * planSize + (planSize >> 1), BOUNDARIES[3 + ((plan / 2) % 3)]);
 
   return Array.from({ length: writes }, (_, index): Scenario => {
     const roll = (what: string): number =>
@@ -99,7 +100,7 @@ export function scenariosFor(seed: number, writes: number, kills: number): Scena
     const oneOf = <T>(what: string, items: readonly T[]): T =>
       items[Math.floor(roll(`which ${what}`) * items.length)] as T;
     const kill = killAt.get(index);
-    const plan = index < planned ? Math.floor(index / PLAN_SIZE) : undefined;
+    const plan = index < planned ? Math.floor(index / planSize) : undefined;
     const isRefund = plan !== undefined || kill?.startsWith('form') || is('refund');
     // A plan that would pass the limit is refused whole, so some have no payouts, and go on to the end of the run.
     const kind = !kill && (plan ?? 1) % 4 !== 0 && is('payout') ? 'payout' : isRefund ? 'refund' : 'order';

@@ -49,8 +49,12 @@ onEachStore('three replicas', (newStore) => {
     expect(setCookie).toMatch(/^__Host-.*; Secure/);
     const headers = { cookie: setCookie.split(';')[0], origin: PUBLIC_URL };
     const page = await (await request(`${first.origin}/approvals/${operationId}`, { headers })).body.text();
-    const csrf = /name="csrf" value="([^"]+)"/.exec(page)?.[1] ?? '';
-    await post(`${third.origin}/approvals/${operationId}/approve`, { csrf }, headers);
+    const hidden = (name: string) => new RegExp(`name="${name}" value="([^"]+)"`).exec(page)?.[1] ?? '';
+    await post(
+      `${third.origin}/approvals/${operationId}/approve`,
+      { csrf: hidden('csrf'), seen: hidden('seen') },
+      headers,
+    );
     expect(shop.refundsOf('page')).toHaveLength(1);
   });
 });

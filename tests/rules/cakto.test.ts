@@ -71,11 +71,9 @@ test('a denied group cannot be seen or reached, and hidden fields reach no model
 });
 
 test('a rule that cannot work stops the start', async () => {
-  const file = rulesFile('rules:\n  - tools: [webhooks]\n    deny: true\n');
+  const file = rulesFile('rules:\n  - tools: [webook]\n    deny: true\n');
   expect(await runCli(['serve', CAKTO, '--rules', file])).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining(
-      `${file}:2: tools: there is no group or tool named "webhooks". Did you mean webhook`,
-    ),
+    stderr: expect.stringContaining(`${file}:2: tools: there is no group or tool named "webook". Did you mean webhook`),
   });
 });

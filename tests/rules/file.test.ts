@@ -106,5 +106,5 @@ test('--allow denies all else, and cannot lift a denial', () => {
     'list_payouts',
     'withdraw',
   ]);
-  expect(() => new Rules(CATALOG, { allow: ['payout'] })).toThrow('--allow: there is no group or tool named "payout"');
+  expect(() => new Rules(CATALOG, { allow: ['payots'] })).toThrow('--allow: there is no group or tool named "payots"');
 });

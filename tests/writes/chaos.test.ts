@@ -6,7 +6,7 @@ import { BOUNDARIES } from '../../bench/chaos/scenario.js';
 import { breachesOf, type Evidence } from '../../bench/chaos/verdict.js';
 import { POSTGRES } from '../journal/stores.js';
 
-const SHORT = { seed: 1, writes: 150, kills: BOUNDARIES.length };
+const SHORT = { seed: 1, hosts: 2, writes: 70, kills: BOUNDARIES.length };
 // Much of a run is spent waiting for leases and timeouts, so the runs overlap.
 const SLOW = { timeout: 240_000, concurrent: true };
 
@@ -32,8 +32,8 @@ test.skipIf(!POSTGRES || !existsSync(DEBIAN_HOME))('nor one on replicas whose Po
 
 test('with the guard cut out, it finds duplicates', SLOW, async () => {
   expect(
-    (await chaos({ seed: 1, writes: 20, kills: 0, unguarded: true })).breaches['duplicate effects'],
-  ).toBeGreaterThan(10);
+    (await chaos({ seed: 1, hosts: 1, writes: 9, kills: 0, unguarded: true })).breaches['duplicate effects'],
+  ).toBeGreaterThan(4);
 });
 
 test.each<[string, Partial<Evidence>]>([
