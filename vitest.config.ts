@@ -10,7 +10,9 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     globalSetup: 'tests/ship/run-folder.ts',
     // Many tests wait on a server, so a small machine is better used with more workers than cores.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    maxWorkers: Math.max(4, availableParallelism() - 1),
+    // A file's process ends before V8's inlining has paid for itself.
+    execArgv: ['--no-turbo-inlining'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     env: {
