@@ -82,14 +82,20 @@ export class Agent {
     const key = keyOf(scenario.caller);
     for (const story of stories) story.killHost = () => this.#hosts.filter((host) => host.kill()).length > 0;
     let requestId = `plan ${scenario.plan}`;
+    let asked = 0;
     await this.#insist(requestId, async () => {
       const host = await this.#nextHost();
       for (const story of stories) story.calls++;
       const params = { name: 'mcp_plan', arguments: { writes, confirm: true, requestId } };
       const result = resultOf(await host.call(params, key, { forms: false }));
       if (result.code === 'limit') for (const story of stories) story.overLimit = true;
-      if (result.status === 'awaiting_approval' && result.approvalUrl)
-        return [await this.#person.decidePlan(stories, await this.#pageAt(result.approvalUrl), key)];
+      if (result.status === 'awaiting_approval' && result.approvalUrl) {
+        const heard = await this.#person.decidePlan(stories, await this.#pageAt(result.approvalUrl), key);
+        // With no guard each call makes a new plan, whose end only its own id can tell.
+        if (heard.status || ++asked < 3) return [heard];
+        const { status } = await this.#follow(host, result, key);
+        return [{ status: status === 'finished' ? 'succeeded' : status }];
+      }
       if (result.status === 'running') await this.#follow(host, result, key);
       if (result.status !== 'finished' && result.status !== 'succeeded') return [result];
       if (scenario.requestId !== 'same') requestId = randomUUID();
