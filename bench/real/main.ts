@@ -8,7 +8,11 @@ import { vaultDay } from './vault.js';
 
 const { prefix, only } = new Command('make real')
   .description("Does a day's work on a real Gitea and a real Vault, on loopback. It needs micromamba.")
-  .option('--prefix <folder>', 'where the two are installed', join(ROOT, '.cache/real'))
+  .option(
+    '--prefix <folder>',
+    'where the two are installed; as root, a folder that the user nobody can reach',
+    join(ROOT, '.cache/real'),
+  )
   .addOption(new Option('--only <name>', 'run one of them').choices(['gitea', 'vault']))
   .parse()
   .opts<{ prefix: string; only?: string }>();
