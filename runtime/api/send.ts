@@ -87,8 +87,7 @@ export class Sender {
     } catch (error) {
       const failure = error instanceof TokenFailure && failedReply(error, this.#context()).failure;
       if (!failure) throw error;
-      const { kind, message, next_step, ...details } = failure;
-      throw new Refusal(kind, message, next_step, details);
+      throw Refusal.from(failure);
     }
   }
 

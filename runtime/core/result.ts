@@ -47,6 +47,11 @@ export class Refusal extends Error {
     const fatal = kind === 'auth' || kind === 'scope';
     this.result = { ok: false, kind, fatal, http_status: null, message, next_step: nextStep, ...details };
   }
+
+  /** A failure that came as a value, to be thrown. */
+  static from({ kind, message, next_step, ...details }: Failure): Refusal {
+    return new Refusal(kind, message, next_step, details);
+  }
 }
 
 /** A binary reply. It travels beside a result's JSON under this key, which survives a spread but is never serialised. */

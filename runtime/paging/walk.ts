@@ -152,10 +152,7 @@ class Walk {
   }
 
   #pageOf(reply: Reply, args: CallArguments): Page {
-    if (reply.failure) {
-      const { kind, message, next_step, ...details } = reply.failure;
-      throw new Refusal(kind, message, next_step, details);
-    }
+    if (reply.failure) throw Refusal.from(reply.failure);
     const page = reply.partial ? undefined : pageOf(reply, { tool: this.tool, args }, this.#paging);
     if (!page) throw this.#stuck(reply.partial ? this.#say.openStream : this.#say.notAListing);
     if (page.signs.isIncomplete) throw this.#stuck(this.#say.incompleteListing);

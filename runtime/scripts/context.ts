@@ -5,7 +5,7 @@ import type { Caller } from '../core/caller.js';
 import type { Catalog, Reference } from '../core/declaration/catalog.js';
 import type { CallArguments, ToolDeclaration } from '../core/declaration/tool.js';
 import { isObject, type JsonObject, parseJson } from '../core/json.js';
-import { type Failure, Refusal } from '../core/result.js';
+import { Refusal } from '../core/result.js';
 import { MESSAGES, type Messages } from '../i18n/index.js';
 import { hasMore } from '../paging/page.js';
 import { pages } from '../paging/walk.js';
@@ -46,9 +46,6 @@ export interface Data {
   layout?: Layout;
 }
 
-export const refusalOf = ({ kind, message, next_step, ...details }: Failure): Refusal =>
-  new Refusal(kind, message, next_step, details);
-
 export const pastLimit = (say: Messages['scripts'], limit: Limit): Refusal =>
   new Refusal('validation', say.limits(LIMITS)[limit], say.mend, { code: 'limit', limit });
 
@@ -76,7 +73,7 @@ export class ScriptContext {
   async read(name: string, given: unknown): Promise<Data> {
     const args = await this.#argumentsOf(name, given);
     const reply = await this.#send(name, args, this.#options.signal);
-    if (reply.failure) throw refusalOf(reply.failure);
+    if (reply.failure) throw Refusal.from(reply.failure);
     const tool = await this.#services.operations.declaration(name);
     if (tool?.reply?.paging) this.#reachedEnd.set(name, this.#reachedEnd.get(name) || !hasMore(reply, { tool, args }));
     const { file, data, partial } = reply;
@@ -127,7 +124,7 @@ export class ScriptContext {
   async #plan(writes: Write[]): Promise<object> {
     for (const [position, write] of writes.entries()) {
       await this.#argumentsOf(write.tool, write.arguments).catch((error) => {
-        throw error instanceof Refusal ? refusalOf({ ...error.result, position }) : error;
+        throw error instanceof Refusal ? Refusal.from({ ...error.result, position }) : error;
       });
     }
     return this.#services.createPlan(writes, this.#options);

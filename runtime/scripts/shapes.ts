@@ -1,6 +1,7 @@
 // The fields that a script's data really had, place by place, so that a misspelt one is an error and not a silent zero.
 import type { JsonSchema } from '../core/declaration/catalog.js';
 import { ExactNumber, type JsonObject } from '../core/json.js';
+import { refName } from '../schema/keywords.js';
 import type { Layout } from './protocol.js';
 
 /** A map whose keys are ids would otherwise have a place for each. */
@@ -78,7 +79,7 @@ function objectsOf(schema: JsonSchema | undefined, table: Record<string, JsonSch
   if (typeof schema !== 'object' || seen.has(schema)) return [];
   seen.add(schema);
   const { $ref, allOf = [], anyOf = [], oneOf = [], items, properties } = schema;
-  const parts = [$ref && table[$ref.slice($ref.lastIndexOf('/') + 1)], ...allOf, ...anyOf, ...oneOf, items];
+  const parts = [$ref && table[refName($ref)], ...allOf, ...anyOf, ...oneOf, items];
   return [...(properties ? [properties] : []), ...parts.flatMap((part) => objectsOf(part, table, seen))];
 }
 

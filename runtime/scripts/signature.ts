@@ -1,6 +1,7 @@
 // An operation as a script calls it, in TypeScript, cut to a length that a model can afford.
 import type { CatalogTool, JsonSchema, JsonSchemaObject, Reference } from '../core/declaration/catalog.js';
 import type { Paging } from '../core/declaration/tool.js';
+import { refName } from '../schema/keywords.js';
 import { declaredAt } from './shapes.js';
 
 type Table = Reference['schemas'];
@@ -40,7 +41,7 @@ class Printer {
   type(schema: JsonSchema | undefined, depth: number, hops = 0): string {
     if (typeof schema !== 'object' || hops > MAX_HOPS || this.fuel-- < 0) return 'unknown';
     const inner = (part: JsonSchema | undefined): string => this.type(part, depth, hops + 1);
-    if (schema.$ref) return inner(this.table[schema.$ref.slice(schema.$ref.lastIndexOf('/') + 1)]);
+    if (schema.$ref) return inner(this.table[refName(schema.$ref)]);
     const values: unknown[] | undefined = 'const' in schema ? [schema.const] : schema.enum;
     if (values) return some(values.slice(0, this.members).map(literalOf), values.length, '|');
     const choices: JsonSchema[] | undefined = schema.anyOf ?? schema.oneOf;
